@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from agents.agent import AgentError
 from agents.entrant import Entrant
+from analysis.text import as_text
 
 FORMAT = 1
 MAX_BYTES = 1_000_000
@@ -105,7 +106,7 @@ class SavedAgent:
     def read(cls, path: Path) -> Self:
         try:
             with path.open("rb") as file:
-                return cls.loads(file.read(2 * MAX_BYTES))
+                return cls.loads(as_text(file.read(4 * MAX_BYTES)))
         except OSError as error:
             raise AgentError(f"{path}: {error.strerror}") from None
         except AgentError as error:

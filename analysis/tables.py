@@ -5,125 +5,161 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from operator import itemgetter
 
-import numpy as np
 import openpyxl
 import pandas as pd
+
+from analysis.text import as_text
 
 MAX_BYTES = 100_000_000
 MAX_UNPACKED_BYTES = 300_000_000
 MAX_ROWS = 2_000_000
 MAX_CELLS = 30_000_000
 HEADER_WITHIN = 20
-THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+NAMES_TOLD = 12
+# How the rows begin that people add below a table.
+SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average", "median", "sd", "count"}
 
 Rows = Iterable[Sequence[str]]
+Numbered = Iterator[tuple[int, Sequence[str]]]
 
 
 class TableError(ValueError):
     pass
 
 
+class MissingColumns(TableError):
+    def __init__(self, name: str, missing: Sequence[str], headings: Sequence[str]) -> None:
+        self.missing = missing
+        found = f" Its headings seem to be: {listed(headings)}." if any(headings) else ""
+        super().__init__(
+            f"{name}: found no column named {listed(missing, ' or ')} in the first "
+            f"{HEADER_WITHIN} rows.{found}"
+        )
+
+
 def read_table(
-    content: bytes, name: str, required: Sequence[str], optional: Sequence[str] = ()
+    content: bytes,
+    name: str,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    synonyms: Mapping[str, Sequence[str]] | None = None,
 ) -> pd.DataFrame:
     """The columns asked for, as stripped strings, indexed by row number as a spreadsheet shows it.
 
-    The header is the first row that has every required name. Empty rows are left out, and so are
-    optional columns that the file lacks.
+    The header is the first row that has every required name, or one of its `synonyms`. Rows
+    without data are left out, and so are optional columns that the file lacks. `attrs` holds the
+    name of the `file`, and the headings that were left `unread`.
     """
     if len(content) > MAX_BYTES:
         raise TableError(f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB for a table.")
     readings = _sheets(content, name) if content.startswith(b"PK\3\4") else _splits(content, name)
-    missing = list(required)
+    spellings = {each: [each, *(synonyms or {}).get(each, ())] for each in [*required, *optional]}
+    near_misses: list[tuple[list[str], list[str]]] = [(list(required), [])]
     for reading in readings:
         rows = enumerate(reading, 1)
         for _, header in islice(rows, HEADER_WITHIN):
-            keys = [_key(cell) for cell in header]
-            lacking = [column for column in required if _key(column) not in keys]
-            if not lacking:
-                return _body(rows, keys, [*required, *optional], name)
-            missing = min(missing, lacking, key=len)
-    raise TableError(
-        f"{name}: expected a header with the columns {', '.join(required)} in the first "
-        f"{HEADER_WITHIN} rows, but found no column named {' or '.join(missing)}."
-    )
+            places = _places(header, spellings)
+            if not (missing := [column for column in required if column not in places]):
+                return _body(_below_header(rows, header), header, places, name)
+            near_misses.append((missing, [cell.strip() for cell in header if cell.strip()]))
+    raise MissingColumns(name, *min(near_misses, key=lambda miss: (len(miss[0]), -len(miss[1]))))
 
 
-def numbers(column: pd.Series) -> pd.Series:
-    """A column of `read_table` as floats, with decimal points or commas. Empty and NA give NaN."""
-    written = cells = column[~column.isin(["", "NA"])]
-    if "," in (everything := "".join(cells.to_numpy())):
-        commas = cells[cells.str.contains(",", regex=False)]
-        if "." in everything:
-            points = cells.str.contains(".", regex=False)
-            cause = f"has a point, and row {commas.index[0]} a comma. Use one decimal mark only"
-            raise _refusal(column, points, cause)
-        if all(map(THOUSANDS.fullmatch, commas)):
-            cause = "may have a decimal comma or a thousands separator. Use a decimal point or none"
-            raise _refusal(column, commas != "", cause)
-        written = cells.str.replace(",", ".", regex=False)
-    values = pd.to_numeric(written, errors="coerce").astype(float)
-    if (wrong := ~np.isfinite(values)).any():
-        raise _refusal(column, pd.Series(wrong), "is not a number")
-    return values.reindex(column.index)
-
-
-def _refusal(column: pd.Series, wrong: pd.Series, cause: str) -> TableError:
-    row = wrong.index[wrong][0]
-    place = f"{column.attrs.get('file', 'The table')}, row {row}"
-    return TableError(f"{place}: {column.name} '{column[row][:40]}' {cause}.")
+def listed(names: Iterable[str], joint: str = ", ") -> str:
+    """For a message, which a long list or a long name would drown."""
+    names = list(names)
+    more = f", and {len(names) - NAMES_TOLD} more" if len(names) > NAMES_TOLD else ""
+    return joint.join(" ".join(name.split())[:60] for name in names[:NAMES_TOLD]) + more
 
 
 def _key(heading: str) -> str:
     return re.sub(r"[\s_-]+", "", heading).casefold()
 
 
+def _places(header: Sequence[str], spellings: Mapping[str, list[str]]) -> dict[str, list[int]]:
+    """Where each column is. Those that the header lacks are left out."""
+    by_key: dict[str, list[int]] = {}
+    for at, heading in enumerate(header):
+        by_key.setdefault(_key(heading), []).append(at)
+    places = {}
+    for column, names in spellings.items():
+        if name := next((each for each in names if _key(each) in by_key), None):
+            # A survey can have both Q1_11 and Q11_1.
+            alike = by_key[_key(name)]
+            exact = [at for at in alike if header[at].strip().casefold() == name.casefold()]
+            places[column] = exact or alike
+    return places
+
+
+def _below_header(rows: Numbered, header: Sequence[str]) -> Numbered:
+    """Qualtrics follows its header with a row of questions and, in CSV, a row of import ids."""
+    first = list(islice(rows, 2))
+    start = 0
+    for at, (_, row) in enumerate(first, 1):
+        if any(
+            cell.startswith('{"ImportId"')
+            or (cell in ("Response ID", "Start Date") and _key(cell) == _key(heading))
+            for heading, cell in zip(header, row, strict=False)
+        ):
+            start = at
+    return chain(first[start:], rows)
+
+
 def _body(
-    rows: Iterator[tuple[int, Sequence[str]]], keys: list[str], wanted: list[str], name: str
+    rows: Numbered, header: Sequence[str], places: Mapping[str, list[int]], name: str
 ) -> pd.DataFrame:
-    present = [column for column in wanted if _key(column) in keys]
-    for column in present:
-        if keys.count(_key(column)) > 1:
+    for column, found in places.items():
+        if len(found) > 1:
             raise TableError(f"{name}: the header has more than one column named {column}.")
-    width = max(at for at, key in enumerate(keys, 1) if key)
-    # With one index more, a single column comes as a tuple too.
-    pick = itemgetter(*(keys.index(_key(column)) for column in present), 0)
+    wanted = [found[0] for found in places.values()]
+    width = max(at for at, heading in enumerate(header, 1) if heading.strip())
+    # The first cell comes too, to tell a summary by.
+    pick = itemgetter(*wanted, 0)
     index, kept, cells = [], [], 0
     for number, row in rows:
         cells += len(row)
         if number > MAX_ROWS or cells > MAX_CELLS:
             raise TableError(f"{name} is past the limit of {MAX_ROWS:,} rows, {MAX_CELLS:,} cells.")
-        if not "".join(row).strip():
+        # Files that were joined end to end repeat their header.
+        if row == header or not "".join(row).strip():
             continue
         if len(row) != width:
             if "".join(row[width:]).strip():
                 raise TableError(
-                    f"{name}, row {number}: there are more cells than the header's {width}. "
-                    "Name every column, and put quotes around a cell that holds the separator."
+                    f"{name}, row {number}: there are more cells than the header's {width}. Name "
+                    "every column, write numbers without a thousands separator, and put quotes "
+                    "around a cell that holds a comma or a semicolon."
                 )
             row = [*row, *[""] * (width - len(row))]
         index.append(number)
         kept.append(pick(row))
-    columns = {column: [row[at].strip() for row in kept] for at, column in enumerate(present)}
-    table = pd.DataFrame(columns, index=pd.Index(index, dtype=int, name="row"), dtype=str)
-    table.attrs["file"] = name
+    end = _end_of_data([row[-1] for row in kept])
+    columns = {column: [row[at].strip() for row in kept[:end]] for at, column in enumerate(places)}
+    table = pd.DataFrame(columns, index=pd.Index(index[:end], dtype=int, name="row"), dtype=str)
+    unread = [each for at, each in enumerate(header) if each.strip() and at not in wanted]
+    table.attrs = {"file": name, "unread": listed(unread)}
     return table
+
+
+def _end_of_data(first_cells: list[str]) -> int:
+    """Where the summaries begin. A word that starts several rows is someone's name instead."""
+    end, uses = len(first_cells), Counter(first_cells)
+    for cell in reversed(first_cells):
+        if cell.strip(" :").casefold() not in SUMMARIES or uses[cell] > 1:
+            break
+        end -= 1
+    return end
 
 
 def _splits(content: bytes, name: str) -> Iterator[Rows]:
     """The text under each separator in turn: the right one is that which reveals the header."""
-    advice = "Save it as CSV UTF-8, or as xlsx."
-    if b"\0" in content:
-        raise TableError(f"{name} is not UTF-8 text. {advice}")
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        row = error.object.count(b"\n", 0, error.start) + 1
-        raise TableError(f"{name}, row {row}: this is not UTF-8 text. {advice}") from None
+    if "\0" in (text := as_text(content)):
+        raise TableError(f"{name} is neither text nor xlsx. Save it as CSV UTF-8, or as xlsx.")
     for separator in ",;\t":
         yield _records(text, separator, name)
 

@@ -29,6 +29,7 @@ class LevelError(ValueError):
 
 
 def read_level(path: Path) -> Level:
+    """From UTF-8. The commands take other encodings too, through `agents.game_files`."""
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         return parse_level(file.read(MAX_CHARACTERS + 1), path.stem)
 

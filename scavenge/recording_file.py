@@ -44,7 +44,7 @@ _BOUNDS = {
     "clues": (0, 100),
 }
 # A file holds these only if its goal has guards.
-_GUARD_BOUNDS = {
+GUARD_BOUNDS = {
     "health": (1, 100),
     "guard_speed": _SPEED,
     "guard_sight": (0, 16 * TILE),
@@ -56,7 +56,7 @@ _GUARD_BOUNDS = {
     "alert_ticks": (0, 60 * TICKS_PER_SECOND),
     "search_ticks": (0, 60 * TICKS_PER_SECOND),
 }
-RULE_BOUNDS = _BOUNDS | _GUARD_BOUNDS
+RULE_BOUNDS = _BOUNDS | GUARD_BOUNDS
 
 
 class _Part(BaseModel):
@@ -98,7 +98,7 @@ def dumps(recording: Recording) -> str:
     return json.dumps(_header(recording.setup) | played) + "\n"
 
 
-def loads(content: bytes, levels: Iterable[Level]) -> Recording:
+def loads(content: str | bytes, levels: Iterable[Level]) -> Recording:
     """Finds its level among `levels`. Whether the run is genuine is for `verify` to say."""
     file = _parse(content, _RecordingFile, "recording")
     setup = _setup(file, _find(file.level, list(levels)))
@@ -137,7 +137,7 @@ def _header(setup: Setup) -> dict[str, Any]:
     }
 
 
-def _parse(content: bytes, model: type[File], what: str) -> File:
+def _parse(content: str | bytes, model: type[File], what: str) -> File:
     if len(content) > MAX_BYTES:
         raise RecordingError(f"a {what} file may have at most {MAX_BYTES:,} bytes")
     try:

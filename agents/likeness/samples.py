@@ -8,12 +8,12 @@ from typing import NamedTuple
 from agents.agent import AgentError
 from agents.deals import Deal, Progress, quietly
 from agents.entrant import Entrant
+from agents.game_files import read_recording
 from agents.roster import enter
 from analysis.automatic_judge import MOST_RUNS
 from scavenge.challenges import CHALLENGES
 from scavenge.level import Level
 from scavenge.recording import Recording, RecordingError, verify
-from scavenge.recording_file import MAX_BYTES, loads
 from scavenge.setup import MAX_SEED
 
 
@@ -54,8 +54,7 @@ def read_folder(folder: Path, own_levels: Iterable[Level] = ()) -> list[Played]:
     runs: dict[Recording, str] = {}
     for path in paths:
         try:
-            with path.open("rb") as file:
-                recording = loads(file.read(MAX_BYTES + 1), levels)
+            recording = read_recording(path, levels)
             verify(recording)
         except RecordingError as error:
             raise RecordingError(f"{path}: {error}") from None

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from agents.agent import AgentError
+from analysis.text import as_text
 
 LEAST_RUNS, MOST_RUNS = 10, 10_000
 
@@ -67,8 +68,7 @@ class Baseline(_Stored):
     @classmethod
     def loads(cls, text: str | bytes) -> Self:
         try:
-            # Windows' tools add a byte-order mark, or write UTF-16. `json` reads both.
-            return cls.model_validate(json.loads(text))
+            return cls.model_validate(json.loads(text if isinstance(text, str) else as_text(text)))
         except ValidationError as error:
             first = error.errors()[0]
             where = ".".join(map(str, first["loc"]))

@@ -75,7 +75,7 @@ class Search:
     def done(self) -> int:
         return len(self._state.trials)
 
-    def resume(self, state: str | bytes) -> None:
+    def resume(self, state: str) -> None:
         """Takes what `run` last gave to `keep`."""
         self._state = resume(state, self.question, {each.name for each in self.space.dimensions})
 

@@ -28,7 +28,7 @@ class State(BaseModel):
     trials: list[Trial] = []
 
 
-def resume(text: str | bytes, question: dict[str, str], names: set[str]) -> State:
+def resume(text: str, question: dict[str, str], names: set[str]) -> State:
     if not text:
         return State(question=question)
     try:

@@ -14,6 +14,7 @@ from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.reader import ReaderError
 
+from analysis.text import as_text
 from studies.design.base import Part
 from studies.design.schema import Design
 
@@ -45,18 +46,18 @@ def parse_design(content: bytes, folder: Path | None = None, **replaced: str) ->
     """
     if len(content) > MAX_BYTES:
         raise StudyError(f"a study file may have at most {MAX_BYTES:,} bytes")
+    if "\0" in (text := as_text(content)):
+        raise StudyError("this is not a text file in UTF-8: save it as one")
     yaml = YAML(typ="safe", pure=True)
     yaml.max_depth = MAX_DEPTH
     try:
-        root = yaml.compose(content)
+        root = yaml.compose(text)
     except MarkedYAMLError as error:
         line = error.problem_mark.line + 1
         problem = " ".join(filter(None, (error.context, error.problem)))
         raise StudyError(f"line {line}: this is not valid YAML ({problem}). {QUOTES}") from None
     except ReaderError as error:
-        if error.encoding != "unicode":
-            raise StudyError("this is not a text file in UTF-8: save it as one") from None
-        line = content.decode(errors="replace")[: error.position].count("\n") + 1
+        line = text[: error.position].count("\n") + 1
         raise StudyError(
             f"line {line}: remove the invisible character U+{error.character:04X}"
         ) from None

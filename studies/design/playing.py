@@ -7,10 +7,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
+from agents.game_files import read_level
 from scavenge.challenges import CHALLENGES
 from scavenge.goals import GOALS
 from scavenge.level import Level
-from scavenge.level_file import LevelError, format_level, parse_level, read_level
+from scavenge.level_file import LevelError, format_level, parse_level
 from scavenge.rules import SCOUTING_SECONDS, TUNABLE, Rules
 from scavenge.setup import misfit
 from studies.design.base import BaseStep, Line, Part, listed, require_distinct

@@ -12,10 +12,11 @@ from django.core.management.base import CommandError, CommandParser
 from tqdm import tqdm
 
 from agents.deals import Progress
+from agents.game_files import read_level
 from analysis.errors import NotEstimable
 from replays.management.commands._base import GameCommand
 from scavenge.level import Level
-from scavenge.level_file import LevelError, read_level
+from scavenge.level_file import LevelError
 from studies.findings.standalone import standalone
 
 Result = Mapping[str, Any]

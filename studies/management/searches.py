@@ -5,6 +5,7 @@ from pathlib import Path
 from django.conf import settings
 
 from agents import AgentError
+from analysis.text import as_text
 from studies.management.lab import check_writable, write_whole
 from studies.models import Study
 
@@ -19,8 +20,8 @@ class InFile:
     def __str__(self) -> str:
         return str(self._path)
 
-    def read(self) -> str | bytes:
-        return self._path.read_bytes() if self._path.exists() else ""
+    def read(self) -> str:
+        return as_text(self._path.read_bytes()) if self._path.exists() else ""
 
     def keep(self, state: str) -> None:
         write_whole(self._path, state)
@@ -39,7 +40,7 @@ class InStudy:
     def __str__(self) -> str:
         return "The unfinished search"
 
-    def read(self) -> str | bytes:
+    def read(self) -> str:
         return self._row.values_list("content", flat=True).first() or ""
 
     def keep(self, state: str) -> None:

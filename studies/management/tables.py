@@ -1,16 +1,17 @@
 """What the commands that read a table of ratings share."""
 
 import argparse
+import csv
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
+from analysis.rating_rows import COLUMNS, File
 from analysis.ratings import Ratings, read_ratings
 from analysis.tables import MAX_BYTES, TableError
-
-COLUMNS = ("judge", "clip", "source", "rating")
 
 
 def between(low: float, high: float, kind: type[float] = float) -> Callable[[str], float]:
@@ -32,16 +33,46 @@ def add_table_arguments(parser: CommandParser) -> None:
     parser.add_argument(
         "--margin", type=between(1e-6, 1e6), metavar="X", help="default: an eighth of the scale"
     )
+    parser.add_argument(
+        "--missing", nargs="+", action="extend", metavar="CODE", help="what stands for no answer"
+    )
+    parser.add_argument(
+        "--labels", metavar="A,B,C", help="the answers in words, from least to most human"
+    )
+    parser.add_argument(
+        "--key",
+        type=Path,
+        metavar="FILE",
+        help="a table of clip and source; for a wide table, it names the columns",
+    )
 
 
 def ratings_in(path: Path, options: dict[str, Any]) -> Ratings:
+    return read_ratings(
+        *_file(path),
+        {column: options[column] for column in COLUMNS},
+        options["human"],
+        options.get("control"),
+        options["margin"],
+        options["scale"] and tuple(options["scale"]),
+        missing=[code for given in options["missing"] or [] for code in _codes(given)],
+        labels=_labels(options["labels"] or ""),
+        key=options["key"] and _file(options["key"]),
+    )
+
+
+def _labels(given: str) -> list[str]:
+    return next(csv.reader([" ".join(given.split())], skipinitialspace=True))
+
+
+def _codes(given: str) -> list[str]:
+    """People will write 98,99 because --labels takes commas. In words, a comma is just a comma."""
+    return given.split(",") if re.fullmatch(r"[-\d,]+", given) else [given]
+
+
+def _file(path: Path) -> File:
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
+            return File(file.read(MAX_BYTES + 1), str(path))
     except OSError as error:
         raise TableError(f"Cannot read {path}: {error.strerror}.") from None
-    columns = {column: options[column] for column in COLUMNS}
-    human, control, scale = options["human"], options.get("control"), options["scale"]
-    return read_ratings(
-        content, str(path), columns, human, control, options["margin"], scale and tuple(scale)
-    )

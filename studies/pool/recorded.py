@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
+from analysis.text import as_text
 from jobs.queue import enqueue
 from replays.runs import store_run
 from scavenge import recording_file
@@ -21,7 +22,7 @@ def add_recording(study: Study, source: str, content: bytes) -> bool:
     """Verifies a recording and gives it to its set. False if the set already has this very run."""
     study.lock()
     runs = [each.round.run for each in study.sets.select_related("round__run__level") if each.round]
-    recording = recording_file.loads(content, {run.level.level for run in runs})
+    recording = recording_file.loads(as_text(content), {run.level.level for run in runs})
     verify(recording)
     if not (run := next((run for run in runs if run.setup == recording.setup), None)):
         raise RecordingError("no set of this study has its goal, level, rules and seed")

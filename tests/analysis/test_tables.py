@@ -4,7 +4,8 @@ import openpyxl
 import pytest
 
 from analysis import tables
-from analysis.tables import TableError, numbers, read_table
+from analysis.cells import numbers
+from analysis.tables import TableError, read_table
 
 
 def workbook(*rows):
@@ -30,8 +31,10 @@ def read(content):
         (b"Ratings, by clip; 2\n\nmean-rating\tnote\tclip\n1.5\ta,b\t007\n2\t\tNA\n", [4, 5]),
         (b'clip,mean_rating,note\r007, "1,5","two\nlines"\rNA,2\r', [2, 3]),
         (workbook(["Title"], [], ["Clip", "Mean rating"], ["007", 1.5], [], ["NA", 2]), [4, 6]),
+        ("clip\tmean_rating\r\n007\t1.5\r\nNA\t2\r\n".encode("utf-16"), [2, 3]),
+        (b"clip,mean_rating\n007,1.5\nclip,mean_rating\nNA,2\nTotal,3.5", [2, 4]),
     ],
-    ids=["clean", "semicolons", "title", "quotes", "xlsx"],
+    ids=["clean", "semicolons", "title", "quotes", "xlsx", "utf-16", "joined and summed"],
 )
 def test_every_way_of_saving_gives_the_same_table(content, rows):
     table = read(content)
@@ -47,7 +50,10 @@ def test_every_way_of_saving_gives_the_same_table(content, rows):
         (b"clip,mean_rating,Clip\n", "more than one column named clip"),
         (b"clip,mean_rating\n\na,1,5", "row 3: there are more cells"),
         (b'clip,mean_rating\n"a,1\nb,2\n', "row 2: a quote is never closed"),
-        (b"clip,mean_rating\na,1\n\xe9,2", "row 3: this is not UTF-8"),
+        (b"\xd0\xcf\x11\xe0\0\0", "neither text nor xlsx"),
+        (b"clip;mean_rating\na;1.234,5", "row 2: .*'1.234,5' has a thousands separator"),
+        (b"clip;mean_rating\na;1 234", "row 2: .*'1 234' has a thousands separator"),
+        (b"clip;mean_rating\na;0.5\nb;1,234", "row 3: .*'1,234' has a thousands separator"),
         (b"clip;mean_rating\na;1\nb;1,234", "row 3: mean_rating '1,234' may have a decimal comma"),
         (b"clip;mean_rating\na;1,5\nb;1.234", "row 3: .* has a point, and row 2 a comma"),
         (b"clip,mean_rating\na,1\nb,inf", "t.csv, row 3: mean_rating 'inf' is not a number"),
@@ -57,6 +63,12 @@ def test_every_way_of_saving_gives_the_same_table(content, rows):
 def test_what_is_unclear_is_refused_with_its_row_and_cause(content, message):
     with pytest.raises(TableError, match=message):
         read(content)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "windows-1252"])
+@pytest.mark.parametrize("name", ["é", "Müller", "it\u2019s", "£5 €3", "ÉÈÀÇ"])
+def test_accents_come_out_right_even_in_a_tiny_file(name, encoding):
+    assert read_table(f"clip\n{name}".encode(encoding), "t.csv", ["clip"])["clip"][2] == name
 
 
 def test_an_empty_cell_is_no_number_and_one_comma_settles_the_rest():

@@ -114,6 +114,20 @@ def test_a_problem_names_its_row_and_cause(analysed, change, options, message):
         analysed(table, *options)
 
 
+def test_codes_labels_and_a_key_give_the_clean_result(analysed, tmp_path):
+    words = ["No, never", "Hardly", "Unsure", "Likely", "Yes"]
+    answers = SMALL.assign(rating=[words[each - 1] for each in SMALL["rating"]])
+    wide = answers.pivot(index="judge", columns="clip", values="rating").fillna("-99")
+    SMALL[["clip", "source"]].to_csv(key := tmp_path / "key.csv", index=False)
+    labels = '"No, never", Hardly,Unsure,Likely,Yes'
+    found = analysed(wide.reset_index(), "--key", key, "--labels", labels, "--missing", -99, "8,9")
+    with pytest.raises(CommandError, match="'-99' is not among --labels"):
+        run("power", "--pilot", tmp_path / "ratings.csv", "--key", key, "--labels", labels)
+    for source, expected in analysed(SMALL)["sources"].items():
+        for figure in "n", "mean", "low", "high", "verdict":
+            assert found["sources"][source][figure] == pytest.approx(expected[figure])
+
+
 def test_power_grows_with_the_study_and_can_start_from_a_pilot(monkeypatch):
     monkeypatch.setattr(planning, "JUDGES", (10, 150))
     monkeypatch.setattr(planning, "SETS", (6, 50))

@@ -3,10 +3,11 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
+from agents.game_files import read_level
 from replays.management.commands._base import GameCommand
 from replays.management.commands._preview import preview
 from scavenge.goals import GOALS
-from scavenge.level_file import LevelError, read_level
+from scavenge.level_file import LevelError
 from scavenge.rules import Rules
 from scavenge.setup import misfit
 

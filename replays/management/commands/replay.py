@@ -6,13 +6,12 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 from tqdm import tqdm
 
+from agents.game_files import read_level, read_recording
 from replays.management.commands._base import GameCommand
 from replays.rendering import write_clip
 from scavenge.challenges import CHALLENGES
-from scavenge.level_file import read_level
 from scavenge.measures import first_move_seconds, measures
 from scavenge.recording import Recording, verify
-from scavenge.recording_file import MAX_BYTES, loads
 from scavenge.score import score
 
 
@@ -31,8 +30,7 @@ class Command(GameCommand):
             levels = [read_level(options["level"])]
         else:
             levels = [level for each in CHALLENGES.values() for level in each.levels]
-        with options["file"].open("rb") as file:
-            recording = loads(file.read(MAX_BYTES + 1), levels)
+        recording = read_recording(options["file"], levels)
         setup = recording.setup
         report = {
             "goal": setup.goal,

@@ -7,10 +7,10 @@ from tqdm import tqdm
 
 from agents.batch import Failure, play_batch, summarise
 from agents.catalogue import AGENTS
+from agents.game_files import read_level
 from agents.roster import find_for_operator
 from replays.management.commands._base import GameCommand
 from scavenge.challenges import CHALLENGES
-from scavenge.level_file import read_level
 from scavenge.rules import SCOUTING_SECONDS
 
 FAILURES_SHOWN = 10

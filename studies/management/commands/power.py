@@ -50,8 +50,10 @@ class Command(BaseCommand):
         population = Population.with_points(options["points"], **{n: options[n] for n in SPREADS})
         try:
             if options["pilot"]:
-                pilot = ratings_in(options["pilot"], options).table
-                population = population_of(pilot, options["human"], population)
+                pilot = ratings_in(options["pilot"], options)
+                for note in pilot.notes:
+                    self.stderr.write(note, str)
+                population = population_of(pilot.table, options["human"], population)
             margin = options["margin"] or default_margin((0, len(population.thresholds)))
             shape = (options[name] for name in ("sources", "trials", "sets_per_player"))
             plan = Plan(population, options["difference"], margin, *shape)

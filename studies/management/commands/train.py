@@ -5,12 +5,12 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from agents.deals import Progress, dealt, part_of, setups_of
+from agents.game_files import read_level
 from agents.likeness.samples import play_deals, read_folder
 from agents.roster import find_for_operator
 from agents.training.training import LEAST_RUNS, MOST_RUNS, Plan, train
 from agents.training.wording import sentences
 from replays.management.commands._base import GameCommand
-from scavenge.level_file import read_level
 from studies.lab import shelf
 from studies.lab.teachers import Teachers, teachers
 from studies.management.base import find_study, migrate

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from analysis.tables import TableError, numbers, read_table
+from analysis.cells import fold, folded, number_columns
+from analysis.tables import TableError, read_table
 from replays.models import HUMAN
 from replays.uploads import UploadError
 from studies.design.pool import Pool
@@ -14,7 +15,7 @@ PROBLEMS_TOLD = 10
 BOUNDS = ["x_min", "x_max", "y_min", "y_max"]
 # The columns of text, and how long a cell may be.
 LONGEST = {"file": 255, "source": 100, "player": 100, "level": 100, "set": 100}
-LONGEST |= {"trajectory": 500, "map": 255, "y_axis": 100}
+LONGEST |= {"trajectory": 500, "map": 255, "y_axis": 100, "height": 100}
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Entry:
     set: str
     table: str
     run: str
+    # Which of y and z points up in the table, if the manifest says so.
+    height: str
 
 
 class _Faults:
@@ -53,12 +56,13 @@ class _Faults:
             also = f" Also in row {others}{more}." if others else ""
             self._found.append((rows[0], f"{self._name}, row {rows[0]}: {cause}.{also}"))
 
-    def numbers(self, column: pd.Series) -> pd.Series:
+    def numbers(self, columns: pd.DataFrame) -> pd.DataFrame:
+        """All empty after a fault, so that the columns that could be read raise no false one."""
         try:
-            return numbers(column)
+            return number_columns(columns)
         except TableError as error:
             self._found.append((0, str(error)))
-            return pd.Series(index=column.index, dtype=float)
+            return pd.DataFrame(index=columns.index, columns=columns.columns, dtype=float)
 
     def refuse(self) -> None:
         refuse_all([text for _, text in sorted(self._found)])
@@ -81,12 +85,11 @@ def read_manifest(content: bytes, name: str, pool: Pool) -> list[Entry]:
     faults = _Faults(name)
     for column, longest in LONGEST.items():
         faults.note(table[column].str.len() > longest, f"{column} is over {longest} characters")
-    for column in ("source", "player", "set", "y_axis"):
-        table[column] = table[column].str.casefold()
+    for column in ("source", "player", "set", "y_axis", "height"):
+        table[column] = folded(table[column])
     for column in ("file", "trajectory", "map"):
         table[column] = table[column].str.replace("\\", "/")
-    for column in BOUNDS:
-        table[column] = faults.numbers(table[column])
+    table[BOUNDS] = faults.numbers(table[BOUNDS])
 
     faults.note(table["file"] == "", "file is empty")
     known = ", ".join(pool.sources)
@@ -94,10 +97,13 @@ def read_manifest(content: bytes, name: str, pool: Pool) -> list[Entry]:
         cause = f"the source '{source[:100]}' is not one of the study's: {known}"
         faults.note(table["source"] == source, cause)
     faults.note(~table["y_axis"].isin(["", "up", "down"]), "expected up or down as y_axis")
+    height = next(filter(None, table["height"]), "")
+    faults.note(~table["height"].isin(["", "y", "z"]), "expected y or z as height")
+    faults.note(~table["height"].isin(["", height]), "height differs from that of an earlier row")
     twice = table.duplicated(["set", "source"]) & (table["set"] != "")
     faults.note(twice, "its set already has a video of this source")
 
-    keys = table["level"].str.casefold()
+    keys = folded(table["level"])
     levels = {key: _level(rows, faults) for key, rows in table.groupby(keys)}
     faults.refuse()
     entries = []
@@ -109,10 +115,11 @@ def read_manifest(content: bytes, name: str, pool: Pool) -> list[Entry]:
                 file=row["file"],
                 source=row["source"],
                 player=row["player"] if row["source"] == HUMAN else "",
-                level=levels[row["level"].casefold()],
+                level=levels[fold(row["level"])],
                 set=row["set"],
                 table=trajectories.strip(),
                 run=run.strip(),
+                height=height,
             )
         )
     return entries

@@ -1,0 +1,152 @@
+"""From the layouts that survey tools export to one row for each rating."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import pandas as pd
+
+from analysis.cells import fold, folded, is_empty, refusal
+from analysis.tables import MissingColumns, TableError, listed, read_table
+
+COLUMNS = ("judge", "clip", "source", "rating")
+OF_THE_CLIP = ("player", "set")
+OF_THE_ROW = ("analysed", "simulated", "DistributionChannel")
+# jsPsych writes a row for every screen, and names the screen's plug-in in this column.
+SCREEN = "trial_type"
+# It also writes a video as ["a.mp4"], and the answer to a survey's one question as {"Q0":3}.
+WRAPPED = re.compile(r'^(?:\["([^"]*)"\]|\{"[^"]*":\s*(?:"([^"]*)"|([^",{}]*))\})$')
+
+
+class File(NamedTuple):
+    content: bytes
+    name: str
+
+
+class RatingRows(NamedTuple):
+    # Strings, under our names for the columns. The index says where in the file each row is.
+    table: pd.DataFrame
+    notes: list[str]
+
+
+def rating_rows(file: File, columns: Mapping[str, str], key: File | None) -> RatingRows:
+    """`columns` gives the file's heading for each of COLUMNS."""
+    clips = _read_key(key, columns) if key else None
+    try:
+        table = _long(file, {k: v for k, v in columns.items() if not (key and k == "source")})
+    except MissingColumns as not_long:
+        if clips is None:
+            raise TableError(f"{not_long} {_advice(not_long, columns)}") from None
+        try:
+            table, notes = _wide(file, columns["judge"], clips)
+        except MissingColumns as not_wide:
+            raise _neither(not_long, not_wide, columns, clips) from None
+    else:
+        notes = []
+    if clips is not None:
+        table = _with_sources(table, clips)
+    if SCREEN in table:
+        table, screens = _without_other_screens(table)
+        notes += screens
+    if clips is not None:
+        notes += _unmatched(table, clips)
+    return RatingRows(table, notes)
+
+
+def _long(file: File, columns: Mapping[str, str]) -> pd.DataFrame:
+    taken = {heading.casefold() for heading in columns.values()}
+    optional = [each for each in (*OF_THE_CLIP, *OF_THE_ROW, SCREEN) if each.lower() not in taken]
+    read = read_table(*file, list(dict.fromkeys(columns.values())), optional)
+    table = read.filter(optional).assign(**{ours: read[theirs] for ours, theirs in columns.items()})
+    if SCREEN in table:
+        for column in "clip", "rating":
+            table[column] = table[column].str.replace(WRAPPED, r"\1\2\3", regex=True)
+    return table
+
+
+def _wide(file: File, judge: str, clips: pd.DataFrame) -> RatingRows:
+    """A row for each judge, and a column for each clip."""
+    headings = list(clips["column"])
+    named = [judge] if judge != "judge" else []
+    read = read_table(*file, [*headings, *named], [judge, *OF_THE_ROW])
+    notes = [f"Columns that the key does not name, left out: {read.attrs['unread']}."]
+    notes = notes if read.attrs["unread"] else []
+    if judge not in read:
+        read[judge] = read.index.astype(str)
+        notes.append("Each row is taken as another judge. If a column names them, give --judge.")
+    table = read.filter(OF_THE_ROW).assign(judge=read[judge]).loc[read.index.repeat(len(headings))]
+    table = table.assign(
+        clip=pd.array(list(clips["clip"]) * len(read), str),
+        rating=pd.array(read[headings].to_numpy().ravel(), str),
+    )
+    places = [f"{row}, column {heading[:60]}" for row in read.index for heading in headings]
+    table.attrs = read.attrs
+    return RatingRows(table.set_axis(places), notes)
+
+
+def _read_key(key: File, columns: Mapping[str, str]) -> pd.DataFrame:
+    """Where only one of `clip` and `column` is given, it is both."""
+    synonyms = {"clip": [columns["clip"], "column"], "source": [columns["source"]]}
+    try:
+        clips = read_table(*key, ["clip", "source"], ["column", *OF_THE_CLIP], synonyms)
+    except MissingColumns as error:
+        raise TableError(f"{error} The file for --key needs clip and source.") from None
+    clips = clips.assign(column=clips.get("column", clips["clip"])).drop_duplicates()
+    if clips.empty:
+        raise TableError(f"{key.name} has a header, but no clips.")
+    for column in "clip", "source", "column":
+        if (blank := clips[column] == "").any():
+            raise TableError(f"{key.name}, row {blank.idxmax()}: {column} is empty.")
+    # One clip may be asked about in several columns, as in the blocks of a survey.
+    names = clips.map(fold)
+    distinct = names.drop(columns="column").drop_duplicates()
+    for column, rows in ("clip", distinct), ("column", names):
+        if (twice := rows[column].duplicated()).any():
+            raise refusal(clips[column][twice.index[twice]], "is listed a second time")
+    return clips
+
+
+def _with_sources(table: pd.DataFrame, clips: pd.DataFrame) -> pd.DataFrame:
+    """The source is empty for a clip that the key lacks."""
+    known = clips.set_index(folded(clips["clip"])).filter(["source", *OF_THE_CLIP])
+    found = known[~known.index.duplicated()].reindex(folded(table["clip"]), fill_value="")
+    return table.assign(**{str(name): column.array for name, column in found.items()})
+
+
+def _without_other_screens(table: pd.DataFrame) -> RatingRows:
+    """Instructions and the like have no source. A clip that has one elsewhere is no such screen."""
+    sourced = ~is_empty(table["source"])
+    other = ~sourced & ~table["clip"].isin(set(table["clip"][sourced]) - {""})
+    shown = table["clip"].mask(table["clip"] == "", table[SCREEN])[other].unique()
+    note = f"Rows left out as screens without a source: {other.sum()} ({listed(shown)})."
+    return RatingRows(table[~other], [note] if other.any() else [])
+
+
+def _unmatched(table: pd.DataFrame, clips: pd.DataFrame) -> list[str]:
+    if (unknown := (table["source"] == "") & ~is_empty(table["rating"])).any():
+        raise refusal(table["clip"][unknown], f"is not in the key, {clips.attrs['file']}")
+    unseen = clips["clip"][~folded(clips["clip"]).isin(folded(table["clip"]))]
+    return [f"Clips of the key that are not in the table: {listed(unseen)}."] if len(unseen) else []
+
+
+def _advice(error: MissingColumns, columns: Mapping[str, str]) -> str:
+    lacking = [ours for ours, theirs in columns.items() if theirs in error.missing]
+    advice = f"Name the right ones with {', '.join(f'--{each} COL' for each in lacking)}."
+    if "source" in lacking:
+        advice += (
+            " If the sources are in another table, or each clip has a column of its own,"
+            " give --key FILE: a table with the columns clip and source."
+        )
+    return advice
+
+
+def _neither(
+    not_long: MissingColumns,
+    not_wide: MissingColumns,
+    columns: Mapping[str, str],
+    clips: pd.DataFrame,
+) -> TableError:
+    by_heading = "For a column a clip, the key must give each heading under clip or column."
+    if set(clips["column"]) - set(not_wide.missing):
+        return TableError(f"{not_wide} {by_heading} --judge is optional.")
+    return TableError(f"{not_long} {_advice(not_long, columns)} {by_heading}")

@@ -1,0 +1,141 @@
+"""Reading a table of positions over time, as a game logs them."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from analysis.cells import folded, is_empty, number_columns
+from analysis.tables import TableError, read_table
+
+_AXIS_HEADINGS = ("pos {}", "pos.{}", "position {}", "position.{}", "{} pos", "{} position")
+SYNONYMS = {
+    "run": ["run id", "episode", "episode id"],
+    "t": [
+        *("time", "t (s)", "time (s)", "time s", "time sec", "time seconds", "seconds", "secs"),
+        *("game time", "elapsed", "elapsed time", "timestamp"),
+    ],
+    **{axis: [heading.format(axis) for heading in _AXIS_HEADINGS] for axis in "xyz"},
+}
+# Of y and z, the height is the one that covers less than this share of the other's range.
+FLAT = 0.2
+# A step this many times the usual length is a jump to another episode.
+JUMP = 2
+
+
+class Positions(NamedTuple):
+    # run, t, and x and y on the ground. Each run is in order of time; the index is the file's row.
+    table: pd.DataFrame
+    # What a reader should know of how the file was taken.
+    notes: list[str]
+
+
+class UnknownHeight(TableError):
+    """The caller knows how its users can say which it is."""
+
+
+def read_positions(
+    content: bytes, name: str, height: str = "", columns: Mapping[str, str] | None = None
+) -> Positions:
+    """`height` is y or z, for a table that has both. Without `run`, all rows are the run "".
+
+    `columns` gives the file's headings for any of run, t, x and y, and for further columns to
+    keep as text. A heading given for y is on the ground, whatever else the table has.
+    """
+    table = _read(content, name, columns or {})
+    if "run" not in table:
+        table["run"] = ""
+    elif (unnamed := table["run"].isin(["", "NA"])).any():
+        raise TableError(f"{name}, row {unnamed.idxmax()}: run is empty.")
+    table["run"] = folded(table["run"])
+    if "z" in table and "y" in table and (height == "z" or is_empty(table["z"]).all()):
+        del table["z"]
+    points = number_columns(table.filter(["t", "x", "y", "z"]))
+
+    ground, notes = "y" if "y" in points else "z", []
+    if "y" in points and "z" in points:
+        height = height or _height(points, table["run"], name)
+        ground = "z" if height == "y" else "y"
+        notes.append(
+            f"In {name}, {height} is taken as the height, and the map shows x and {ground}."
+        )
+    elif ground == height:
+        raise TableError(f"{name} has only x and {height}, and {height} is given as the height.")
+    for column in "t", "x", ground:
+        if (empty := points[column].isna()).any():
+            raise TableError(f"{name}, row {empty.idxmax()}: {column} is empty.")
+    table = table.drop(columns="z", errors="ignore")
+    table = table.assign(t=points["t"], x=points["x"], y=points[ground])
+    for _, run in table.groupby("run", sort=False)[["t", "x", "y"]]:
+        _check_restarts(run, name)
+        _check_one_walker(run, name)
+    return Positions(table.sort_values("t", kind="stable"), notes)
+
+
+def _read(content: bytes, name: str, columns: Mapping[str, str]) -> pd.DataFrame:
+    headings = {"run": "run", "t": "t", "x": "x", "y": "y", **columns}
+    if "y" not in columns and "z" not in columns.values():
+        headings["z"] = "z"
+    required = list(dict.fromkeys([headings["t"], headings["x"], *columns.values()]))
+    read = read_table(content, name, required, list(headings.values()), SYNONYMS)
+    table = read[[]].assign(**{ours: read[its] for ours, its in headings.items() if its in read})
+    if "y" not in table and "z" not in table:
+        raise TableError(f"{name}: found no column named y or z beside {headings['x']}.")
+    return table
+
+
+def _height(points: pd.DataFrame, runs: pd.Series, name: str) -> str:
+    """It is y in Unity and Godot, and z in Unreal and Source."""
+    by_run = points[["y", "z"]].groupby(runs)
+    y, z = (by_run.max() - by_run.min()).sum()
+    if z < FLAT * y or not points["z"].any():
+        return "z"
+    if y < FLAT * z:
+        return "y"
+    raise UnknownHeight(f"{name} has x, y and z, and either y or z could be the height.")
+
+
+def _check_restarts(run: pd.DataFrame, name: str) -> None:
+    """Rows may come in any order, but putting them in order of time must give one walk."""
+    t, places = run["t"].to_numpy(), run[["x", "y"]].to_numpy()
+    ticks = np.diff(t)
+    newest_first = (ticks < 0).sum() > (ticks > 0).sum()
+    back = ticks > 0 if newest_first else ticks < 0
+    # The clock runs one way within a stretch. Time order switches between stretches that overlap.
+    order = np.argsort(t, kind="stable")
+    switches = np.diff(np.cumsum(np.append(0, back))[order]) != 0
+    if switches.sum() <= back.sum():
+        return
+    steps, moves = _steps(places[order]), _steps(places)[~back]
+    usual = moves.sum() / max(np.count_nonzero(moves), 1)
+    # Shuffled or sorted by place, the clock goes back at about every second row.
+    jumps = back.mean() <= 1 / 3 and steps[switches].mean() > JUMP * usual
+    in_two_places = switches & (np.diff(t[order]) == 0) & (steps > 0)
+    if jumps or in_two_places.sum() > 1:
+        at = int(back.argmax())
+        raise TableError(
+            f"{name}, row {run.index[at + 1]}: the clock restarts within a run, from {t[at]:g} "
+            f"to {t[at + 1]:g}. Give each episode its own name in the column run."
+        )
+
+
+def _check_one_walker(run: pd.DataFrame, name: str) -> None:
+    """A coarse clock repeats its times too, but moves less within one than from one to the next."""
+    run = run.sort_values("t", kind="stable")
+    steps = _steps(run[["x", "y"]].to_numpy())
+    in_two_places = (np.diff(run["t"]) == 0) & (steps > 0)
+    if in_two_places.sum() < max(2, len(run) / 4):
+        return
+    onwards = _steps(run.groupby("t").mean().to_numpy())
+    if len(onwards) and steps[in_two_places].mean() > JUMP * onwards.mean():
+        row = run.index[in_two_places.argmax() + 1]
+        raise TableError(
+            f"{name}, row {row}: one run is in two places when t is {run['t'][row]:g}. "
+            "Give each episode and each player their own name in the column run."
+        )
+
+
+def _steps(places: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.asarray(np.linalg.norm(np.diff(places, axis=0), axis=1))
