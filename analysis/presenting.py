@@ -9,7 +9,7 @@ from analysis.figures import ratings as figures
 from analysis.figures.style import source_colours
 from analysis.summary import Question, Summary, by_pair, by_source, pair_strengths, summarise
 from analysis.verdict import control_doubt, missed
-from analysis.wording import pair_sentences, rating_sentences
+from analysis.wording import is_withheld, pair_sentences, rating_sentences
 
 MOST_POINTS_DRAWN = 11
 BREAKDOWNS = ("challenge", "condition")
@@ -45,7 +45,7 @@ def present_ratings(ratings: pd.DataFrame, question: Question, naming: Naming) -
         "figures": {name: figure.to_json() for name, figure in drawn.items()},
         "grid_is_cut": summary["judges"] > figures.GRID_JUDGES
         or summary["clips"] > figures.GRID_CLIPS,
-        "breakdowns": _breakdowns(ratings, lambda rows: by_source(rows, question, doubt)),
+        "breakdowns": _breakdowns(ratings, sources, lambda rows: by_source(rows, question, doubt)),
         "agents": len(sources.keys() - {question.human, question.control}),
     }
 
@@ -70,7 +70,7 @@ def present_choices(choices: pd.DataFrame, question: Question, naming: Naming) -
         "figures": {
             "differences": figures.differences(sources, question.margin, colours, unit).to_json()
         },
-        "breakdowns": _breakdowns(choices, lambda rows: by_pair(rows, question, doubt)),
+        "breakdowns": _breakdowns(choices, sources, lambda rows: by_pair(rows, question, doubt)),
         "agents": len(sources.keys() - {question.control}),
     }
 
@@ -97,13 +97,24 @@ def _worded(
 
 
 def _breakdowns(
-    table: pd.DataFrame, summary_of: Callable[[pd.DataFrame], Summary]
+    table: pd.DataFrame, whole: Summary, summary_of: Callable[[pd.DataFrame], Summary]
 ) -> list[Summary]:
     return [
-        {"by": column, "value": value, "source": name} | row
+        {"by": column, "value": value, "source": name} | _in_view_of(whole[name], row, rows)
         for column in BREAKDOWNS
         if column in table and table[column].nunique() > 1
         for value, rows in table.groupby(column)
         for name, row in summary_of(rows).items()
         if row["verdict"]
     ]
+
+
+def _in_view_of(whole: Summary, part: Summary, rows: pd.DataFrame) -> Summary:
+    """A part may be too small to show the lapses for which the whole study withheld the pass."""
+    if (
+        part["verdict"] == "equivalent"
+        and is_withheld(whole)
+        and rows["clip"].astype(str).isin(whole["lapses"]["caught_clips"]).any()
+    ):
+        return part | {"verdict": "inconclusive", "reason": whole["reason"]}
+    return part

@@ -10,7 +10,7 @@ from scipy.optimize import brentq
 from scipy.special import expit, logit
 
 from analysis.errors import NotEstimable
-from analysis.intervals import Sample
+from analysis.intervals import Sample, Values
 
 
 @dataclass(frozen=True)
@@ -65,9 +65,9 @@ class Size:
 
 
 def simulate(
-    population: Population, size: Size, effects: Sequence[float], rng: np.random.Generator
+    population: Population, size: Size, effects: Sequence[float | Values], rng: np.random.Generator
 ) -> list[Sample]:
-    """The humans' ratings, then those of an agent for each effect."""
+    """The humans' ratings, then those of an agent for each effect, which may differ by clip."""
     sources = len(effects) + 1
     trials = min(size.trials, size.clips * (1 if size.matched else sources))
     judge, turn = np.divmod(np.arange(size.judges * trials), trials)
@@ -79,7 +79,8 @@ def simulate(
         index = orders[judge * sources + source, turn // sources]
     clip, player = source * size.clips + index, index % size.players
 
-    latent = np.array([0, *effects])[source] + rng.logistic(size=len(judge))
+    by_clip = np.array([np.broadcast_to(each, size.clips) for each in (0, *effects)])
+    latent = by_clip[source, index] + rng.logistic(size=len(judge))
     latent += rng.normal(0, population.judge_sd, size.judges)[judge]
     latent += rng.normal(0, population.judge_by_source_sd, (size.judges, sources))[judge, source]
     latent += rng.normal(0, population.clip_sd, sources * size.clips)[clip]

@@ -73,9 +73,9 @@ def summarise(ratings: pd.DataFrame, question: Question) -> Summary:
 
 def by_source(ratings: pd.DataFrame, question: Question, doubt: str | None = None) -> Summary:
     """Each source's mean and each agent's verdict. `doubt` is as in `verdicts`."""
-    found = verdicts(ratings, question.human, question.control, question.margin, doubt)
-    told = {each.source: _fields(each) for each in found}
     lowest, highest = question.scale
+    found = verdicts(ratings, question.human, question.control, question.margin, doubt, lowest)
+    told = {each.source: _fields(each, ratings) for each in found}
     sources = {}
     for name in question.ordered(ratings):
         theirs = ratings[ratings["source"] == name]
@@ -94,7 +94,7 @@ def by_source(ratings: pd.DataFrame, question: Question, doubt: str | None = Non
 def by_pair(choices: pd.DataFrame, question: Question, doubt: str | None = None) -> Summary:
     """For each agent, how often judges chose the human, and the verdict."""
     found = pair_verdicts(choices, question.control, question.margin, doubt)
-    told = {each.source: _fields(each) for each in found}
+    told = {each.source: _fields(each, choices) for each in found}
     sources = {}
     for name in question.ordered(choices):
         correct, fields = choices.loc[choices["source"] == name, "correct"], told[name]
@@ -114,7 +114,7 @@ def pair_strengths(choices: pd.DataFrame, human: str) -> Summary:
     return {str(name): row for name, row in strengths(pairs, human).to_dict("index").items()}
 
 
-def _fields(verdict: Verdict) -> Summary:
+def _fields(verdict: Verdict, table: pd.DataFrame) -> Summary:
     low, high = verdict.interval or (None, None)
     low_90, high_90 = verdict.interval_90 or (None, None)
     return {
@@ -127,7 +127,23 @@ def _fields(verdict: Verdict) -> Summary:
         "p_holm": verdict.p_holm,
         "verdict": verdict.outcome,
         "reason": verdict.reason,
+        "lapses": _lapses(verdict, table),
     }
 
 
-_NO_VERDICT = dict.fromkeys(_fields(Verdict("", "inconclusive")))
+def _lapses(verdict: Verdict, table: pd.DataFrame) -> Summary | None:
+    if not (found := verdict.lapses):
+        return None
+    caught = table.loc[table["source"] == verdict.source, "clip"].iloc[found.rows]
+    return {
+        "caught": found.caught,
+        "clips": found.clips,
+        "human_caught": found.human_caught,
+        "human_clips": found.human_clips,
+        "p": found.p,
+        "pass_withheld": verdict.withheld,
+        "caught_clips": list(map(str, caught)),
+    }
+
+
+_NO_VERDICT = dict.fromkeys(_fields(Verdict("", "inconclusive"), pd.DataFrame()))

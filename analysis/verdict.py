@@ -10,6 +10,7 @@ import pandas as pd
 
 from analysis.carelessness import careless_share
 from analysis.intervals import Estimate, Part, Sample, estimate
+from analysis.lapses import Lapses, lapses
 from analysis.scores import holm
 
 Outcome = Literal["equivalent", "less-human", "more-human", "inconclusive"]
@@ -36,6 +37,9 @@ class Verdict:
     p_holm: float | None = None
     # Why it is inconclusive, and what more is needed.
     reason: str = ""
+    lapses: Lapses | None = None
+    # Whether it would have passed, but for its lapses.
+    withheld: bool = False
 
 
 def default_margin(points: Sequence[float]) -> float:
@@ -43,17 +47,23 @@ def default_margin(points: Sequence[float]) -> float:
 
 
 def verdicts(
-    ratings: pd.DataFrame, human: str, control: str | None, margin: float, doubt: str | None = None
+    ratings: pd.DataFrame,
+    human: str,
+    control: str | None,
+    margin: float,
+    doubt: str | None = None,
+    lowest: float = 1,
 ) -> list[Verdict]:
     """One for each other source. Columns: judge, clip, source, rating, and maybe player and set.
 
-    For a part of a study, `doubt` gives the whole study's check of its control.
+    For a part of a study, `doubt` gives the whole study's check of its control. `lowest` is the
+    scale's machine end.
     """
     humans = ratings[ratings["source"] == human]
     found = []
     for source, theirs in ratings[ratings["source"] != human].groupby("source", sort=False):
         agent, baseline = samples(theirs, humans)
-        found.append(compare(str(source), agent, baseline, margin))
+        found.append(compare(str(source), agent, baseline, margin, lowest))
     if doubt is None and any(each.outcome == "equivalent" for each in found):
         doubt = control_doubt(ratings, human, control, margin)
     return _doubted(_with_holm(found), doubt)
@@ -74,7 +84,9 @@ def pair_verdicts(
             # A clean sweep shows no spread. Assume that one more cluster would go the other way.
             clusters = len(np.unique(sample.cluster))
             result = result._replace(parts=(Part(clusters**-2, clusters - 1), *result.parts[1:]))
-        found.append(_decide(str(source), [sample], result, margin))
+        # A human's clip wins the pairs that the agent's loses.
+        caught = lapses(sample, sample._replace(value=-sample.value), 0, -0.5)
+        found.append(_with_lapses(_decide(str(source), [sample], result, margin), caught))
     spotted = [each.source for each in found if each.outcome == "less-human"]
     if doubt is None and control and control not in spotted:
         doubt = missed(control)
@@ -111,7 +123,7 @@ def mean_interval(ratings: pd.DataFrame) -> tuple[float, float] | None:
     return result.interval() if result and ratings["rating"].nunique() > 1 else None
 
 
-def compare(source: str, agent: Sample, human: Sample, margin: float) -> Verdict:
+def compare(source: str, agent: Sample, human: Sample, margin: float, lowest: float = 1) -> Verdict:
     if not (len(agent.value) and len(human.value)):
         return Verdict(
             source, "inconclusive", reason="No human clip, or none of its own, was rated."
@@ -123,8 +135,16 @@ def compare(source: str, agent: Sample, human: Sample, margin: float) -> Verdict
         )
     verdict = _decide(source, [agent, human], estimate(agent, human), margin)
     if _share_who_varied(agent, human) < LEAST_VARYING:
-        return _doubted([verdict], f"Most judges gave every clip the same rating, {_SO}")[0]
-    return verdict
+        [verdict] = _doubted([verdict], f"Most judges gave every clip the same rating, {_SO}")
+    return _with_lapses(verdict, lapses(agent, human, human.value.mean(), lowest))
+
+
+def _with_lapses(verdict: Verdict, found: Lapses) -> Verdict:
+    """An equal mean is not enough: good clips can make up for plainly mechanical ones."""
+    if verdict.outcome == "equivalent" and found.surely_more:
+        reason = "On average it would pass, but surely more of its clips give it away."
+        verdict = replace(verdict, outcome="inconclusive", reason=reason, withheld=True)
+    return replace(verdict, lapses=found)
 
 
 def _share_who_varied(*compared: Sample) -> float:

@@ -7,6 +7,7 @@ _CLAIMS = {
     "less-human": "{agent} does not pass: it is rated less human-like than {baseline}.",
     "more-human": "{agent} is rated more human-like than {baseline}.",
     "inconclusive": "It is not yet known whether {agent} passes.",
+    "withheld": "{agent} gets no pass: in some of its clips it is plainly a machine.",
 }
 _PAIR_CLAIMS = _CLAIMS | {
     "equivalent": "{agent} passes: judges tell it from {baseline} no better than chance, "
@@ -30,14 +31,31 @@ def rating_sentences(agent: str, row: Summary, margin: float, baseline: str) -> 
                     **row
                 )
             evidence += ")"
-        evidence += ". "
-    claim = _CLAIMS[row["verdict"]].format(agent=agent, baseline=baseline, margin=margin)
-    return claim, (evidence + row["reason"]).strip()
+        evidence += ". " if row["reason"] else "."
+    claim = _CLAIMS[_kind(row)].format(agent=agent, baseline=baseline, margin=margin)
+    return claim, (evidence + row["reason"] + _caught(row, baseline)).strip()
 
 
 def pair_sentences(agent: str, row: Summary, margin: float, baseline: str) -> tuple[str, str]:
     evidence = "Judges chose correctly in {correct:.0%} of {n} pairs".format(**row)
     if row["low"] is not None:
         evidence += " (95% interval {low:.0%} to {high:.0%})".format(**row)
-    claim = _PAIR_CLAIMS[row["verdict"]].format(agent=agent, baseline=baseline, margin=margin)
-    return claim, f"{evidence}. {row['reason']}".strip()
+    claim = _PAIR_CLAIMS[_kind(row)].format(agent=agent, baseline=baseline, margin=margin)
+    return claim, f"{evidence}. {row['reason']}".strip() + _caught(row, baseline)
+
+
+def is_withheld(row: Summary) -> bool:
+    return bool(row["lapses"] and row["lapses"]["pass_withheld"])
+
+
+def _kind(row: Summary) -> str:
+    return "withheld" if is_withheld(row) else str(row["verdict"])
+
+
+def _caught(row: Summary, baseline: str) -> str:
+    if not (row["lapses"] and row["lapses"]["caught"]):
+        return ""
+    return (
+        " Judges clearly caught {caught} of its {clips} clips, against {human_caught} of the "
+        "{human_clips} by {baseline}."
+    ).format(baseline=baseline, **row["lapses"])

@@ -25,6 +25,9 @@ SIZES = {
     "100 judges, 20 clips, 20 players": Size(100, 20, 20, 20, matched=False),
     "100 judges, 20 sets, 10 players": Size(100, 20, 20, 10),
 }
+LAPSE_SIZE = Size(150, 20, 60, 30)
+# How far a fifth of the agent's clips lie below the humans, whose mean is about 3.3.
+LAPSES = {"a twin": 0, "a fifth as the control": 1.5, "a fifth plainly a machine": 2.1}
 
 
 def trial_run(population: Population, size: Size, difference: float, studies: int, seed: int):
@@ -38,6 +41,23 @@ def trial_run(population: Population, size: Size, difference: float, studies: in
         if verdict.interval:
             covered.append(verdict.interval[0] <= difference <= verdict.interval[1])
     return np.mean(covered), outcomes
+
+
+def passes_with_lapses(population: Population, size: Size, lapse: float, studies: int, seed: int):
+    """How often an agent with the humans' mean passes: on its mean alone, and with every check.
+
+    By chance, a fifth of its clips lie `lapse` points below the humans. The rest make up for it.
+    """
+    rng, passed = np.random.default_rng(seed), np.zeros(2)
+    low, rest, machine = map(population.effect_for, (-lapse, lapse / 4, CONTROL_DIFFERENCE))
+    for _ in range(studies):
+        by_clip = np.where(rng.random(size.clips) < 0.2, low, rest)
+        human, agent, control = simulate(population, size, [by_clip, machine], rng)
+        verdict = compare("agent", agent, human, MARGIN)
+        stands = verdict.outcome == "equivalent"
+        believed = stands and not doubt_about("control", control, human, MARGIN)
+        passed += [stands or verdict.withheld, believed]
+    return passed / studies
 
 
 def passes(population: Population, size: Size, difference: float, studies: int, seed: int):
@@ -76,6 +96,15 @@ def main(studies: int) -> None:
             f"0.6 points worse, {careless:.0%} of judges at random: "
             f"equivalent in {unchecked:.1%} unchecked, and {checked:.1%} with the control"
         )
+
+    print("150 judges, 20 trials, 60 sets, 30 players; the agent has the humans' mean:")
+    for sds in (0.5, 0, 0), (0.5, 0.3, 0.3), (1, 0, 0), (1, 1, 1):
+        for name, lapse in LAPSES.items():
+            mean, checked = passes_with_lapses(Population(0.8, *sds), LAPSE_SIZE, lapse, studies, 3)
+            print(
+                f"SDs {sds}, {name}: passes in {mean:.1%} on its mean, and {checked:.1%} in all",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -7,12 +7,14 @@ import zipfile
 
 import pytest
 
+from analysis.simulation import Size
 from studies.export.package import write_package
 from studies.export.scope import Scope
 from studies.findings.derived import current
 from studies.findings.judgments import JUDGMENTS
 from tests.conftest import program
 from tests.support.crowds import crowded_study
+from tests.support.simulated import add_pairs, fill
 from tests.support.studies import make_study
 
 pytestmark = pytest.mark.django_db
@@ -48,15 +50,31 @@ def test_the_scripts_reproduce_the_report_and_doubt_a_pass_as_it_does(tmp_path):
         assert results[table].keys() == report[table]["sources"].keys()
         for source, figures in results[table].items():
             reported = report[table]["sources"][source]
+            assert (figures.pop("lapses") or {}) == (reported["lapses"] or {})
             assert figures == pytest.approx({name: reported[name] for name in figures})
     verdicts = [results["ratings"][name]["verdict"] for name in ("reference-v1", "random-v1")]
     assert verdicts == ["equivalent", "less-human"]
     assert_reproduced(tmp_path)
 
-    (tmp_path / "results.json").write_text(json.dumps(results | {"control": "reference-v1"}))
+    whole = json.loads((tmp_path / "results.json").read_text())
+    (tmp_path / "results.json").write_text(json.dumps(whole | {"control": "reference-v1"}))
     for done in reproductions(tmp_path):
         assert done.returncode
         assert "reference-v1, verdict: inconclusive here, equivalent reported" in done.stderr
+
+
+def test_the_scripts_withhold_a_pass_for_the_same_clips(tmp_path):
+    study = make_study()
+    fill(study, Size(40, 20, 40, 20), [[-2.1] * 8 + [0.525] * 32, 0])
+    add_pairs(study, 12, correct=[0.5, 0.95])
+    study = make_study(("judge:\n", "judge:\n  margin: 0.75\n"), play=None)
+    results = unpacked(study, tmp_path)
+    found = results["ratings"]["reference-v1"]
+    assert (found["verdict"], found["lapses"]["pass_withheld"]) == ("inconclusive", True)
+    assert results["choices"]["greedy-v1"]["lapses"]["caught"] > 10
+    for done in reproductions(tmp_path):
+        assert (done.returncode, done.stderr) == (0, "")
+        assert all(clip in done.stdout for clip in found["lapses"]["caught_clips"])
 
 
 def test_a_small_package_for_sharing_is_reproduced_from_what_it_holds(tmp_path):

@@ -13,9 +13,12 @@ from studies.models import Choice, Judgment, Member, Participant, Showing, Trial
 
 
 def fill(study, size, differences, challenges=("houses",)):
-    """`differences` gives each agent's true distance from the humans, in the pool's order."""
+    """`differences` gives each agent's true distance from the humans, in the pool's order.
+
+    It may be a list, with the distance of each of the agent's clips.
+    """
     population, sources = Population(), study.design.pool.sources
-    effects = [population.effect_for(each) for each in differences]
+    effects = [np.vectorize(population.effect_for)(each) for each in differences]
     samples = simulate(population, size, effects, np.random.default_rng(1))
     run = open_run(CHALLENGES["houses"].setup(0, 1))
     sets = [

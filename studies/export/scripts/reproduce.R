@@ -9,6 +9,7 @@ script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
 here <- if (length(script)) dirname(gsub("~+~", " ", script, fixed = TRUE)) else "."
 least <- c(judge = 5, clip = 3, cluster = 3)
 most_careless <- 0.25
+towards_machine <- 0.4
 
 distinct <- function(values) length(unique(values))
 
@@ -26,6 +27,7 @@ read_json <- function(path) {
   value <- function() {
     token <- tokens[at <<- at + 1]
     if (token == "null") return(NULL)
+    if (token %in% c("true", "false")) return(token == "true")
     if (startsWith(token, '"')) return(gsub("\\\\(.)", "\\1", substr(token, 2, nchar(token) - 1)))
     if (!token %in% c("{", "[")) return(as.numeric(token))
     items <- list()
@@ -130,6 +132,24 @@ decide <- function(gap, parts, groups, margin) {
   )
 }
 
+# A pass stands only if judges did not clearly catch more of the agent's clips than of the humans'.
+# A clip is caught if its mean surely lies two fifths of the way from the baseline to the scale's
+# low end. The two shares are compared by Fisher's exact test, one-sided, with the mid-p value.
+check_lapses <- function(found, groups, baseline, low) {
+  df <- sum(sapply(groups, function(rows) nrow(rows) - distinct(rows$clip)))
+  squares <- sum(sapply(groups, function(rows) sum((rows$value - ave(rows$value, rows$clip))^2)))
+  reach <- if (df > 0) qt(0.95, df) * sqrt(squares / df) else Inf
+  caught <- lapply(groups, function(rows) {
+    bounds <- sapply(split(rows$value, rows$clip), function(own) mean(own) + reach / sqrt(length(own)))
+    bounds < baseline - towards_machine * (baseline - low)
+  })
+  own <- caught[[1]]
+  counts <- list(sum(own), length(own), length(caught[[2]]), sum(unlist(caught)))
+  p <- do.call(phyper, c(counts, lower.tail = FALSE)) + do.call(dhyper, counts) / 2
+  if (found$verdict == "equivalent" && p < 0.05) found$verdict <- "inconclusive"
+  c(found, list(lapses = list(p = p, caught_clips = names(own)[own])))
+}
+
 # A pass stands only if the judges spotted the control, and few of them guessed.
 check_control <- function(sources, control, careless) {
   if (is.null(control)) return(sources)
@@ -155,8 +175,10 @@ from_ratings <- function(settings) {
     if (rows$source[1] == "human") return(found)
     if (!nrow(humans)) return(c(found, verdict = "inconclusive"))
     groups <- clustered(rows, humans)
-    parts <- if (varies || distinct(humans$value) > 1) variance_parts(groups)
-    c(found, decide(found$mean - mean(humans$value), parts, groups, settings$margin))
+    any_vary <- varies || distinct(humans$value) > 1
+    parts <- if (any_vary) variance_parts(groups)
+    found <- c(found, decide(found$mean - mean(humans$value), parts, groups, settings$margin))
+    if (any_vary) check_lapses(found, groups, mean(humans$value), settings$scale[[1]]) else found
   })
   # The share of careless judges comes from a mixture model, which is not fitted again here.
   check_control(sources, settings$control, settings$careless_share)
@@ -180,9 +202,16 @@ from_choices <- function(settings) {
       }
       found <- c(found, bounded(interval(found$correct, parts, 0.95), 0, 1))
     }
-    c(found, decide(gap, parts, groups, settings$pair_margin))
+    found <- c(found, decide(gap, parts, groups, settings$pair_margin))
+    # A human's clip wins the pairs that the agent's loses.
+    check_lapses(found, list(rows, transform(rows, value = -value)), 0, -0.5)
   })
   check_control(sources, settings$control, careless = 0)
+}
+
+flat <- function(found) {
+  caught <- paste(sort(unlist(found$lapses$caught_clips)), collapse = " ")
+  c(found[names(found) != "lapses"], lapses_p = found$lapses$p, caught_clips = caught)
 }
 
 same <- function(ours, theirs) {
@@ -191,16 +220,17 @@ same <- function(ours, theirs) {
 
 reported <- read_json(file.path(here, "results.json"))
 computed <- list(ratings = from_ratings(reported), choices = from_choices(reported))
-figures <- c("n", "mean", "correct", "low", "high", "difference", "verdict")
+figures <- c("n", "mean", "correct", "low", "high", "difference", "verdict", "lapses_p", "caught_clips")
 figures <- c(figures, paste0("difference_", c("low", "high", "low_90", "high_90")))
 faults <- character()
 for (kind in names(computed)) {
   for (source in union(names(computed[[kind]]), names(reported[[kind]]))) {
-    ours <- computed[[kind]][[source]]
+    ours <- flat(computed[[kind]][[source]])
     cat(sprintf("\n%s of %s:\n", kind, source))
-    print(as.data.frame(ours), digits = 4, row.names = FALSE)
+    print(as.data.frame(ours[names(ours) != "caught_clips"]), digits = 4, row.names = FALSE)
+    if (nzchar(ours$caught_clips)) cat("Clips that judges clearly caught:", ours$caught_clips, "\n")
     for (name in figures) {
-      theirs <- reported[[kind]][[source]][[name]]
+      theirs <- flat(reported[[kind]][[source]])[[name]]
       if (!same(ours[[name]], theirs)) {
         both <- paste(toString(ours[[name]]), "here,", toString(theirs), "reported")
         faults <- c(faults, sprintf("%s, %s, %s: %s", kind, source, name, both))

@@ -20,6 +20,7 @@ from scipy import stats
 HERE = Path(__file__).parent
 LEAST = {"judge": 5, "clip": 3, "cluster": 3}
 MOST_CARELESS = 0.25
+TOWARDS_MACHINE = 0.4
 
 Figures = dict[str, Any]
 # A variance, and its degrees of freedom.
@@ -119,6 +120,26 @@ def decide(gap: float, parts: list[Part], groups: list[pd.DataFrame], margin: fl
     return found | {f"difference_{end}": value for end, value in ends.items()}
 
 
+def check_lapses(found: Figures, groups: list[pd.DataFrame], baseline: float, low: float) -> None:
+    """A pass stands only if judges did not clearly catch more of the agent's clips than humans'.
+
+    A clip is caught if its mean surely lies two fifths of the way from the baseline to the scale's
+    low end. The two shares are compared by Fisher's exact test, one-sided, with the mid-p value.
+    """
+    by_clip = [rows.groupby("clip")["value"] for rows in groups]
+    df = sum(len(rows) - rows["clip"].nunique() for rows in groups)
+    within = sum((each.var() * (each.size() - 1)).sum() for each in by_clip) / (df or math.nan)
+    bounds = [
+        each.mean() + stats.t.ppf(0.95, df) * (within / each.size()) ** 0.5 for each in by_clip
+    ]
+    own, humans = (each < baseline - TOWARDS_MACHINE * (baseline - low) for each in bounds)
+    chance = stats.hypergeom(len(own) + len(humans), own.sum() + humans.sum(), len(own))
+    p = chance.sf(own.sum()) + chance.pmf(own.sum()) / 2
+    found["lapses"] = {"p": p, "caught_clips": list(own.index[own])}
+    if found["verdict"] == "equivalent" and p < 0.05:
+        found["verdict"] = "inconclusive"
+
+
 def check_control(sources: dict[str, Figures], control: str | None, careless: float) -> None:
     """A pass stands only if the judges spotted the control, and few of them guessed."""
     spotted = sources.get(control or "", {}).get("verdict") == "less-human"
@@ -142,8 +163,11 @@ def from_ratings(settings: Figures) -> dict[str, Figures]:
             found["verdict"] = "inconclusive"
         elif source != "human":
             groups = clustered(rows, humans)
-            parts = variance_parts(groups) if varies or humans["value"].nunique() > 1 else []
-            found |= decide(mean - humans["value"].mean(), parts, groups, settings["margin"])
+            baseline, any_vary = humans["value"].mean(), varies or humans["value"].nunique() > 1
+            parts = variance_parts(groups) if any_vary else []
+            found |= decide(mean - baseline, parts, groups, settings["margin"])
+            if any_vary:
+                check_lapses(found, groups, baseline, settings["scale"][0])
         sources[str(source)] = found
     # The share of careless judges comes from a mixture model, which is not fitted again here.
     check_control(sources, settings.get("control"), settings.get("careless_share", 0))
@@ -166,9 +190,18 @@ def from_choices(settings: Figures) -> dict[str, Figures]:
         if parts:
             low, high = interval(0.5 - gap, parts, 0.95)
             found |= {"low": max(low, 0), "high": min(high, 1)}
-        sources[str(source)] = found | decide(gap, parts, groups, settings["pair_margin"])
+        found |= decide(gap, parts, groups, settings["pair_margin"])
+        # A human's clip wins the pairs that the agent's loses.
+        check_lapses(found, [rows, rows.assign(value=-rows["value"])], 0, -0.5)
+        sources[str(source)] = found
     check_control(sources, settings.get("control"), careless=0)
     return sources
+
+
+def flat(found: Figures) -> Figures:
+    lapses = found.pop("lapses", None) or {}
+    caught = " ".join(sorted(lapses.get("caught_clips", [])))
+    return found | {"lapses_p": lapses.get("p"), "caught_clips": caught}
 
 
 def same(ours: Any, theirs: Any) -> bool:
@@ -180,11 +213,19 @@ def same(ours: Any, theirs: Any) -> bool:
 def main() -> None:
     reported = json.loads((HERE / "results.json").read_text("utf-8"))
     names = ["n", "mean", "correct", "low", "high", "difference", "verdict"]
+    names += ["lapses_p", "caught_clips"]
     names += [f"difference_{end}" for end in ("low", "high", "low_90", "high_90")]
     faults = []
     for table, compute in ("ratings", from_ratings), ("choices", from_choices):
-        ours, theirs = compute(reported), reported[table]
-        print(f"\n{table}:", pd.DataFrame(ours).to_string(na_rep="") if ours else "none", sep="\n")
+        ours, theirs = (
+            {source: flat(found) for source, found in each.items()}
+            for each in (compute(reported), reported[table])
+        )
+        shown = pd.DataFrame(ours).drop("caught_clips", errors="ignore")
+        print(f"\n{table}:", shown.to_string(na_rep="") if ours else "none", sep="\n")
+        for source, found in ours.items():
+            if found["caught_clips"]:
+                print(f"Clips of {source} that judges clearly caught: {found['caught_clips']}")
         for source in sorted({*ours, *theirs}):
             for name in names:
                 here, there = (each.get(source, {}).get(name) for each in (ours, theirs))
