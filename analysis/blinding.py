@@ -24,6 +24,7 @@ AMOUNTS = {
 KINDS = {
     "resolution": "original resolution",
     "fps": "original frame rate",
+    "colour": "original's range of colour",
     "level": "level",
     "device": "input device",
 }
@@ -40,14 +41,31 @@ def audit(clips: pd.DataFrame, human: str, control: str | None = None) -> list[F
     """One row a clip: `source`, `player`, and the columns above. Missing values are passed over."""
     humans = clips[clips["source"] == human]
     findings = list(_players(humans["player"])) if len(humans) else []
+    for column, ours, theirs, source in _pairings(clips, human, control):
+        if len(ours) and len(theirs):
+            findings += (_amounts if column in AMOUNTS else _kinds)(column, ours, theirs, source)
+    return findings
+
+
+def compared(clips: pd.DataFrame, human: str, control: str | None = None) -> list[str]:
+    """The topics of which every source has values. Of the others, nothing can be said."""
+    known: dict[str, bool] = {}
+    for column, ours, theirs, _ in _pairings(clips, human, control):
+        known[column] = known.get(column, True) and not (ours.empty or theirs.empty)
+    topics = {column: topic for column, (topic, *_) in AMOUNTS.items()} | KINDS
+    return [topic for column, topic in topics.items() if known.get(column)]
+
+
+def _pairings(
+    clips: pd.DataFrame, human: str, control: str | None
+) -> Iterator[tuple[str, pd.Series, pd.Series, str]]:
+    """Each column, with the humans' values and those of another source."""
+    clips = clips.reindex(columns=["source", *AMOUNTS, *KINDS])
+    humans = clips[clips["source"] == human]
     for source, theirs in clips[clips["source"] != human].groupby("source"):
         for column in (*AMOUNTS, *KINDS):
-            ours, others = humans[column].dropna(), theirs[column].dropna()
-            if ours.empty or others.empty or (source == control and column in BEHAVIOUR):
-                continue
-            compare = _amounts if column in AMOUNTS else _kinds
-            findings += compare(column, ours, others, str(source))
-    return findings
+            if source != control or column not in BEHAVIOUR:
+                yield column, humans[column].dropna(), theirs[column].dropna(), str(source)
 
 
 def _amounts(column: str, ours: pd.Series, theirs: pd.Series, source: str) -> Iterator[Finding]:

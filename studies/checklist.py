@@ -10,12 +10,13 @@ from django.utils.translation import get_language_info
 
 from replays.models import HUMAN
 from studies.counted import analysed_members
-from studies.findings.planning import POWER
+from studies.findings.planning import is_planned
 from studies.lab.shelf import faults_in_pool, stale_in_pool
 from studies.languages.wording import untranslated
 from studies.models import Phase, Study
 from studies.pool.audit import audit_pool
 from studies.pool.recorded import awaiting
+from studies.pool.sufficiency import shortfalls
 from studies.pool.uploads.fitness import unfit
 from studies.recruiting.sona import host_problem
 
@@ -50,11 +51,12 @@ def checklist(phase: Phase) -> list[Item]:
     if phase.kind == Phase.Kind.PLAY and (faults := list(faults_in_pool(study))):
         items.append(Item("Agents' models", faults, blocks=True))
     if phase.kind == Phase.Kind.JUDGE and not study.demo:
-        planned = study.derived.filter(kind=POWER).exclude(stamp="").exists()
+        unplanned = "The study's size has not been simulated with its present margin and sources."
         items += [
             Item("Rendered pool", list(_pool_problems(study))[:1], blocks=True),
+            Item("Enough for a verdict", list(shortfalls(study))),
             Item("Blinding audit", [finding.text for finding in audit_pool(study)]),
-            Item("Power", missing(planned, "The study's size has not been simulated.")),
+            Item("Power", missing(is_planned(study), unplanned)),
         ]
     return items
 

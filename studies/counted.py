@@ -7,7 +7,7 @@ out practice, dropped sets and excluded participants.
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from replays.models import Run
-from studies.models import Judgment, Member, Note, Participant, Round, Showing, Study
+from studies.models import Choice, Judgment, Member, Note, Participant, Round, Showing, Study
 from studies.models.pool import ClipSets
 
 
@@ -64,6 +64,10 @@ def analysed_showings(study: Study) -> QuerySet[Showing]:
 
 def analysed_judgments(study: Study) -> QuerySet[Judgment]:
     return Judgment.objects.filter(_is_of_an_analysed_showing(study))
+
+
+def analysed_choices(study: Study) -> QuerySet[Choice]:
+    return Choice.objects.filter(_is_of_an_analysed_showing(study))
 
 
 def analysed_notes(study: Study) -> QuerySet[Note]:

@@ -1,6 +1,7 @@
 """Grids drawn over a picture of their level, which is given as a data URI."""
 
 from collections.abc import Iterable, Sequence
+from html import escape
 from typing import Any
 
 import numpy as np
@@ -28,18 +29,30 @@ def aspect_of(size: Size) -> str:
     return f"{size[0]} / {min(size[1], size[0]) + size[0] * 0.11:.1f}"
 
 
+def captioned(figure: go.Figure, title: str, *about: str) -> str:
+    """As JSON, with the lines that head a download of it. A page has its own text for them."""
+    return str(figure.update_layout(meta={"title": title, "about": about}).to_json())
+
+
 def heatmap(grid: Grid, picture: str, colour: str, ceiling: float, unit: str) -> go.Figure:
     scale = [(at, _tint(colour, opacity)) for at, opacity in _RAMP]
     return _over_level(grid, picture, unit, zmin=0, zmax=ceiling, colorscale=scale)
 
 
 def difference(
-    grid: Grid, picture: str, colours: tuple[str, str], ceiling: float, unit: str
+    grid: Grid,
+    picture: str,
+    colours: tuple[str, str],
+    names: tuple[str, str],
+    ceiling: float,
+    unit: str,
 ) -> go.Figure:
-    """Above 0 in the first colour, and below it in the second."""
+    """Above 0 in the colour of the first name, and below it in that of the second."""
     above = [(0.5 + at / 2, _tint(colours[0], opacity)) for at, opacity in _RAMP]
     below = [(0.5 - at / 2, _tint(colours[1], opacity)) for at, opacity in reversed(_RAMP)]
-    return _over_level(grid, picture, unit, zmin=-ceiling, zmax=ceiling, colorscale=below + above)
+    scale = {"zmin": -ceiling, "zmax": ceiling, "colorscale": below + above}
+    legend = f"← more of {escape(names[1])} · {unit} · more of {escape(names[0])} →"
+    return _over_level(grid, picture, unit, **scale).update_traces(colorbar_title_text=legend)
 
 
 def suspicion(ratio: Grid, picture: str, places: Sequence[tuple[int, int]]) -> go.Figure:

@@ -15,6 +15,7 @@ from jobs.runner import hand_back
 from jobs.sweeper import sweep_for_ever
 from lookalike.celery import app
 from lookalike.processes.supervisor import Role, StopSignal
+from studies import software
 
 
 def workers(queues: list[str]) -> list[Role]:
@@ -33,6 +34,8 @@ def work(stop_signal: StopSignal, queue: str) -> None:
         finally:
             os._exit(0)
 
+    # Now, while the files on disk are still the code that this process runs.
+    software.fingerprint()
     # On a shared core, people who are playing come first, and long work comes last.
     os.nice(settings.WORKER_NICENESS * (2 if queue == QUICK else 3) // 2)
     threading.Thread(target=stop, daemon=True).start()

@@ -50,6 +50,7 @@ def book_context(study: Study, about: str) -> dict[str, Any]:
 
 @study_view
 def start(request: HttpRequest, study: Study) -> HttpResponse:
+    study = study.as_pilot() if "pilot" in request.GET else study
     return redirect(book_url("coding-resume", study, books_of(study)[0]))
 
 
@@ -82,10 +83,9 @@ def code_note(request: HttpRequest, study: Study, about: str, alias: str) -> Htt
         ticked = {code.pk for code in codes if str(code.pk) in request.POST.getlist("code")}
         if request.POST.get("newest") == str(codes[-1].pk):
             back = "back" in request.POST
-            # Stepping back over a note does not say that it has no theme.
-            if (ticked != stored or not back) and not save_coding(
-                note, coder, ticked, timezone.now()
-            ):
+            # Paging over a note does not say that it has no theme, and makes nobody a coder.
+            only_reading = (back or "skip" in request.POST) and ticked == stored
+            if not (only_reading or save_coding(note, coder, ticked, timezone.now())):
                 messages.warning(request, GONE)
             goal = aliases[max(place - 1, 0) :] if back else aliases[place + 1 :]
             if goal:

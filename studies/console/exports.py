@@ -21,7 +21,7 @@ def exports(request: HttpRequest, study: Study) -> HttpResponse:
     wanted = ["report"] if "report" in request.POST else OPTIONS
     options = {name: name in request.POST for name in wanted}
     # The time keeps it apart from earlier exports, and makes one of a double click.
-    ask(study, EXPORT, again=False, keep=True, at=f"{timezone.now():%Y-%m-%d-%H%M%S}", **options)
+    ask(study, EXPORT, at=f"{timezone.now():%Y-%m-%d-%H%M%S}", **options)
     return _back(study)
 
 
@@ -46,10 +46,10 @@ def download(request: HttpRequest, study: Study, export_id: int) -> HttpResponse
 @require_POST
 @results_view
 def delete(request: HttpRequest, study: Study, export_id: int) -> HttpResponse:
-    export, job = _find(study, export_id)
-    export.delete()
-    if job:
-        job.delete()
+    export = _find(study, export_id)
+    export.derived.delete()
+    if export.job:
+        export.job.delete()
     return _back(study)
 
 

@@ -42,6 +42,7 @@ def _remedies(phase: Phase) -> dict[str, str]:
         "Saved agents": page("lab"),
         "Agents' models": page("design-part", "pool"),
         "Rendered pool": page("pool"),
+        "Enough for a verdict": page("pool"),
         "Blinding audit": page("pool"),
         "Power": page("power"),
     }

@@ -33,9 +33,5 @@ def power(request: HttpRequest, study: Study) -> HttpResponse:
     if not study.design.judge:
         raise Http404
     form = PowerForm(request.GET or None, initial={"trials": study.design.sets_per_judge})
-    result = (
-        ask(study, POWER, keep=not form.cleaned_data["from_pilot"], **form.cleaned_data)
-        if form.is_valid()
-        else None
-    )
+    result = ask(study, POWER, **form.cleaned_data) if form.is_valid() else None
     return render(request, "console/power.html", {"study": study, "form": form, "result": result})

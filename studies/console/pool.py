@@ -9,12 +9,13 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.text import get_text_list
 from django.views.decorators.http import require_POST
 
 from studies.console.access import study_view
 from studies.lifecycle import NotAllowed
 from studies.models import Member, Study
-from studies.pool.audit import audit_pool
+from studies.pool.audit import alike_in, audit_pool
 from studies.pool.dropping import MAX_REASON, drop
 
 SETS_A_PAGE = 6
@@ -24,14 +25,15 @@ SETS_A_PAGE = 6
 def pool(request: HttpRequest, study: Study) -> HttpResponse:
     sets = study.sets.ready().order_by("pk").prefetch_related("members")
     page = Paginator(sets, SETS_A_PAGE).get_page(request.GET.get("page"))
-    frozen = study.pool_is_frozen
+    frozen, findings = study.pool_is_frozen, audit_pool(study)
     context = {
         "study": study,
         "page": page,
         # A clip's id is random, and so is this order.
         "sets": [(each, sorted(str(one.clip_id) for one in each.members.all())) for each in page],
         "frozen": frozen,
-        "findings": audit_pool(study),
+        "findings": findings,
+        "alike_in": "" if findings else get_text_list([*alike_in(study)], "and"),
         "losses": _losses(study, frozen),
         "max_reason": MAX_REASON,
     }

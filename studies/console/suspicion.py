@@ -5,6 +5,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from analysis.suspicion import REACH
 from studies.console.access import results_view
 from studies.console.maps import MapForm
 from studies.findings.derived import ask
@@ -29,7 +30,7 @@ class PlaceForm(forms.Form):
 def suspicion(request: HttpRequest, study: Study) -> HttpResponse:
     form, place = SuspicionForm(request.GET), PlaceForm(request.GET)
     result = ask(study, SUSPICION, **form.options())
-    context = {"study": study, "form": form, "result": result}
+    context = {"study": study, "form": form, "result": result, "reach": REACH}
     if result.made and "moments" in result.content and place.is_valid():
         moments = moments_at(result.content, **place.cleaned_data)
         page = Paginator(moments, MOMENTS_A_PAGE).get_page(request.GET.get("page"))

@@ -16,6 +16,7 @@ def tabs_of(study: Study, role: Role | None) -> list[Tab]:
     design = study.design
     speech = any(phase.records_speech for phase in design.phases.values())
     uploaded = design.pool and design.pool.uploaded
+    coding = "coding", "coding-resume", "coding-note"
     offered = (
         (Tab("Running", ("study", "recruiting", "opening", "preregistration")), True),
         (Tab("Translations", ("translations",)), len(design.languages) > 1),
@@ -26,12 +27,7 @@ def tabs_of(study: Study, role: Role | None) -> list[Tab]:
         (Tab("Pool", ("pool",)), design.pool),
         (Tab("Power", ("power",)), design.judge),
         (Tab("Results", ("results", "maps", "suspicion", "scores", "themes", "notes")), True),
-        (
-            Tab(
-                "Coding", ("coding", "coding-resume", "coding-note", "codebook", "codebook-delete")
-            ),
-            True,
-        ),
+        (Tab("Coding", (*coding, "codebook", "codebook-delete", "coders")), True),
         (Tab("Transcripts", ("transcripts",)), speech),
         (Tab("Lab", ("lab", "lab-tool", "experiment", "saved-agent")), not uploaded),
         (Tab("Data", ("exports",)), True),

@@ -3,6 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from studies.coding.readings import coders_of
 from studies.console.access import results_view
 from studies.findings.derived import ask
 from studies.findings.themes import THEMES
@@ -11,4 +12,5 @@ from studies.models import Study
 
 @results_view
 def themes(request: HttpRequest, study: Study) -> HttpResponse:
-    return render(request, "console/themes.html", {"study": study, "result": ask(study, THEMES)})
+    context = {"study": study, "result": ask(study, THEMES), "coders": coders_of(study)}
+    return render(request, "console/themes.html", context)

@@ -35,6 +35,7 @@ def _data(person: Participant) -> dict[str, Any]:
         "recruiter_id": [
             *Recruit.objects.filter(participant=person).values_list("name", flat=True)
         ],
+        "left_steps_at": person.left_steps_at,
         "completion_code": person.completion_code,
         "groups": dict(person.allocations.values_list("factor", "group")),
         "answers": [*person.answers.values("step", "question", "value")],

@@ -11,7 +11,7 @@ EXPORT = "export"
 OPTIONS = ("with_clips", "with_audio", "for_sharing")
 
 
-@derivation(EXPORT)
+@derivation(EXPORT, once=True)
 def export(request: Request) -> dict[str, Any]:
     """The report if the options say so, else the data package."""
     left_out = {}

@@ -74,6 +74,19 @@ tables:
       completion_code: [string, "The code that they were given. Empty in a package for sharing."]
       pilot: [boolean, "Whether they took part in the pilot."]
 
+  steps:
+    row: step that a participant reached
+    key: [participant, step]
+    joins: {participants: [participant]}
+    columns:
+      participant: *participant
+      simulated: *simulated
+      step: *step
+      position: [integer, "The step's place among the participant's steps, from 1."]
+      began_at: [datetime, "When they consented, or left the step before. Empty if not recorded."]
+      left_at: [datetime, "When they left it. Empty for the last that they reached, or if not recorded."]
+      seconds: [number, "The time from began_at to left_at by the server's clock, breaks included."]
+
   answers:
     row: answer in a questionnaire, or choice ticked
     key: [participant, step, question, nth]
@@ -361,11 +374,27 @@ tables:
     key: [coding, nth]
     joins: {notes: [note_id], commentary: [comment_id], codes: [code]}
     columns:
-      coding: [integer, "The id of one coder's reading of one note."]
+      coding: &coding [integer, "The id of one coder's reading of one note."]
       nth: [integer, "Numbers the codes of one reading, from 1."]
-      note_id: [integer, "The judge's note that was read, if it was one."]
-      comment_id: [integer, "The player's note that was read, if it was one."]
+      note_id: &read_note [integer, "The judge's note that was read, if it was one."]
+      comment_id: &read_comment [integer, "The player's note that was read, if it was one."]
       simulated: *simulated
-      coder: [integer, "The coder, numbered from 1 in the order in which they began."]
+      coder: &coder [integer, "The coder, numbered from 1 in the order in which they began."]
       code: [integer, "The code given. Empty if none applied."]
       coded_at: [datetime, "When the note was coded."]
+      analysed: &counts [boolean, "False if the coder was left out, or the note is not analysed."]
+
+  readings:
+    row: code of the codebook, for each note that a coder has read
+    key: [coding, code]
+    joins: {notes: [note_id], commentary: [comment_id], codes: [code]}
+    columns:
+      coding: *coding
+      note_id: *read_note
+      comment_id: *read_comment
+      simulated: *simulated
+      coder: *coder
+      code: [integer, "The code's id."]
+      read: [boolean, "Whether the note was read for this code. False if the code was added later."]
+      given: [boolean, "Whether the coder gave the code. Empty if the note was not read for it."]
+      analysed: *counts

@@ -2,16 +2,13 @@
 
 import json
 import platform
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
-from copy import deepcopy
 from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.template.loader import render_to_string
 
 from scavenge.rules import RULES_VERSION
@@ -19,7 +16,8 @@ from studies.design.parsing import as_yaml
 from studies.export.codebook import Table, codebook
 from studies.export.results import headline_figures
 from studies.export.scope import Scope
-from studies.models import Version
+from studies.export.sharing import shared_designs
+from studies.software import project
 
 FORMAT = 1
 LIBRARIES = ("django", "numpy", "pandas", "scipy", "av")
@@ -34,7 +32,7 @@ def descriptions(scope: Scope, now: datetime) -> Iterator[tuple[str, str]]:
     if study.demo:
         summary += " It is a demo, in which simulated participants count."
     made = now.isoformat(timespec="seconds")
-    designs = {each.number: _design(each, scope) for each in study.versions.order_by("number")}
+    designs = _designs(scope)
     about = {
         "format": FORMAT,
         "made_at": made,
@@ -72,23 +70,15 @@ def descriptions(scope: Scope, now: datetime) -> Iterator[tuple[str, str]]:
         yield name, (Path(__file__).parent / "scripts" / name).read_text("utf-8")
 
 
-def _design(stored: Version, scope: Scope) -> dict[str, Any]:
-    """A phase may give everyone one completion code, with which a stranger could claim pay."""
-    content = deepcopy(dict(stored.content))
+def _designs(scope: Scope) -> dict[int, dict[str, Any]]:
+    versions = scope.study.versions.order_by("number")
     if scope.for_sharing:
-        for kind in stored.design.phases:
-            content[kind].pop("completion_code", None)
-    return content
+        return shared_designs(versions)
+    return {each.number: each.content for each in versions}
 
 
 def _software() -> dict[str, object]:
-    # A checkout is run without being installed.
-    project = settings.PACKAGE.parent / "pyproject.toml"
-    ours = (
-        tomllib.loads(project.read_text("utf-8"))["project"]["version"]
-        if settings.ASSETS != settings.PACKAGE
-        else version("lookalike")
-    )
+    ours = project().version
     about = {"lookalike": ours, "rules": RULES_VERSION, "python": platform.python_version()}
     return about | {name: version(name) for name in LIBRARIES}
 

@@ -17,9 +17,11 @@ from studies.export.cells import cell
 from studies.export.codebook import Table, codebook
 from studies.export.metadata import descriptions
 from studies.export.scope import Scope
-from studies.export.snapshot import snapshot
+from studies.export.sharing import withheld_columns
 from studies.export.tables import TABLES
 from studies.export.tables.streams import STREAMS
+from studies.export.workbook import add_sheet, workbook_in
+from studies.snapshot import snapshot
 
 # Of zlib's nine levels. The higher ones cost much time on trajectories, and save little.
 COMPRESSION = 3
@@ -31,9 +33,13 @@ def write_package(
     """Returns what was left out for want of consent to sharing."""
     with snapshot(), ZipFile(file, "w", ZIP_DEFLATED, compresslevel=COMPRESSION) as package:
         now = timezone.now()
-        for name, build in TABLES.items():
-            table = codebook()[name]
-            _write_table(package, table, _spelled(table, build(scope)))
+        with workbook_in(package) as workbook:
+            for name, build in TABLES.items():
+                table = codebook()[name]
+                frame = _as_described(table, build(scope), scope.for_sharing)
+                columns = (map(cell, column.tolist()) for _, column in frame.items())
+                _write_table(package, table, zip(*columns, strict=True))
+                add_sheet(workbook, table, frame)
         for done, (name, stream) in enumerate(STREAMS.items(), 1):
             progress(done / (len(STREAMS) + 2))
             _write_table(package, codebook()[name], stream(scope))
@@ -48,12 +54,13 @@ def write_package(
         return scope.left_out()
 
 
-def _spelled(table: Table, frame: pd.DataFrame) -> Iterable[Sequence[str]]:
+def _as_described(table: Table, frame: pd.DataFrame, for_sharing: bool) -> pd.DataFrame:
     if frame.empty:
-        return []
+        return pd.DataFrame()
     if undescribed := set(frame.columns) - set(table.columns):
         raise LookupError(f"The codebook lacks {', '.join(sorted(undescribed))} of {table.name}.")
-    return zip(*(map(cell, frame[name].tolist()) for name in table.columns), strict=True)
+    withheld = withheld_columns(table) if for_sharing else []
+    return frame[list(table.columns)].assign(**dict.fromkeys(withheld))
 
 
 def _write_table(package: ZipFile, table: Table, rows: Iterable[Sequence[str]]) -> None:

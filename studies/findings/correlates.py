@@ -1,15 +1,16 @@
-"""Which measures of a run go with low ratings of its clip."""
+"""Which measures of a run go with low ratings of its clip or, without ratings, with lost pairs."""
 
 from typing import Any
+from uuid import UUID
 
 import pandas as pd
-from django.db.models import Avg, Max
+from django.db.models import Avg, Count, Max
 
 from analysis.correlates import correlation
 from analysis.scores import holm
 from replays.models import Clip
 from scavenge.rules import TICKS_PER_SECOND
-from studies.counted import analysed_judgments
+from studies.counted import analysed_judgments, analysed_showings
 from studies.models import Study
 
 _PARTS = ("scouting", "first_half", "second_half")
@@ -25,12 +26,23 @@ _RATES = {
 }
 _LABELS = _RATES | {"coverage": "Share of the level seen"}
 
+# For each clip, how human it was found, and its player.
+Judged = dict[UUID, tuple[float, str]]
+
 
 def correlates(study: Study) -> dict[str, Any]:
     """The measure that goes most with low ratings comes first."""
-    clips = _rated_clips(study)
+    rated = _mean_ratings(study)
+    judged = rated or _shares_chosen(study)
+    return {"of_pairs": bool(judged and not rated)} | _correlates(judged)
+
+
+def _correlates(judged: Judged) -> dict[str, Any]:
+    if not judged:
+        return {"statement": "No clip has been judged yet."}
+    clips = _with_measures(judged)
     if clips.empty:
-        return {"statement": "No rated clip has measures. They come from runs of our own game."}
+        return {"statement": "No judged clip has measures. They come from runs of our own game."}
     rows, tried = [], []
     for measure, label in _LABELS.items():
         row: dict[str, Any] = {"label": label}
@@ -41,7 +53,7 @@ def correlates(study: Study) -> dict[str, Any]:
         if "overall" in row:
             rows.append(row)
     if not rows:
-        return {"statement": "Too few clips have been rated, or they do not differ, to say."}
+        return {"statement": "Too few clips have been judged, or they do not differ, to say."}
     adjusted = holm({index: each["p"] for index, each in enumerate(tried)})
     for index, each in enumerate(tried):
         each["p_holm"] = adjusted[index]
@@ -62,17 +74,27 @@ def measures_on_show(measures: dict[str, Any], start: float, end: float) -> dict
     return {name: round(total / shown, 9) for name, total in sums.items()} if shown else {}
 
 
-def _rated_clips(study: Study) -> pd.DataFrame:
+def _mean_ratings(study: Study) -> Judged:
     by_clip = analysed_judgments(study).values_list("showing__member__clip")
     means = by_clip.annotate(mean=Avg("rating"), player=Max("showing__member__player"))
-    rated = {clip: (mean, player) for clip, mean, player in means}
-    clips = Clip.objects.filter(pk__in=by_clip).values_list(
+    return {clip: (mean, player) for clip, mean, player in means}
+
+
+def _shares_chosen(study: Study) -> Judged:
+    """How often each clip was taken for the human's, of the pairs that it was in."""
+    by_clip = analysed_showings(study).exclude(trial__choice=None).values_list("member__clip")
+    counts = by_clip.annotate(Count("chosen"), Count("pk"), Max("member__player")).order_by()
+    return {clip: (chosen / pairs, player) for clip, chosen, pairs, player in counts}
+
+
+def _with_measures(judged: Judged) -> pd.DataFrame:
+    clips = Clip.objects.filter(pk__in=judged).values_list(
         "pk", "source", "start_tick", "end_tick", "run__measures"
     )
     rows = []
     for pk, source, start, end, measures in clips.iterator():
         rates = measures_on_show(measures, start / TICKS_PER_SECOND, end / TICKS_PER_SECOND)
-        if rates and pk in rated:
-            rating, player = rated[pk]
+        if rates:
+            rating, player = judged[pk]
             rows.append(rates | {"source": source, "rating": rating, "cluster": player or str(pk)})
     return pd.DataFrame(rows)

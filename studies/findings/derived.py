@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable
 from contextlib import ExitStack
+from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -15,10 +16,14 @@ from jobs.models import Job
 from jobs.queue import enqueue
 from jobs.registry import Progress, job
 from replays.files import claim, new_file, release
-from studies.findings.stamp import data_stamp
-from studies.models import Derived, Study
+from studies.findings import stamp
+from studies.models import Derived, Participant, Study
 
 DERIVE = "derive"
+# With more participants, checking a result takes too long for a page, so a worker does it.
+CHECKED_BY_PAGES_UP_TO = 2000
+# A worker's check stands for long enough that the page which waited for it can load again.
+JUST_CHECKED = timedelta(seconds=10)
 
 
 class Request(NamedTuple):
@@ -33,13 +38,20 @@ class Request(NamedTuple):
 Compute = Callable[[Request], Any]
 
 _KINDS: dict[str, Compute] = {}
+_MADE_ONCE: set[str] = set()
 
 
-def derivation(kind: str) -> Callable[[Compute], Compute]:
-    """Its module must be imported by `studies.tasks`, so that workers know it."""
+def derivation(kind: str, *, once: bool = False) -> Callable[[Compute], Compute]:
+    """Its module must be imported by `studies.tasks`, so that workers know it.
+
+    It is made again whenever anything that it read has changed, unless it is made `once`, as the
+    record of a moment.
+    """
 
     def register(compute: Compute) -> Compute:
         _KINDS[kind] = compute
+        if once:
+            _MADE_ONCE.add(kind)
         return compute
 
     return register
@@ -50,6 +62,8 @@ class Result(NamedTuple):
 
     derived: Derived
     job: Job | None
+    # False too if a worker has yet to find out.
+    outdated: bool = False
 
     @property
     def content(self) -> Any:
@@ -57,19 +71,17 @@ class Result(NamedTuple):
 
     @property
     def made(self) -> bool:
-        return bool(self.derived.stamp)
+        return self.derived.made_at is not None
 
 
-def ask(
-    study: Study, kind: str, *, again: bool = False, keep: bool = False, **options: Any
-) -> Result:
-    """Has a worker make it if there is none, if `again`, or (unless `keep`) if data has changed."""
+def ask(study: Study, kind: str, **options: Any) -> Result:
+    """Has a worker make it, unless it is known to be up to date."""
     derived = _row(study, kind, options)
-    owed = _job(derived)
     # A failure waits for a retry: asking again on each page view would hide its cause.
-    if again or not (owed or (keep and derived.stamp) or derived.stamp == data_stamp(study)):
+    owed, stands = _job(derived), _stands(derived)
+    if not (owed or stands):
         owed = enqueue(DERIVE, derived.pk, study.group)
-    return Result(derived, owed)
+    return Result(derived, owed, outdated=stands is False)
 
 
 def made_before(study: Study, kind: str) -> list[Result]:
@@ -80,15 +92,14 @@ def made_before(study: Study, kind: str) -> list[Result]:
 def current(study: Study, kind: str, **options: Any) -> Any:
     """Up to date, even if that means computing it here and now. For workers and commands."""
     derived = _row(study, kind, options)
-    if derived.stamp != data_stamp(study):
-        _make(derived, lambda share: None)
+    _bring_up_to_date(derived, lambda share: None)
     return derived.content
 
 
 @job(DERIVE)
 def derive(derived_id: str, progress: Progress) -> None:
-    if derived := Derived.objects.select_related("study").filter(pk=derived_id).first():
-        _make(derived, progress)
+    if derived := Derived.objects.filter(pk=derived_id).first():
+        _bring_up_to_date(derived, progress)
 
 
 def _row(study: Study, kind: str, options: dict[str, Any]) -> Derived:
@@ -101,13 +112,32 @@ def _job(derived: Derived) -> Job | None:
     return Job.objects.filter(kind=DERIVE, key=str(derived.pk)).exclude(state="done").first()
 
 
-def _make(derived: Derived, progress: Progress) -> None:
-    study = derived.study.as_pilot() if derived.options.get("pilot") else derived.study
-    # Taken first, so that data which arrives meanwhile makes the result stale.
-    derived.stamp = data_stamp(study)
+def _stands(derived: Derived) -> bool | None:
+    """None if only a worker can tell."""
+    if not derived.made_at or derived.kind in _MADE_ONCE:
+        return bool(derived.made_at)
+    size = Participant.objects.filter(phase__study=derived.study_id).count()
+    # A worker on another machine may have other software, and only it can check its own stamp.
+    if size <= CHECKED_BY_PAGES_UP_TO and stamp.is_of_this_software(derived.stamp):
+        return stamp.holds(derived.stamp)
+    return True if timezone.now() - derived.made_at < JUST_CHECKED else None
+
+
+def _bring_up_to_date(derived: Derived, progress: Progress) -> None:
+    if stamp.holds(derived.stamp):
+        Derived.objects.filter(pk=derived.pk).update(made_at=timezone.now())
+        return
     with TemporaryDirectory() as folder, ExitStack() as stack:
         out, name = Path(folder) / "out", ""
-        derived.content = _KINDS[derived.kind](Request(study, derived.options, progress, out))
+
+        def compute() -> Any:
+            # Loaded here, so that its design is among the things that were read.
+            study = Study.objects.get(pk=derived.study_id)
+            study = study.as_pilot() if derived.options.get("pilot") else study
+            return _KINDS[derived.kind](Request(study, derived.options, progress, out))
+
+        once = derived.kind in _MADE_ONCE
+        derived.content, derived.stamp = (compute(), "") if once else stamp.stamped(compute)
         if out.exists():
             with out.open("rb") as file:
                 name = stack.enter_context(new_file("derived", file))

@@ -52,9 +52,10 @@ def heatmaps(request: Request) -> dict[str, Any]:
     if counts.runs.empty:
         return found | {"statement": "No run lasts a second into this stretch of time."}
     request.progress(0.7)
-    drawing = _Drawing(study, level, layer, counts)
+    drawing = _Drawing(study, level, layer, stretch, counts)
     skills = skill_of_runs(study) if options.get("skill") else {}
     return found | {
+        "stretch": drawing.when,
         "runs": len(counts.runs),
         "simulated": int(counts.runs["simulated"].sum()),
         "aspect": figures.aspect_of(level.size),
@@ -75,8 +76,13 @@ def _played_levels(study: Study) -> list[dict[str, Any]]:
 
 
 class _Drawing:
-    def __init__(self, study: Study, level: StoredLevel, layer: str, counts: Counts) -> None:
+    def __init__(
+        self, study: Study, level: StoredLevel, layer: str, stretch: Stretch, counts: Counts
+    ) -> None:
         self.runs, self.counts = counts
+        self.what = f"{layer.capitalize()} on {level.name}" if level.name else layer.capitalize()
+        until = f"second {stretch.end}" if stretch.end else "the end"
+        self.when = f"From second {stretch.start} to {until}" if any(stretch) else "Whole runs"
         self.size, self.picture = level.size, picture_uri(level)
         if layer == PRESENCE:
             self.values, self.unit = binning.time_shares(self.counts) * 100, "% of the time"
@@ -111,7 +117,9 @@ class _Drawing:
         ceiling = figures.ceiling_of(grids)
         for each, grid in zip(maps, grids, strict=True):
             figure = figures.heatmap(grid, self.picture, each["colour"], ceiling, self.unit)
-            each["figure"] = figure.to_json()
+            who = ", ".join(filter(None, (each["label"], each["group"])))
+            about = self.when, f"Runs: {each['runs']}. Each weighs the same."
+            each["figure"] = figures.captioned(figure, f"{self.what}: {who}", *about)
         return maps
 
     def differences(self) -> list[dict[str, Any]]:
@@ -140,8 +148,12 @@ class _Drawing:
         for index, (row, grid) in enumerate(zip(rows, grids, strict=True)):
             row["p_holm"] = adjusted.get(index)
             colours = baseline["colour"], row["colour"]
-            figure = figures.difference(grid, self.picture, colours, ceiling, self.unit)
-            row["figure"] = figure.to_json()
+            names = baseline["label"], row["label"]
+            figure = figures.difference(grid, self.picture, colours, names, ceiling, self.unit)
+            about = self.when, f"Players: {row['players']}. Runs of the agent: {row['runs']}."
+            row["figure"] = figures.captioned(
+                figure, f"{self.what}: {' minus '.join(names)}", *about
+            )
         return rows
 
     def _named(self, source: str, runs: pd.DataFrame) -> dict[str, Any]:

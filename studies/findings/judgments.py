@@ -11,13 +11,14 @@ from analysis.summary import Question
 from replays.models import HUMAN
 from scavenge.rules import TICKS_PER_SECOND
 from studies.counted import analysed_judgments, analysed_members, analysed_showings, counted_sets
-from studies.export.tables.frames import frame
 from studies.findings.derived import Request, derivation
 from studies.findings.flow import participant_flow
 from studies.findings.methods import methods_paragraph
 from studies.findings.naming import baseline_words, colours_of, source_label
 from studies.findings.scales import scale_reliabilities
+from studies.frames import frame
 from studies.models import Annotation, LogEntry, Study
+from studies.pool.audit import audit_pool
 
 JUDGMENTS = "judgments"
 
@@ -51,6 +52,7 @@ def judgments(request: Request) -> dict[str, Any]:
             "answers": int(ratings["simulated"].sum() + choices["simulated"].sum()),
             "of_answers": len(ratings) + len(choices),
         }
+        found["audit"] = [finding.text for finding in audit_pool(study)]
         if len(ratings):
             found["ratings"] = present_ratings(ratings, question_of(study), naming)
             found["course"] = _course(study, naming)

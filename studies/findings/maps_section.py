@@ -17,6 +17,7 @@ def maps_section(study: Study) -> str:
         return [first, *(current(study, kind, level=each["level"]) for each in others)]
 
     context = {
+        "study": study,
         "heatmaps": of_top_levels(HEATMAPS),
         "suspicions": of_top_levels(SUSPICION) if study.design.judge else [],
     }

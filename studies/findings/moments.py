@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, F, Q, QuerySet
+from django.db.models.functions import Coalesce
 from numpy.typing import NDArray
 
 from analysis.heatmaps import Grid, squares_of
@@ -28,7 +29,9 @@ _ABOUT = {
     "judge": F("showing__trial__judge"),
     "simulated": F("showing__trial__judge__simulated"),
     "rating": F("showing__judgment__rating"),
-    "reason": F("showing__judgment__reason"),
+    "reason": Coalesce("showing__judgment__reason", "showing__trial__choice__reason"),
+    "chosen_side": F("showing__trial__choice__showing__side"),
+    "side": F("showing__side"),
 }
 
 
@@ -58,7 +61,8 @@ class Viewings:
     def moments(self) -> Iterator[tuple[Moment, NDArray[np.intp]]]:
         """Each with its squares, which are none if it cannot be placed."""
         notes = Note.objects.filter(showing__in=self.showings).values(
-            *("start", "end", "text", "seems", "origin", "x", "y"),
+            *("start", "end", "text", "seems", "origin", "x", "y", "utterance"),
+            audible=Q(utterance__take__file__gt=""),
             about_both=F("utterance__about_both"),
             **_ABOUT,
         )

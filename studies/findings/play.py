@@ -13,9 +13,9 @@ from analysis.errors import NotEstimable
 from analysis.play import player_groups, present_challenge, present_skill, skill_label
 from replays.models import HUMAN, Run
 from studies.counted import analysed_members, analysed_runs, counted_participants
-from studies.export.tables.frames import frame
 from studies.findings.derived import Request, current, derivation
 from studies.findings.naming import colours_of, source_label
+from studies.frames import frame
 from studies.models import ClipSet, Round, Study
 
 PLAY = "play"
@@ -39,7 +39,7 @@ def play(request: Request) -> dict[str, Any]:
     study = request.study
     players = _players_runs(study)
     scripted = int(players["simulated"].sum())
-    found = {"runs": len(players), "simulated": scripted, "left_out": _left_out(study)}
+    found = {"runs": len(players), "simulated": scripted, "left_out": runs_left_out(study)}
     if players.empty:
         return found
     agents = _agents_runs(study).merge(players[["set", "challenge", "level"]].dropna(), on="set")
@@ -69,14 +69,14 @@ def play_section(study: Study) -> str:
     return render_to_string("report/play.html", {"study": study, "play": current(study, PLAY)})
 
 
-def _rounds(study: Study) -> QuerySet[Round]:
+def players_rounds(study: Study) -> QuerySet[Round]:
     return Round.objects.filter(
         participant__in=counted_participants(study).filter(phase__kind="play")
     )
 
 
 def _analysed_rounds(study: Study) -> QuerySet[Round]:
-    return _rounds(study).filter(run__in=analysed_runs(study))
+    return players_rounds(study).filter(run__in=analysed_runs(study))
 
 
 def _players_runs(study: Study) -> pd.DataFrame:
@@ -105,9 +105,9 @@ def _scored(rows: QuerySet[Any], **columns: str) -> pd.DataFrame:
     return runs.join(scores.astype(float))
 
 
-def _left_out(study: Study) -> list[tuple[str, int]]:
+def runs_left_out(study: Study) -> list[tuple[str, int]]:
     """Each run is counted for the first reason that applies."""
-    rest = _rounds(study).exclude(run__in=analysed_runs(study))
+    rest = players_rounds(study).exclude(run__in=analysed_runs(study))
     reasons: Counter[str] = Counter()
     for purpose, excluded, flags, state in rest.values_list(
         "purpose", "participant__excluded_because", "run__flags", "run__state"

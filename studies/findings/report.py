@@ -17,7 +17,7 @@ SECTIONS: tuple[Callable[[Study], str], ...] = (play_section, maps_section, them
 def report_html(study: Study) -> str:
     return standalone(
         "report/study.html",
-        study.title,
+        f"{study.title} (pilot)" if study.viewed_as_pilot else study.title,
         study=study,
         judgments=current(study, JUDGMENTS),
         sections=[section(study) for section in SECTIONS],

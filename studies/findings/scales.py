@@ -7,11 +7,11 @@ import pandas as pd
 
 from analysis.agreement import scale_reliability
 from analysis.errors import NotEstimable
-from studies.counted import analysed_judgments, analysed_showings, counted_participants
+from studies.counted import analysed_choices, analysed_judgments, counted_participants
 from studies.design.judging import Judging
 from studies.design.questions import Scale
 from studies.design.steps import Questionnaire
-from studies.models import Answer, Choice, Study
+from studies.models import Answer, Study
 
 
 def scale_reliabilities(study: Study) -> list[dict[str, Any]]:
@@ -33,7 +33,7 @@ def _answers(study: Study, kind: str, step: Questionnaire | Judging) -> Iterator
             .filter(showing__trial__step=step.name)
             .values_list("answers", flat=True)
         )
-        chosen = Choice.objects.filter(showing__in=analysed_showings(study), trial__step=step.name)
+        chosen = analysed_choices(study).filter(trial__step=step.name)
         yield from chosen.values_list("answers", flat=True)
         return
     people = counted_participants(study).filter(

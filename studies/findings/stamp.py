@@ -1,57 +1,77 @@
-"""Telling cheaply whether a study's data has changed."""
+"""Knowing whether a result is still what computing it again would give.
+
+Nothing lists a result's inputs. Every query that is made while it is computed is noted, and its
+stamp holds those queries with a hash of their answers. It stands while they answer the same.
+"""
 
 import hashlib
-from functools import cache
-from pathlib import Path
+import json
+import pickle
+from collections.abc import Callable
+from typing import Any
 
-from django.conf import settings
-from django.db.models import Count, Exists, Max, OuterRef, Q, Sum
-from django.db.models.functions import Length
+from django.core import signing
+from django.db import connection
 
-from replays.models import UNCHECKED, Run
-from studies.models import Coding, Member, Note, Participant, Round, Study, Trial
+from studies import software
+from studies.snapshot import snapshot
 
-
-def data_stamp(study: Study) -> str:
-    people = Participant.objects.filter(phase__study=study)
-    members = Member.objects.filter(clip_set__study=study)
-    notes = Note.objects.filter(Q(showing__member__in=members) | Q(round__participant__in=people))
-    rounds = Round.objects.filter(participant__in=people)
-    state = (
-        _code_stamp(),
-        study.version.number,
-        list(study.phases.values_list("state")),
-        study.log.filter(action="looked-early").count(),
-        people.aggregate(Count("pk"), Count("finished_at"), Sum("position")),
-        sorted(
-            people.exclude(excluded_because="", turned_away="", simulated=False).values_list(
-                "pk", "excluded_because", "turned_away", "simulated"
-            )
-        ),
-        rounds.count() - rounds.filter(run__in=Run.objects.filter(UNCHECKED)).count(),
-        sorted(study.sets.values_list("pk", "built", "dropped_because")),
-        study.sets.aggregate(
-            Max("members__pk"), Count("members"), Max("members__run__level__picture")
-        ),
-        Trial.objects.filter(judge__in=people).aggregate(Count("answered_at")),
-        notes.aggregate(Count("pk"), Max("pk"), length=Sum(Length("text"))),
-        list(study.codes.values_list()),
-        Coding.objects.filter(Exists(notes.filter(pk=OuterRef("note")))).aggregate(
-            Count("pk"), Max("coded_at")
-        ),
-    )
-    return hashlib.sha256(repr(state).encode()).hexdigest()[:32]
+ROWS_AT_ONCE = 500
+# PostgreSQL's client would hold all the rows at once, and they may come in any order.
+ASKED_AS = {
+    "sqlite": "{}",
+    "postgresql": "SELECT md5(answer::text) FROM ({}) answer ORDER BY 1",
+}
 
 
-@cache
-def _code_stamp() -> str:
-    """A release that corrects a statistic must not go on showing the old result."""
-    root: Path = settings.PACKAGE.parent
-    sources = sorted(
-        [
-            *root.glob("analysis/**/*.py"),
-            root / "replays/heatmaps.py",
-            *root.glob("studies/findings/**/*.py"),
-        ]
-    )
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+def stamped(compute: Callable[[], Any]) -> tuple[Any, str]:
+    """Gives the result and its stamp. `compute` must load all that it reads, and write nothing."""
+    queries: dict[str, None] = {}
+
+    def note(execute: Callable[..., Any], sql: str, parameters: Any, *rest: Any) -> Any:
+        queries[json.dumps([sql, parameters], default=_as_json)] = None
+        return execute(sql, parameters, *rest)
+
+    with snapshot():
+        with connection.execute_wrapper(note):
+            result = compute()
+        read = {query: _hash_of_answer(query) for query in queries}
+    return result, signing.dumps(read, salt=_salt(), compress=True)
+
+
+def holds(stamp: str) -> bool:
+    read = _queries_in(stamp)
+    return read is not None and all(_hash_of_answer(query) == was for query, was in read.items())
+
+
+def is_of_this_software(stamp: str) -> bool:
+    return _queries_in(stamp) is not None
+
+
+def _queries_in(stamp: str) -> dict[str, str] | None:
+    """The signature also ensures that no query is run but those which this very code has made."""
+    try:
+        return dict(signing.loads(stamp, salt=_salt()))
+    except signing.BadSignature:
+        return None
+
+
+def _salt() -> str:
+    return f"{software.fingerprint()} on {connection.vendor}"
+
+
+def _hash_of_answer(query: str) -> str:
+    sql, parameters = json.loads(query, object_hook=lambda blob: bytes.fromhex(blob["hex"]))
+    digest = hashlib.sha256()
+    with connection.cursor() as cursor:
+        cursor.execute(ASKED_AS[connection.vendor].format(sql), parameters)
+        while rows := cursor.fetchmany(ROWS_AT_ONCE):
+            digest.update(pickle.dumps(rows))
+    return digest.hexdigest()[:32]
+
+
+def _as_json(parameter: Any) -> Any:
+    """Both databases take ids and times as text."""
+    if isinstance(parameter, connection.Database.Binary):
+        return {"hex": parameter.obj.hex()}
+    return str(parameter)

@@ -50,7 +50,8 @@ def suspicion(request: Request) -> dict[str, Any]:
         showings = showings.filter(member__source=source)
     seems = options.get("seems", MARKS[0])
     found |= {"levels": levels, "level": level.pk, "name": level.name, "seems": seems}
-    return found | {"sources": sources, "source": source} | _map(Viewings(showings, level), seems)
+    found |= {"sources": sources, "source": source}
+    return found | _map(Viewings(showings, level), seems, sources.get(source, "all sources"))
 
 
 def moments_at(found: dict[str, Any], x: int, y: int) -> list[Moment]:
@@ -59,7 +60,7 @@ def moments_at(found: dict[str, Any], x: int, y: int) -> list[Moment]:
     return [moment for moment in found["moments"] if not place.isdisjoint(moment["squares"])]
 
 
-def _map(viewings: Viewings, seems: str) -> dict[str, Any]:
+def _map(viewings: Viewings, seems: str, whose: str) -> dict[str, Any]:
     level, seconds = viewings.level, viewings.seconds_on_show()
     marks, moments, counts = np.zeros(seconds.size), [], Counter[str]()
     for moment, squares in viewings.moments():
@@ -99,4 +100,7 @@ def _map(viewings: Viewings, seems: str) -> dict[str, Any]:
             }
         )
     figure = figures.suspicion(ratio, picture_uri(level), places)
-    return found | {"figure": figure.to_json(), "aspect": figures.aspect_of(level.size)}
+    title = f"{seems.capitalize()} marks on {level.name}: clips of {whose}"
+    about = "Whole clips", f"Marks: {len(moments)}. The hottest places are framed and numbered."
+    drawn = figures.captioned(figure, title, *about)
+    return found | {"figure": drawn, "aspect": figures.aspect_of(level.size)}

@@ -10,11 +10,12 @@ from analysis.agreement import coder_agreement
 from analysis.errors import NotEstimable
 from analysis.figures import themes as figures
 from replays.models import HUMAN
-from studies.coding.codebook import added_at, books_of, in_groups
+from studies.coding.codebook import books_of, in_groups
 from studies.coding.pile import notes_about, notes_to_code
-from studies.export.tables.frames import frame
+from studies.coding.readings import Reading, readings_in
 from studies.findings.derived import Request, current, derivation
 from studies.findings.naming import colours_of, source_label
+from studies.frames import frame
 from studies.models import Code, Coding, Note, Study
 
 THEMES = "themes"
@@ -27,13 +28,17 @@ def themes(request: Request) -> list[dict[str, Any]]:
 
 
 def themes_section(study: Study) -> str:
-    coded = [book for book in current(study, THEMES) if book["coded"]]
-    return render_to_string("report/themes.html", {"books": coded}) if coded else ""
+    coded = [book for book in current(study, THEMES) if book["coded"] or book["left_out"]]
+    return render_to_string("report/themes.html", {"study": study, "books": coded}) if coded else ""
 
 
 def _book(study: Study, about: Code.About) -> dict[str, Any]:
     to_code = notes_to_code(study, about)
-    notes, readings = _notes(to_code, about), _readings(study, about, to_code)
+    codings, left_out = (
+        Coding.objects.filter(note__in=to_code),
+        study.left_out_coders.values("coder"),
+    )
+    notes, readings = _notes(to_code, about), _readings(study, codings.exclude(coder__in=left_out))
     coded = notes[notes["note"].isin(readings["note"])]
     found = {
         "about": about.value,
@@ -41,6 +46,7 @@ def _book(study: Study, about: Code.About) -> dict[str, Any]:
         "notes": len(notes),
         "coded": len(coded),
         "coders": readings["coder"].nunique(),
+        "left_out": codings.filter(coder__in=left_out).values("coder").distinct().count(),
         "simulated": int(coded["simulated"].sum()),
         "stand_ins": int(coded["scripted"].sum()),
         "about_both": notes_about(study, about).count() - len(notes),
@@ -103,19 +109,10 @@ def _notes(notes: QuerySet[Note], about: str) -> pd.DataFrame:
     )
 
 
-def _readings(study: Study, about: str, notes: QuerySet[Note]) -> pd.DataFrame:
+def _readings(study: Study, codings: QuerySet[Coding]) -> pd.DataFrame:
     """A row for each code that a coder could have given to a note, and whether they did."""
-    codings = Coding.objects.filter(note__in=notes)
-    given = set(codings.values_list("pk", "codes"))
-    since = added_at(study, about)
-    codes = list(study.codes.filter(about=about).values_list("pk", flat=True))
-    rows = [
-        (note, coder, code, (pk, code) in given)
-        for pk, note, coder, at in codings.values_list("pk", "note", "coder", "coded_at")
-        for code in codes
-        if since.get(code, at) <= at or (pk, code) in given
-    ]
-    return pd.DataFrame(rows, columns=["note", "coder", "code", "applied"])
+    rows = [each for each in readings_in(study, codings) if each.given is not None]
+    return pd.DataFrame(rows, columns=Reading._fields).rename(columns={"given": "applied"})
 
 
 def _agreement(readings: pd.DataFrame) -> tuple[dict[str, Any], dict[Any, Any]]:

@@ -56,8 +56,8 @@ def _submit(page: Page[Any], data: QueryDict) -> forms.Form | None:
     if data.get("place") != place_of(page):
         return None
     form = page.form(data)
-    if form.is_valid():
-        page.participant.position += page.save(form)
+    if form.is_valid() and page.save(form):
+        page.participant.leave_step(page.now)
     return form if form.errors else None
 
 
@@ -92,7 +92,7 @@ def _current_page(participant: Participant, now: datetime) -> Page[Any]:
         page = PAGES[participant.step.type](participant, participant.step, now)
         if page.prepare():
             return page
-        participant.position += 1
+        participant.leave_step(now)
     page = TurnedAwayPage(participant, participant.step, now)
     page.prepare()
     return page

@@ -1,4 +1,4 @@
-from studies.models.coding import Code, Coding
+from studies.models.coding import Code, Coding, LeftOutCoder
 from studies.models.findings import Derived, LogEntry
 from studies.models.judging import Annotation, Choice, Judgment, Showing, Trial
 from studies.models.lab import AgentVersion, Experiment
@@ -31,6 +31,7 @@ __all__ = [
     "Experiment",
     "Invitation",
     "Judgment",
+    "LeftOutCoder",
     "LogEntry",
     "Member",
     "Membership",

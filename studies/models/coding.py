@@ -31,6 +31,19 @@ class Code(models.Model):
         return self.name
 
 
+class LeftOutCoder(models.Model):
+    """Their codings stay, and are exported, but count towards no theme and no agreement."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="left_out_coders")
+    coder = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "coder"], name="left_out_once")]
+
+    def __str__(self) -> str:
+        return str(self.coder_id)
+
+
 class Coding(models.Model):
     """A coder has read a note, and found these codes in it, or none."""
 

@@ -17,10 +17,11 @@ class Derived(models.Model):
     # A hash of the options.
     key = models.CharField(max_length=32)
 
-    # The state of the data that it was made from. Empty until it has been made.
-    stamp = models.CharField(max_length=32, blank=True)
+    # What it was made from: see `studies.findings.stamp`.
+    stamp = models.TextField(blank=True)
     content = JSONText(null=True)
     file = models.FileField(blank=True)
+    # Or last found to be up to date. None until it has been made.
     made_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -42,6 +43,7 @@ class LogEntry(models.Model):
         EXCLUDED = "excluded"
         RESTORED = "restored"
         ERASED = "erased", "Erased a participant"
+        CODERS = "coders", "Changed whose coding counts"
         USED_LAB = "used-lab", "In the lab"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="log")

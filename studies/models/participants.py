@@ -50,6 +50,8 @@ class Participant(models.Model):
 
     # An index into their steps.
     position = models.PositiveSmallIntegerField(default=0)
+    # By the name of each step that they have left, when they did, in ISO 8601.
+    left_steps_at = JSONText(default=dict)
     completion_code = models.CharField(max_length=40, blank=True)
     consented_at = models.DateTimeField(default=timezone.now)
     seen_at = models.DateTimeField(default=timezone.now)
@@ -88,6 +90,10 @@ class Participant(models.Model):
     @property
     def counted(self) -> bool:
         return not self.pilot and (self.study.demo or not self.simulated)
+
+    def leave_step(self, now: datetime) -> None:
+        self.left_steps_at = self.left_steps_at | {self.step.name: now.isoformat()}
+        self.position += 1
 
     def peers(self, now: datetime) -> Participants:
         """Those among whom this participant's groups and clips are balanced."""

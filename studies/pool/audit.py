@@ -2,31 +2,43 @@
 
 import pandas as pd
 
-from analysis.blinding import AMOUNTS, KINDS, Finding, audit
+from analysis.blinding import AMOUNTS, KINDS, Finding, audit, compared
 from replays.models import HUMAN
+from scavenge.rules import TICKS_PER_SECOND
 from studies.counted import analysed_members
 from studies.models import Member, Study
 
 
 def audit_pool(study: Study) -> list[Finding]:
+    return audit(*_pool_of(study))
+
+
+def alike_in(study: Study) -> list[str]:
+    """What an audit without findings has shown."""
+    return compared(*_pool_of(study))
+
+
+def _pool_of(study: Study) -> tuple[pd.DataFrame, str, str | None]:
     members = analysed_members(study).select_related("clip", "run__level")
     members = members.defer("run__keys", "run__hashes", "run__events", "run__path", "run__measures")
     clips = pd.DataFrame(map(_row, members), columns=["source", "player", *AMOUNTS, *KINDS])
-    return audit(clips, HUMAN, study.design.pool.control_source if study.design.pool else None)
+    return (clips, HUMAN, study.design.pool.control_source if study.design.pool else None)
 
 
 def _row(member: Member) -> dict[str, object]:
     run, clip = member.run, member.video
-    original = clip.original or {}
+    original, start = clip.original or {}, clip.start_tick / TICKS_PER_SECOND
     return {
         "source": member.source,
         "player": member.player or None,
-        "seconds": original.get("seconds", clip.seconds),
+        "seconds": clip.seconds,
         "resolution": "{width}x{height}".format(**original) if original else None,
         "fps": round(original["fps"]) if original else None,
+        "colour": original.get("colour"),
         "level": run.level.name or None,
         # Agents press keys.
         "device": None if original else run.device or "keyboard",
-        "first_move": run.first_move,
+        # A wait that is over before the clip begins is never seen.
+        "first_move": run.first_move and max(run.first_move - start, 0),
         "score": run.score["collection"] if run.score else None,
     }

@@ -29,6 +29,7 @@ LEAST_ROLE = {
                 "preregistration",
                 "codebook",
                 "codebook-delete",
+                "coders",
             ),
         ),
         Role.ANALYST,

@@ -23,7 +23,7 @@ from studies.coding.codebook import codebook
 from studies.coding.pile import pile_of
 from studies.export.building import EXPORT
 from studies.lab import shelf
-from studies.models import Member, Recruit, Showing, Utterance
+from studies.models import Coding, Member, Note, Recruit, Showing, Utterance
 from tests.support.sockets import connected
 from tests.support.speech import SPOKEN_JUDGING, encoded, pieces, tones, upload
 from tests.support.studies import Visitor, lend_videos, make_study, set_state, work
@@ -57,6 +57,8 @@ CONSOLE = [
     (ANALYSTS, BOTH, "study job pool video participants power preregistration"),
     (ANALYSTS, BOTH, "results maps suspicion scores themes notes exports download"),
     (ANALYSTS, BOTH, "codebook codebook-delete"),
+    (ANALYSTS, GET, "coders"),
+    (OWNERS, POST, "leave-out-coder"),
     (ANALYSTS, BOTH, "lab-tool"),
     (ANALYSTS, GET, "lab saved-agent saved-agent-file experiment experiment-file"),
     (ANALYSTS, POST, "change-experiment"),
@@ -155,6 +157,7 @@ def world(transactional_db, settings, tmp_path):
         "about": "judges",
         "alias": min(pile_of(study, "judges")),
         "code_id": codebook(study, "judges")[0].pk,
+        "coder_id": Coding.objects.create(note=Note.objects.first(), coder=forgetful).coder_id,
         "participant_id": judge.participant.pk,
         "secret": judge.participant.secret,
         "run_id": player.run.pk,

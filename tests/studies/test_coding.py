@@ -17,7 +17,7 @@ from studies.notes.speech import transcription
 from studies.notes.speech.audio import Sound
 from tests.support.scored import enrol, play, pool, remark, scored_run
 from tests.support.speech import encoded, tones
-from tests.support.studies import make_study, work
+from tests.support.studies import exported, make_study, work
 
 pytestmark = pytest.mark.django_db
 
@@ -124,9 +124,56 @@ def test_a_new_code_counts_only_for_notes_read_since(study, admin_client):
     assert "&lt;i&gt;Greed" in json.loads(book["figure"])["data"][0]["y"]
 
 
-def test_stepping_back_marks_nothing_as_read(study, admin_client):
-    send(admin_client, study, study.notes[0], back="")
+@pytest.mark.parametrize("arrow", ["back", "skip"])
+def test_paging_codes_nothing_but_keeps_a_tick(study, admin_client, arrow):
+    for note in study.notes:
+        send(admin_client, study, note, **{arrow: ""})
     assert not Coding.objects.exists()
+    send(admin_client, study, study.notes[0], code := codebook(study, "judges")[0], **{arrow: ""})
+    assert Coding.objects.get().codes.get() == code
+
+
+def test_an_owner_sees_the_coders_and_can_leave_one_out(study, admin_client):
+    code, other = codebook(study, "judges")[0], other_coder()
+    for note in study.notes:
+        send(admin_client, study, note, code)
+        send(other, study, note)
+    page, reader = "/console/studies/small/coders/", User.objects.get(username="other")
+    listed = admin_client.get(page).context["coders"]
+    counts = [(row["coder__username"], row["notes"], row["with_a_code"]) for row in listed]
+    assert counts == [("admin", 4, 4), ("other", 4, 0)]
+
+    def share():
+        return current(study, THEMES)[0]["codes"][0]["cells"][0]["share"]
+
+    assert share() == 0.5
+    for _ in range(2):
+        admin_client.post(f"{page}{reader.pk}/")
+    assert share() == 1
+    assert "by 1 coder. The researchers left out 1 other coder." in " ".join(
+        themes_section(study).split()
+    )
+    marked = {(row["coder"], row["analysed"]) for row in exported(study)["codings"]}
+    assert marked == {("1", "true"), ("2", "false")}
+
+    admin_client.post(f"{page}{reader.pk}/", {"restore": ""})
+    assert share() == 0.5
+    logged = study.log.filter(action="coders").values_list("detail", flat=True)
+    assert list(logged) == ["other counts again", "other is left out"]
+
+
+def test_the_package_tells_a_code_not_given_from_one_not_read_for(study, admin_client):
+    first, second = codebook(study, "judges")[:2]
+    send(admin_client, study, study.notes[0], first)
+    admin_client.post(url("codebook"), {"group": "goals", "name": "Greed"})
+    rows = {int(row["code"]): (row["read"], row["given"]) for row in exported(study)["readings"]}
+    later = Code.objects.get(name="Greed")
+    assert len(rows) == 15
+    assert [rows[code.pk] for code in (first, second, later)] == [
+        ("true", "true"),
+        ("true", "false"),
+        ("false", ""),
+    ]
 
 
 def test_the_codebook_is_edited_without_losing_anything(study, admin_client):

@@ -3,12 +3,16 @@ import json
 import re
 import threading
 import zipfile
+from datetime import timedelta
 
 import frictionless
+import openpyxl
 import pytest
 from bs4 import BeautifulSoup
 from django.core.management import CommandError, call_command
 from django.db import connection
+from django.utils import timezone
+from openpyxl.utils.escape import unescape
 
 from replays.models import Run
 from replays.paths import unpack
@@ -17,6 +21,7 @@ from scavenge.level_file import parse_level
 from scavenge.recording import verify
 from studies.design.loading import store_design
 from studies.design.parsing import parse_design
+from studies.export import workbook as sheets
 from studies.export.codebook import codebook
 from studies.export.package import write_package
 from studies.export.scope import Scope
@@ -97,6 +102,47 @@ def test_a_full_study_is_valid_and_described_and_its_text_stays_text(full, tmp_p
     assert not [name for name in package_of(full).namelist() if name.endswith((".mp4", ".ogg"))]
 
 
+def test_excel_gets_the_tables_with_their_accents_and_runs_no_text(full, monkeypatch):
+    def opened():
+        return openpyxl.load_workbook(io.BytesIO(package_of(full).read("tables.xlsx")))
+
+    book, tables = opened(), exported(full)
+    assert book.sheetnames == list(TABLES)
+    for sheet in book:
+        header, *rows = sheet.values
+        assert (list(header), len(rows)) == ([*tables[sheet.title][0]], len(tables[sheet.title]))
+    names, first = book["ratings"][1:2]
+    cells = {name.value: cell for name, cell in zip(names, first, strict=True)}
+    assert (unescape(cells["reason"].value), cells["reason"].data_type) == (TEXT, "s")
+    assert cells["rating"].value == int(tables["ratings"][0]["rating"])
+    assert cells["simulated"].value is True
+
+    monkeypatch.setattr(sheets, "MOST_CELLS", 10)
+    assert "Import data/table-ratings_data.csv" in opened()["ratings"]["A1"].value
+
+
+def test_the_time_spent_on_each_step_is_exported(monkeypatch):
+    study, start = make_study(), timezone.now()
+
+    def at(seconds):
+        monkeypatch.setattr(timezone, "now", lambda: start + timedelta(seconds=seconds))
+        return player
+
+    player = Visitor(study, "play")
+    at(0).consent()
+    at(4).submit()
+    at(12.5).submit(**{"q-gaming": "Yes"})
+    at(15).reload()
+    at(20).submit()
+    rows = [(row["step"], row["position"], row["seconds"]) for row in exported(study)["steps"]]
+    assert rows == [("questionnaire", "1", "12.5"), ("instructions", "2", "7.5"), ("play", "3", "")]
+
+    # As for someone who was under way before these times were kept.
+    Participant.objects.update(left_steps_at={})
+    at(50).play()
+    assert column(exported(study)["steps"], "seconds") == set()
+
+
 def test_a_column_without_a_description_is_refused(monkeypatch):
     study, plain = make_study(), TABLES["participants"]
     enrol(study, "play", 1, simulated=False)
@@ -119,7 +165,9 @@ def test_open_sharing_holds_no_trace_of_the_others(full, tmp_path):
     takes = {row["take"] for row in whole["takes"] if {row["trial"], row["run"]} & (trials | runs)}
     assert (len(others), len(sets), len(runs), len(clips)) == (2, 2, 8, 2)
 
-    everything = "".join(name + package.read(name).decode() for name in package.namelist())
+    workbook = zipfile.ZipFile(io.BytesIO(package.read("tables.xlsx")))
+    parts = [(each, name) for each in (package, workbook) for name in each.namelist()]
+    everything = "".join(name + each.read(name).decode("latin-1") for each, name in parts)
     secrets = {*others, *sets, *runs, *clips, *trials, *takes, "PAYME", "first-coder"}
     assert [each for each in secrets if each in everything] == []
     assert shared["ratings"] == [row for row in whole["ratings"] if row["trial"] not in trials]

@@ -1,8 +1,13 @@
 import pytest
 from bs4 import BeautifulSoup
 
-from replays.models import Clip
+from analysis.simulation import Size
+from replays.models import Clip, Run
+from studies.checklist import checklist
+from studies.pool.audit import audit_pool
+from tests.support.simulated import fill
 from tests.support.studies import Visitor, lend_videos, make_study, set_state, work
+from tests.support.videos import EXAMPLE
 
 pytestmark = pytest.mark.django_db
 
@@ -44,6 +49,57 @@ def test_the_audit_stands_beside_the_button_that_opens_judging(study, admin_clie
     assert "Only 2 players supply" in part(
         admin_client, "main", "/console/studies/small/phases/judge/opening/"
     )
+
+
+def shortfalls(study):
+    items = checklist(study.phases.get(kind="judge"))
+    return " ".join(next(item.problems for item in items if item.name == "Enough for a verdict"))
+
+
+def test_a_pool_that_can_give_no_verdict_is_not_called_fine(study):
+    assert "the pool has 2 of human, 2 of reference-v1, 2 of greedy-v1." in shortfalls(study)
+    assert "also played" not in shortfalls(study)
+    study = make_study(("trials: 1", "trials: 2"), ("judge:\n", "judge:\n  quota: 4\n"), play=None)
+    assert "a judge who also played may get only 1 of the 2 trials" in shortfalls(study)
+    assert "needs 5 judges, and the quota is 4" in shortfalls(study)
+    set_state(study, "judge", "open")
+    assert shortfalls(study) in " ".join(study.phases.get(kind="judge").registration["waived"])
+
+
+@pytest.mark.parametrize(
+    ("players", "said"),
+    [(3, ""), (2, "A verdict needs the clips of 3 players, and the pool has 2.")],
+)
+def test_three_clips_of_three_players_are_enough(players, said):
+    study = make_study()
+    fill(study, Size(1, 1, 3, players), [0, 0])
+    assert shortfalls(study) == said
+
+
+def test_the_audit_of_uploads_speaks_only_of_what_it_has_and_judges_see(admin_client):
+    study = make_study(play=None, text=EXAMPLE)
+    fill(study, Size(1, 1, 6, 6), [0, 0])
+    Run.objects.update(first_move=None, score=None)
+    original = {"width": 1280, "height": 720, "fps": 30, "seconds": 600, "colour": "SDR"}
+    Clip.objects.update(original=original)
+    Clip.objects.filter(source="planner").update(original=original | {"seconds": 11})
+    url = "/console/studies/uploaded-videos/pool/"
+    assert (
+        "alike in length, original resolution, original frame rate, original's range of colour "
+        "and level, and enough players" in part(admin_client, "#audit", url)
+    )
+    Clip.objects.filter(source="human").update(original=original | {"colour": "HLG"})
+    assert "it is HLG in 100% of the humans' clips" in part(admin_client, "#audit", url)
+
+
+def test_a_wait_before_the_clip_begins_is_no_warning(study):
+    def topics(first_move):
+        Run.objects.update(first_move=0.0)
+        Run.objects.filter(source="human").update(first_move=first_move)
+        Clip.objects.update(start_tick=30)
+        return {finding.topic for finding in audit_pool(study)}
+
+    assert topics(1.5) - topics(0.9) == {"time to the first move"}
 
 
 def test_a_set_whose_scores_do_not_match_is_dropped_and_not_played_again():

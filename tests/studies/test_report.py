@@ -1,14 +1,17 @@
 import json
 
 import pytest
+from bs4 import BeautifulSoup
 
 from analysis.simulation import Size
 from jobs.models import Job
+from replays.models import Clip
 from studies.findings.derived import current
 from studies.findings.judgments import JUDGMENTS
 from studies.findings.report import report_html
-from studies.models import Participant
+from studies.models import Member, Participant, Showing
 from tests.support.console import computed
+from tests.support.scored import scored_run
 from tests.support.simulated import add_pairs, fill
 from tests.support.studies import Visitor, lend_videos, make_study, set_state, with_clips
 
@@ -50,6 +53,48 @@ def test_pairs_get_a_verdict_and_strengths(admin_client):
     assert found["sources"]["greedy-v1"]["correct"] == pytest.approx(0.9, abs=0.04)
     assert found["strengths"]["greedy-v1"]["strength"] == pytest.approx(-2.2, abs=0.4)
     assert "Judges chose correctly in" in computed(admin_client, RESULTS).text
+
+
+def test_clips_that_give_an_agent_away_are_named_and_can_be_played(admin_client):
+    study = make_study(CONTROL)
+    fill(study, Size(60, 30, 60, 30), [[-2.1] * 12 + [0.525] * 48, -1.5])
+    members = Member.objects.filter(source="reference-v1").order_by("pk")
+    lapses = {str(clip) for clip in members.values_list("clip", flat=True)[:12]}
+    page = computed(admin_client, RESULTS)
+    assert claims(page)[0] == (
+        "inconclusive reference-v1 gets no pass: in some of its clips it is plainly a machine."
+    )
+    assert "caught 12 of its 60 clips, against 0 of the 60 by the humans" in page.text
+    videos = {each["src"] for each in page.select(".lapses[open] video")}
+    assert videos == {f"/console/studies/small/clips/{clip}.mp4" for clip in lapses}
+    report = BeautifulSoup(report_html(study), "html.parser")
+    assert {each.text for each in report.select(".lapses code")} == lapses | {"clip"}
+    assert not report.select("video")
+
+
+def test_a_study_of_pairs_alone_shows_its_reasons_and_what_goes_with_losing(admin_client):
+    study = with_clips(("trials: 1", "trials: 1\n      trial: pair"))
+    Visitor(study, "judge").consent().watch().submit(choice=1, confidence=4, reason="<b>It paused")
+    set_state(study, "judge", "closed")
+    chosen, other = (each.member.source for each in Showing.objects.order_by("side"))
+    for query in "", "?reasons=1":
+        row = computed(admin_client, f"/console/studies/small/notes/{query}").select("#remarks td")
+        assert [each.text.strip() for each in row[:4]] == [chosen, other, "4", "<b>It paused"]
+    assert "Too few clips" in computed(admin_client, "/console/studies/small/suspicion/").text
+
+
+def test_in_pairs_a_measure_is_held_against_the_share_won():
+    study = make_study()
+    fill(study, Size(0, 1, 10, 10), [0, 0])
+    add_pairs(study, 20, correct=[0.1, 0.9])
+    none = dict.fromkeys(["items", "deliveries", "pauses", "turns", "distance", "coverage"], 0)
+    for source, bumps in ("reference-v1", 0), ("human", 5), ("greedy-v1", 9):
+        part = none | {"seconds_moving": 0, "rooms": ["hall"], "seconds": 10, "bumps": bumps}
+        run = scored_run(source, 0.5, measures={"first_half": part})
+        Clip.objects.filter(source=source).update(run=run)
+    found = current(study, "suspicion")["correlates"]
+    assert (found["of_pairs"], found["clips"], found["rows"][0]["label"]) == (True, 30, "Bumps")
+    assert found["rows"][0]["overall"]["rho"] < -0.9
 
 
 def test_a_report_is_kept_until_the_data_changes(admin_client):

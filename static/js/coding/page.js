@@ -6,7 +6,7 @@ const form = document.getElementById("coding");
 const press = (id) => document.getElementById(id)?.click();
 const BUTTONS = {
   Enter: "next",
-  ArrowRight: "next",
+  ArrowRight: "skip",
   ArrowLeft: "back",
   " ": "watch",
   ".": "listen",

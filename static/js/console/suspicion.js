@@ -1,14 +1,16 @@
 // A click on the suspicion map opens the moments at that place, as the links below it do.
 
-document.addEventListener("pick", ({ detail: { x, y } }) => {
-  // A hot place is three squares wide, and its number sits on its corner.
-  const hot = [...document.querySelectorAll("a[data-x]")].find(
-    ({ dataset }) => Math.max(Math.abs(dataset.x - x + 0.5), Math.abs(dataset.y - y + 0.5)) <= 2,
+const reach = Number(document.getElementById("suspicion")?.dataset.reach);
+
+document.addEventListener("pick", ({ detail }) => {
+  const [x, y] = [detail.x, detail.y].map(Math.floor);
+  const framed = [...document.querySelectorAll("a[data-x]")].find(
+    ({ dataset }) => Math.max(Math.abs(dataset.x - x), Math.abs(dataset.y - y)) <= reach,
   );
-  if (hot) return location.assign(hot.href);
+  if (framed) return location.assign(framed.href);
   const url = new URL(location.href);
-  url.searchParams.set("x", Math.floor(x));
-  url.searchParams.set("y", Math.floor(y));
+  url.searchParams.set("x", x);
+  url.searchParams.set("y", y);
   url.searchParams.delete("page");
   url.hash = "moments";
   location.assign(url);

@@ -1,6 +1,6 @@
 // The console's transcripts. A row is saved in place, so that edits to other rows are not lost.
 
-const player = new Audio();
+import { playVoice } from "./voice.js";
 
 for (const row of document.querySelectorAll(".transcripts tbody tr")) {
   const [listen, form, status] = ["[data-audio]", "form", "[role=status]"].map((selector) =>
@@ -11,20 +11,10 @@ for (const row of document.querySelectorAll(".transcripts tbody tr")) {
     status.textContent = message;
     status.classList.toggle("failed", failed);
   };
-  // A redirect leads to the login page.
-  const ask = async (url, options) => {
-    const response = await fetch(url, { redirect: "error", ...options }).catch(() => null);
-    return response?.ok ? response : null;
-  };
 
   listen.addEventListener("click", async () => {
-    // Fetched whole, as Safari plays from an address only if the server answers in ranges.
-    const response = await ask(listen.dataset.audio);
-    if (!response) return report("no audio: please reload", true);
-    URL.revokeObjectURL(player.src);
-    player.src = URL.createObjectURL(await response.blob());
-    player.play().catch(() => {});
-    text.focus();
+    if (await playVoice(listen.dataset.audio)) text.focus();
+    else report("no audio: please reload", true);
   });
   text.addEventListener("input", () => report("not saved yet"));
   text.addEventListener("keydown", (event) => {
@@ -34,7 +24,9 @@ for (const row of document.querySelectorAll(".transcripts tbody tr")) {
   });
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    const response = await ask(form.action, { method: "POST", body: new FormData(form) });
-    report(response ? await response.text() : "could not be saved", !response);
+    // A redirect leads to the login page.
+    const request = { method: "POST", body: new FormData(form), redirect: "error" };
+    const response = await fetch(form.action, request).catch(() => null);
+    report(response?.ok ? await response.text() : "could not be saved", !response?.ok);
   });
 }

@@ -15,5 +15,6 @@ TABLES: dict[str, Callable[[Scope], pd.DataFrame]] = {
         *(judging.showings, judging.playback, judging.ratings, judging.choices),
         *(judging.trial_answers, judging.annotations, judging.notes),
         *(playing.commentary, people.takes, coding.codes, coding.codings),
+        *(coding.readings, people.steps),
     )
 }

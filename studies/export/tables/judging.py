@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from replays.models import HUMAN
 from studies.counted import analysed_showings
 from studies.export.scope import Scope
-from studies.export.tables.frames import frame, numbered
+from studies.frames import frame, numbered
 from studies.models import Annotation, Choice, Judgment, Note
 
 NOTE_COLUMNS = {

@@ -1,5 +1,7 @@
 """Who took part, and what they said of themselves."""
 
+from datetime import datetime
+
 import pandas as pd
 from django.db.models import Q
 
@@ -7,7 +9,7 @@ from replays.models import Run
 from studies.counted import analysed_judges
 from studies.export.files import audio_path
 from studies.export.scope import Scope
-from studies.export.tables.frames import frame, numbered
+from studies.frames import frame, numbered
 from studies.models import Allocation, Answer, CheckResult, ClipSet, Participant
 
 _WHO = {"participant": "participant", "simulated": "participant__simulated"}
@@ -17,7 +19,7 @@ def participants(scope: Scope) -> pd.DataFrame:
     """A pilot's judges may have seen the runs of players outside it, who are listed too."""
     players = scope.sets.values("round__participant")
     rows = Participant.objects.filter(Q(pk__in=scope.participants) | Q(pk__in=players))
-    table = frame(
+    return frame(
         rows.order_by("consented_at"),
         participant="id",
         phase="phase__kind",
@@ -34,7 +36,21 @@ def participants(scope: Scope) -> pd.DataFrame:
         completion_code="completion_code",
         pilot="pilot",
     )
-    return table.assign(completion_code="") if scope.for_sharing else table
+
+
+def steps(scope: Scope) -> pd.DataFrame:
+    """Those that each participant has reached. A step begins when the one before it is left."""
+    rows = []
+    for person in scope.participants.prefetch_related("phase", "version").order_by("consented_at"):
+        began: datetime | None = person.consented_at
+        for position, step in enumerate(person.steps[: person.position + 1], 1):
+            written = person.left_steps_at.get(step.name)
+            left = datetime.fromisoformat(written) if written else None
+            seconds = round((left - began).total_seconds(), 3) if left and began else None
+            rows.append((person.pk, person.simulated, step.name, position, began, left, seconds))
+            began = left
+    columns = ["participant", "simulated", "step", "position", "began_at", "left_at", "seconds"]
+    return pd.DataFrame(rows, columns=columns, dtype=object)
 
 
 def answers(scope: Scope) -> pd.DataFrame:

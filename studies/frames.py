@@ -1,3 +1,5 @@
+"""Rows of the database as a data frame."""
+
 from typing import Any
 
 import pandas as pd

@@ -1,0 +1,31 @@
+"""A methods paragraph. It says what happened, so a step that nobody took has no sentence."""
+
+from typing import Any
+
+from studies.findings.methods import analysis, clips, judging, playing
+from studies.findings.methods.words import count
+from studies.models import Study
+
+
+def methods_paragraph(study: Study, found: dict[str, Any]) -> str:
+    design, flows = study.design, {flow["kind"]: flow for flow in found["flow"]}
+    sentences = ["These are pilot data, which do not count."] * study.viewed_as_pilot
+    people = sum(flow["started"] - flow["simulated"] for flow in flows.values())
+    consenting = f", with consenting people aged {design.consent.minimum_age}+" if people else ""
+    sentences.append(f"The study ran on Lookalike{consenting}.")
+    if design.play:
+        sentences += [_people("player", flows["play"]), *playing.sentences(study)]
+    if design.pool and design.judge:
+        sentences += [*clips.sentences(study, design.pool), _people("judge", flows["judge"])]
+        sentences += judging.sentences(study, design.judge, found["audit"])
+        sentences += analysis.sentences(study, design.judge, design.pool, found)
+    return " ".join(sentences)
+
+
+def _people(role: str, flow: dict[str, Any]) -> str:
+    if not flow["started"]:
+        return f"No {role} has taken part."
+    text = f"Of {count(flow['started'], role)} who began, {flow['finished']} finished"
+    if flow["left_out"]:
+        text += f" ({'; '.join(f'{number} {why}' for why, number in flow['left_out'])})"
+    return text + (f"; scripts simulated {flow['simulated']}." if flow["simulated"] else ".")

@@ -1,0 +1,94 @@
+"""What the judges did, what they could tell, and who was left out."""
+
+from collections.abc import Iterator
+
+from django.db.models import Count, Q
+
+from studies.counted import (
+    analysed_judges,
+    analysed_members,
+    analysed_showings,
+    counted_participants,
+)
+from studies.design.judging import Judging
+from studies.design.phases import JudgePhase
+from studies.findings.methods.steps import in_conditions, taken
+from studies.findings.methods.words import count, counts, listed
+from studies.models import CheckResult, Study, Trial
+from studies.pool.audit import alike_in
+
+
+def sentences(study: Study, phase: JudgePhase, warnings: list[str]) -> Iterator[str]:
+    answered = Trial.objects.filter(judge__in=analysed_judges(study)).exclude(answered_at=None)
+    steps = taken(study, "judge", answered, "judge", _task)
+    for task, trials in steps.items():
+        yield f"In {counts(trials, 'trial')} each, {count(len(trials), 'judge')} {task}."
+    if answered.filter(practice=False).exists():
+        yield from _assignment(study, paired=answered.filter(kind="pair").exists())
+        yield from _blinding(study, warnings)
+    yield from _exclusions(study, phase)
+
+
+def _task(step: Judging) -> str:
+    if step.trial == "pair":
+        verb = "chose the human in" if step.task == "choose" else "rated both clips of"
+        task = f"{verb} a pair shown {step.layout.replace('-', ' ')}"
+    else:
+        marked = "marked from moment to moment and " if step.trial == "annotation" else ""
+        task = f"{marked}rated a clip"
+    told = " for practice" * step.practice + ", and were then told who played" * step.feedback
+    return f"{task}{in_conditions(step.only)}{told}"
+
+
+def _assignment(study: Study, paired: bool) -> Iterator[str]:
+    shown = analysed_showings(study).exclude(trial__answered_at=None).order_by()
+    times = dict(shown.values_list("member__clip").annotate(Count("pk")))
+    clips = analysed_members(study).values_list("clip", flat=True)
+    evened = listed(["sources", "positions", *["sides"] * paired])
+    if judged := [times.get(clip, 0) for clip in clips]:
+        yield f"Assignment aimed to even out {evened}; a clip was judged {counts(judged, 'time')}."
+
+
+def _blinding(study: Study, warnings: list[str]) -> Iterator[str]:
+    untold = "Judges were not told who played the clips that were analysed"
+    if warnings:
+        yield f"{untold}, but the blinding audit gave {count(len(warnings), 'warning')}."
+        yield from warnings
+    elif topics := alike_in(study):
+        yield f"{untold}, and an audit found the sources alike in {listed(topics)}."
+    else:
+        yield f"{untold}."
+
+
+def _exclusions(study: Study, phase: JudgePhase) -> Iterator[str]:
+    rules, attention = phase.exclude, Q(checks__kind=CheckResult.Kind.ATTENTION)
+    judges = list(
+        counted_participants(study)
+        .filter(phase__kind="judge", turned_away="")
+        .values("pk", "flags", "excluded_because", "finished_at")
+        .annotate(
+            given=Count("checks", filter=attention),
+            failed=Count("checks", filter=attention & Q(checks__passed=False)),
+        )
+    )
+    if not judges:
+        return
+    reasons = [f"were flagged as {flag}" for flag in rules.flags]
+    reasons += ["did not finish"] * rules.unfinished
+    most = max(judge["given"] for judge in judges)
+    if most >= rules.failed_checks:
+        reasons.insert(0, f"failed {rules.failed_checks} of up to {count(most, 'attention check')}")
+    elif most:
+        yield f"A judge got at most {count(most, 'attention check')}, too few to exclude anyone."
+    if reasons:
+        was_frozen = study.phases.filter(kind="judge").exclude(opened_at=None).exists()
+        fixed = " fixed beforehand" if was_frozen and not study.viewed_as_pilot else ""
+        yield f"By rules{fixed}, judges were left out if they {listed(reasons, 'or')}."
+    if not rules.unfinished and any(judge["finished_at"] is None for judge in judges):
+        yield "The answers of judges who did not finish were kept."
+    if restored := sum(
+        judge["failed"] >= rules.failed_checks or not set(judge["flags"]).isdisjoint(rules.flags)
+        for judge in judges
+        if judge["finished_at"] and not judge["excluded_because"]
+    ):
+        yield f"The researchers restored {count(restored, 'judge')} whom a rule had left out."

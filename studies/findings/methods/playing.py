@@ -1,0 +1,33 @@
+"""What the players played, and which of their runs count."""
+
+from collections.abc import Iterator
+
+from replays.models import Run
+from studies.design.playing import Playing
+from studies.findings.methods.steps import in_conditions, taken
+from studies.findings.methods.words import count, counts
+from studies.findings.play import players_rounds, runs_left_out
+from studies.models import Round, Study
+
+
+def sentences(study: Study) -> Iterator[str]:
+    rounds = players_rounds(study)
+    played = rounds.filter(run__state=Run.State.CHECKED).exclude(purpose=Round.Purpose.PRACTICE)
+    steps = taken(study, "play", played, "participant", _described)
+    for step, runs in steps.items():
+        yield f"{count(len(runs), 'player')} played {counts(runs, 'run')} of {step}."
+    if steps:
+        left_out = runs_left_out(study)
+        kept = rounds.count() - sum(number for _, number in left_out)
+        yield f"The analysis has {count(kept, 'run')} that replay had verified."
+        if left_out:
+            yield f"It leaves out {'; '.join(f'{number} {why}' for why, number in left_out)}."
+
+
+def _described(step: Playing) -> str:
+    rules = step.rules
+    scouting = f" after {rules.scouting_seconds} s of scouting" if rules.scouting_seconds else ""
+    order = f", in {' or '.join(step.order)} order" if step.rounds > 1 else ""
+    calibration = ", the first being calibration" if step.calibration else ""
+    where = in_conditions(step.only)
+    return f"“{step.challenge}” ({rules.seconds} s{scouting}){where}{order}{calibration}"

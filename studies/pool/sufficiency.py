@@ -1,0 +1,40 @@
+"""Whether a pool can give the answer that it is about to be frozen for."""
+
+from collections.abc import Iterator
+
+from django.db.models import Count
+
+from analysis.verdict import LEAST_CLIPS, LEAST_JUDGES, LEAST_PLAYERS
+from replays.models import HUMAN
+from studies.counted import analysed_members
+from studies.models import Study
+
+
+def shortfalls(study: Study) -> Iterator[str]:
+    judge, pool = study.design.judge, study.design.pool
+    assert judge and pool
+    members = analysed_members(study).order_by()
+    clips = dict(members.values_list("source").annotate(Count("clip", distinct=True)))
+    if short := [source for source in pool.sources if clips.get(source, 0) < LEAST_CLIPS]:
+        counts = ", ".join(f"{clips.get(source, 0)} of {source}" for source in short)
+        yield (
+            f"A verdict needs {LEAST_CLIPS} different clips of each source, and the pool has "
+            f"{counts}. No number of judges can make up for that."
+        )
+
+    humans = members.filter(source=HUMAN)
+    sets_of = dict(humans.values_list("player").annotate(Count("pk")))
+    # A clip that names no player is taken to be another person's.
+    players = sets_of.pop("", 0) + len(sets_of)
+    if players < LEAST_PLAYERS and HUMAN not in short:
+        yield f"A verdict needs the clips of {LEAST_PLAYERS} players, and the pool has {players}."
+    if judge.quota and judge.quota < LEAST_JUDGES:
+        yield f"A verdict needs {LEAST_JUDGES} judges, and the quota is {judge.quota}."
+
+    sets, needed = humans.count(), judge.sets_per_judge
+    left = sets - max(sets_of.values(), default=0)
+    if study.design.play and left < needed <= sets:
+        yield (
+            "Nobody judges a set that they played in, so a judge who also played may get only "
+            f"{left} of the {needed} trials. Collect more sets, or recruit other people to judge."
+        )

@@ -1,0 +1,92 @@
+"""The methods paragraph says what happened, and nothing else."""
+
+import pytest
+from bs4 import BeautifulSoup
+
+from analysis.simulation import Size
+from studies.findings.derived import current
+from studies.findings.judgments import JUDGMENTS
+from studies.findings.report import report_html
+from studies.models import Participant
+from studies.pool.dropping import drop
+from tests.support.simulated import fill
+from tests.support.studies import Visitor, lend_videos, make_study, set_state, with_clips
+
+pytestmark = pytest.mark.django_db
+
+
+def methods(study):
+    return current(study, JUDGMENTS)["methods"]
+
+
+def test_a_study_that_nobody_took_claims_nothing():
+    assert methods(make_study()) == (
+        "The study ran on Lookalike. No player has taken part. No judge has taken part."
+    )
+
+
+def test_a_small_study_is_told_as_it_went():
+    study = with_clips(("trials: 1", "trials: 2"), players=2)
+    Visitor(study, "judge").consent().rate().rate()
+    Visitor(study, "judge").consent().rate()
+    text = methods(study)
+    for sentence in (
+        "with consenting people aged 16+.",
+        "2 players played 1 run of “houses” (5 s). The analysis has 2 runs that replay had",
+        "The pool held 2 runs by 2 players, each matched on its level and seed with a run of "
+        "reference-v1 and greedy-v1",
+        "Clips began 1 s into the run and lasted 1 s.",
+        "Of 2 judges who began, 1 finished (1 did not finish). In 2 trials each, 1 judge rated a",
+        "even out sources and positions; a clip was judged 0 to 1 times.",
+        "but the blinding audit gave 1 warning. Only 2 players supply the human clips",
+        "By rules fixed beforehand, judges were left out if they did not finish.",
+    ):
+        assert sentence in text
+    assert not [word for word in ("attention", "blind to", "sides", "pair") if word in text]
+
+
+@pytest.mark.parametrize(
+    ("checks", "sentence"),
+    [
+        (1, "A judge got at most 1 attention check, too few to exclude anyone."),
+        (3, "left out if they failed 2 of up to 3 attention checks or did not finish."),
+    ],
+)
+def test_attention_checks_are_told_as_they_were_given(checks, sentence):
+    study = make_study()
+    fill(study, Size(2, 2, 6, 6), [0, 0])
+    judge = Participant.objects.first()
+    for name in range(checks):
+        judge.checks.create(kind="attention", step="judge", name=name, passed=False)
+    text = methods(study)
+    assert sentence in text
+    assert ("restored 1 judge whom a rule had left out" in text) == (checks == 3)
+    assert "an audit found the sources alike in length, level and input device." in text
+
+
+def test_a_pilot_says_so_first_and_is_told_by_the_design_that_it_had():
+    study = make_study(play="pilot")
+    Visitor(study, "play").play_through()
+    lend_videos()
+    set_state(study, "judge", "pilot")
+    Visitor(study, "judge").consent().rate()
+    study = make_study(("trials: 1", "trial: pair"), ("seconds: 1", "seconds: 2"), play=None)
+
+    report = BeautifulSoup(report_html(study.as_pilot()), "html.parser")
+    assert report.title.text == report.h1.text == "A small study (pilot)"
+    assert report.h1.find_next_sibling().text == "These are the pilot's data. They never count."
+    text = report.select_one("#methods").text
+    assert "1 judge rated a clip." in text and "lasted 1 s" in text
+    assert "beforehand" not in text
+    assert "Only 1 player supplies" in report.select_one("#audit").text
+
+
+def test_the_source_of_a_clip_dropped_by_hand_is_told_once_the_pool_is_frozen():
+    study = make_study()
+    for _ in range(2):
+        Visitor(study, "play").play_through()
+    lend_videos()
+    drop(study.sets.first().members.get(source="greedy-v1"), "It flickers.")
+    assert "Sets lost: 1 dropped by hand." in methods(study)
+    set_state(study, "judge", "open")
+    assert "Sets lost: 1 to greedy-v1." in methods(study)
