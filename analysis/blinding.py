@@ -37,13 +37,19 @@ class Finding(NamedTuple):
     text: str
 
 
-def audit(clips: pd.DataFrame, human: str, control: str | None = None) -> list[Finding]:
-    """One row a clip: `source`, `player`, and the columns above. Missing values are passed over."""
+def audit(
+    clips: pd.DataFrame, human: str, control: str | None = None, baseline: str = "the humans"
+) -> list[Finding]:
+    """One row a clip: `source`, `player`, and the columns above. Missing values are passed over.
+
+    `baseline` is what a warning calls the human source.
+    """
     humans = clips[clips["source"] == human]
-    findings = list(_players(humans["player"])) if len(humans) else []
+    findings = list(_players(humans["player"], baseline)) if len(humans) else []
     for column, ours, theirs, source in _pairings(clips, human, control):
         if len(ours) and len(theirs):
-            findings += (_amounts if column in AMOUNTS else _kinds)(column, ours, theirs, source)
+            compare = _amounts if column in AMOUNTS else _kinds
+            findings += compare(column, ours, theirs, source, baseline)
     return findings
 
 
@@ -68,7 +74,9 @@ def _pairings(
                 yield column, humans[column].dropna(), theirs[column].dropna(), str(source)
 
 
-def _amounts(column: str, ours: pd.Series, theirs: pd.Series, source: str) -> Iterator[Finding]:
+def _amounts(
+    column: str, ours: pd.Series, theirs: pd.Series, source: str, baseline: str
+) -> Iterator[Finding]:
     topic, unit, noticeable = AMOUNTS[column]
     ours, theirs = ours.astype(float), theirs.astype(float)
     above = (np.sign(np.subtract.outer(theirs.to_numpy(), ours.to_numpy())).mean() + 1) / 2
@@ -76,11 +84,13 @@ def _amounts(column: str, ours: pd.Series, theirs: pd.Series, source: str) -> It
         yield Finding(
             topic,
             f"The {topic} differs: its median is {theirs.median():.3g}{unit} for {source}, "
-            f"and {ours.median():.3g}{unit} for the humans.",
+            f"and {ours.median():.3g}{unit} for {baseline}.",
         )
 
 
-def _kinds(column: str, ours: pd.Series, theirs: pd.Series, source: str) -> Iterator[Finding]:
+def _kinds(
+    column: str, ours: pd.Series, theirs: pd.Series, source: str, baseline: str
+) -> Iterator[Finding]:
     our_shares, their_shares = (
         ours.value_counts(normalize=True),
         theirs.value_counts(normalize=True),
@@ -91,17 +101,18 @@ def _kinds(column: str, ours: pd.Series, theirs: pd.Series, source: str) -> Iter
         here, there = our_shares.get(value, 0), their_shares.get(value, 0)
         yield Finding(
             KINDS[column],
-            f"The {KINDS[column]} differs: it is {value} in {here:.0%} of the humans' clips, "
+            f"The {KINDS[column]} differs: it is {value} in {here:.0%} of the clips of {baseline}, "
             f"and in {there:.0%} of those of {source}.",
         )
 
 
-def _players(players: pd.Series) -> Iterator[Finding]:
+def _players(players: pd.Series, baseline: str) -> Iterator[Finding]:
     shares = players.dropna().value_counts(normalize=True)
+    clips = f"clips of {baseline}"
     if players.isna().any():
-        yield Finding("players", "Some human clips name no player, so few people may supply them.")
+        yield Finding("players", f"Some {clips} name no player, so few people may supply them.")
     elif len(shares) < LEAST_PLAYERS:
         count = f"{len(shares)} players supply" if len(shares) > 1 else "1 player supplies"
-        yield Finding("players", f"Only {count} the human clips: aim for {LEAST_PLAYERS} or more.")
+        yield Finding("players", f"Only {count} the {clips}: aim for {LEAST_PLAYERS} or more.")
     elif shares.max() > 1 / 3:
-        yield Finding("players", f"One player supplies {shares.max():.0%} of the human clips.")
+        yield Finding("players", f"One player supplies {shares.max():.0%} of the {clips}.")

@@ -14,10 +14,10 @@ from studies.counted import analysed_judgments, analysed_members, analysed_showi
 from studies.findings.derived import Request, derivation
 from studies.findings.flow import participant_flow
 from studies.findings.methods import methods_paragraph
-from studies.findings.naming import baseline_words, colours_of, source_label
 from studies.findings.scales import scale_reliabilities
 from studies.frames import frame
 from studies.models import Annotation, LogEntry, Study
+from studies.naming import baseline_words, colours_of, source_label
 from studies.pool.audit import audit_pool
 
 JUDGMENTS = "judgments"

@@ -14,9 +14,9 @@ from analysis.play import player_groups, present_challenge, present_skill, skill
 from replays.models import HUMAN, Run
 from studies.counted import analysed_members, analysed_runs, counted_participants
 from studies.findings.derived import Request, current, derivation
-from studies.findings.naming import colours_of, source_label
 from studies.frames import frame
 from studies.models import ClipSet, Round, Study
+from studies.naming import colours_of, source_label
 
 PLAY = "play"
 

@@ -14,7 +14,7 @@ from studies.counted import analysed_showings
 from studies.findings.correlates import correlates
 from studies.findings.derived import Request, derivation
 from studies.findings.moments import MARKS, Moment, Viewings
-from studies.findings.naming import source_label
+from studies.naming import source_label
 
 SUSPICION = "suspicion"
 

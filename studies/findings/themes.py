@@ -14,9 +14,9 @@ from studies.coding.codebook import books_of, in_groups
 from studies.coding.pile import notes_about, notes_to_code
 from studies.coding.readings import Reading, readings_in
 from studies.findings.derived import Request, current, derivation
-from studies.findings.naming import colours_of, source_label
 from studies.frames import frame
 from studies.models import Code, Coding, Note, Study
+from studies.naming import colours_of, source_label
 
 THEMES = "themes"
 

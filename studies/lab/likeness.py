@@ -7,9 +7,9 @@ from agents.entrant import Entrant
 from agents.likeness.samples import Played
 from agents.tuning import Likeness
 from agents.tuning.objectives import is_held_out
-from studies.findings.naming import baseline_words
 from studies.lab.runs import PlayedRun, human_runs
 from studies.models import Study
+from studies.naming import baseline_words
 
 
 class Target(NamedTuple):

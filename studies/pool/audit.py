@@ -5,12 +5,16 @@ import pandas as pd
 from analysis.blinding import AMOUNTS, KINDS, Finding, audit, compared
 from replays.models import HUMAN
 from scavenge.rules import TICKS_PER_SECOND
-from studies.counted import analysed_members
+from studies.counted import analysed_members, counted_sets
 from studies.models import Member, Study
+from studies.naming import baseline_words
 
 
 def audit_pool(study: Study) -> list[Finding]:
-    return audit(*_pool_of(study))
+    sets = counted_sets(study).kept()
+    return audit(
+        *_pool_of(study), baseline_words(sets.filter(simulated=True).count(), sets.count())
+    )
 
 
 def alike_in(study: Study) -> list[str]:

@@ -3,6 +3,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.site import PASSWORD, USERNAME
+
 expect.set_options(timeout=60_000)
 
 
@@ -14,6 +16,12 @@ def browser(chromium):
         # The same engine, without the windows that make each new page seven times as costly.
         program = shutil.which("chromium-headless-shell") or chromium
         yield playwright.chromium.launch(executable_path=program, args=[as_a_person])
+
+
+@pytest.fixture
+def server(settings, live_server, django_user_model):
+    django_user_model.objects.create_superuser(USERNAME, password=PASSWORD)
+    return live_server.url.replace("localhost", "127.0.0.1")
 
 
 @pytest.fixture

@@ -5,14 +5,7 @@ from studies.coding.pile import pile_of
 from studies.models import Coding
 from tests.support.pages import log_in
 from tests.support.scored import enrol, remark
-from tests.support.site import PASSWORD, USERNAME
 from tests.support.studies import with_clips
-
-
-@pytest.fixture
-def server(settings, live_server, django_user_model):
-    django_user_model.objects.create_superuser(USERNAME, password=PASSWORD)
-    return live_server.url.replace("localhost", "127.0.0.1")
 
 
 @pytest.fixture

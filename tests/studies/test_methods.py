@@ -9,6 +9,7 @@ from studies.findings.judgments import JUDGMENTS
 from studies.findings.report import report_html
 from studies.models import Participant
 from studies.pool.dropping import drop
+from tests.support.crowds import crowded_study
 from tests.support.simulated import fill
 from tests.support.studies import Visitor, lend_videos, make_study, set_state, with_clips
 
@@ -38,7 +39,7 @@ def test_a_small_study_is_told_as_it_went():
         "Clips began 1 s into the run and lasted 1 s.",
         "Of 2 judges who began, 1 finished (1 did not finish). In 2 trials each, 1 judge rated a",
         "even out sources and positions; a clip was judged 0 to 1 times.",
-        "but the blinding audit gave 1 warning. Only 2 players supply the human clips",
+        "but the blinding audit gave 1 warning. Only 2 players supply the clips of the humans",
         "By rules fixed beforehand, judges were left out if they did not finish.",
     ):
         assert sentence in text
@@ -79,6 +80,12 @@ def test_a_pilot_says_so_first_and_is_told_by_the_design_that_it_had():
     assert "1 judge rated a clip." in text and "lasted 1 s" in text
     assert "beforehand" not in text
     assert "Only 1 player supplies" in report.select_one("#audit").text
+
+
+def test_scripts_are_never_called_people_or_humans():
+    text = methods(crowded_study(players=3, judges=3))
+    assert "supply the clips of the simulated stand-ins" in text
+    assert "people" not in text and "humans" not in text
 
 
 def test_the_source_of_a_clip_dropped_by_hand_is_told_once_the_pool_is_frozen():

@@ -89,7 +89,7 @@ def test_the_audit_of_uploads_speaks_only_of_what_it_has_and_judges_see(admin_cl
         "and level, and enough players" in part(admin_client, "#audit", url)
     )
     Clip.objects.filter(source="human").update(original=original | {"colour": "HLG"})
-    assert "it is HLG in 100% of the humans' clips" in part(admin_client, "#audit", url)
+    assert "it is HLG in 100% of the clips of the humans" in part(admin_client, "#audit", url)
 
 
 def test_a_wait_before_the_clip_begins_is_no_warning(study):

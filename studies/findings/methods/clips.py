@@ -27,7 +27,7 @@ def sentences(study: Study, pool: Pool) -> Iterator[str]:
                 f"level and seed with a run of {agents}, and all were rendered alike."
             )
         if scripted := sum(row.clip_set__simulated for row in humans):
-            yield f"A script stood in for the player in {scripted} of them."
+            yield f"A script stood in for the player in {scripted} of those runs."
         starts = [row.clip__start_tick / TICKS_PER_SECOND for row in rows]
         lengths = [(row.clip__end_tick - row.clip__start_tick) / TICKS_PER_SECOND for row in rows]
         whole = "video" if pool.uploaded else "run"
