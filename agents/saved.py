@@ -92,12 +92,12 @@ class SavedAgent:
         _check_size(text.strip())
         try:
             document = json.loads(text)
-        except (ValueError, RecursionError):
-            raise AgentError("this is not a saved agent: it is not valid JSON") from None
+        except (ValueError, RecursionError) as error:
+            raise AgentError(f"this is not a saved agent: it is not valid JSON ({error})") from None
         if not isinstance(document, dict) or not {"format", "name", "base"} <= document.keys():
             raise AgentError("this is not a saved agent: expected format, name and base")
         if (found := document.pop("format")) != FORMAT:
-            raise AgentError(f"this saved agent has format {found!s:.20}; expected {FORMAT}")
+            raise AgentError(f"this saved agent has format {found!r:.20}; expected {FORMAT}")
         if unknown := sorted(document.keys() - {each.name for each in fields(cls)}):
             raise AgentError(f"a saved agent has no field '{unknown[0]:.60}'")
         return cls(**document)

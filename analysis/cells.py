@@ -32,6 +32,12 @@ def folded(column: pd.Series) -> pd.Series:
     return column.map({name: fold(name) for name in column.unique()}).astype(str)
 
 
+def with_stray_stop(column: pd.Series) -> pd.Series:
+    """Where a name is another of its column with a full stop added, and so probably a slip."""
+    names = folded(column)
+    return names.isin([f"{name}." for name in names.unique() if name])
+
+
 def numbers(column: pd.Series) -> pd.Series:
     """A column of `read_table` as floats, with decimal points or commas. Empty cells give NaN."""
     cells = column[~is_empty(column)]

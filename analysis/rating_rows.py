@@ -61,7 +61,9 @@ def _long(file: File, columns: Mapping[str, str]) -> pd.DataFrame:
     if SCREEN in table:
         for column in "clip", "rating":
             table[column] = table[column].str.replace(WRAPPED, r"\1\2\3", regex=True)
-    return table
+        return table
+    # A footnote or a row of units is no rating, not even an empty one.
+    return table[(table["clip"] != "") | ~is_empty(table["rating"])]
 
 
 def _wide(file: File, judge: str, clips: pd.DataFrame) -> RatingRows:

@@ -74,7 +74,7 @@ def _far_codes(used: Values) -> Values:
     if not len(rest := used[~customary]):
         return used
     reach = np.ptp(rest) / 3
-    return used[(used < min(rest[0] - reach, 0)) | (used > rest[-1] + reach)]
+    return np.extract((used < min(rest[0] - reach, 0)) | (used > rest[-1] + reach), used)
 
 
 def _heaped_codes(ratings: pd.Series) -> Values:

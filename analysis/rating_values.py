@@ -55,8 +55,8 @@ def _by_number(answers: pd.Series) -> pd.Series:
     if (words := ~is_empty(bare) & ~bare.str.fullmatch(r"[\W\d]*\d(?:[eE][-+]?\d+)?\.?")).any():
         raise refusal(
             answers[words],
-            "is not a number. Give all the scale's answers with --labels A,B,C, from least to "
-            "most human, and any that stand for no answer with --missing. "
+            "is not a number. If it stands for no answer, give it with --missing. If the answers "
+            "are words, give all of the scale's with --labels A,B,C, from least to most human. "
             f"The table's words are: {listed(answers[words])}",
         )
     return numbers(bare)

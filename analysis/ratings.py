@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from analysis.cells import fold, folded, is_empty, refusal
+from analysis.cells import fold, folded, is_empty, refusal, with_stray_stop
 from analysis.rating_rows import OF_THE_CLIP, File, rating_rows
 from analysis.rating_scale import Scale, ambiguous_end, checked_scale, inferred_scale
 from analysis.rating_values import rating_values
@@ -85,9 +85,9 @@ def _with_one_spelling(
     spellings = {fold(each): each for each in table["source"].value_counts().index[::-1]}
     if len(spellings) > MAX_SOURCES:
         raise TableError(f"{name} has {len(spellings)} sources: the limit is {MAX_SOURCES}.")
-    if slips := [spellings[f"{each}."] for each in spellings if f"{each}." in spellings]:
+    if (slips := with_stray_stop(table["source"])).any():
         cause = "differs from another source only by its full stop. Spell each source one way"
-        raise refusal(table["source"][table["source"].isin(slips)], cause)
+        raise refusal(table["source"][slips], cause)
     for option, wanted in ("--human", human), ("--control", control):
         if wanted and len(table) and fold(wanted) not in spellings.keys() | unrated:
             known = ", ".join(sorted(spellings.values()))

@@ -57,6 +57,8 @@ def read_table(
     """
     if len(content) > MAX_BYTES:
         raise TableError(f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB for a table.")
+    if not content:
+        raise TableError(f"{name} is empty.")
     readings = _sheets(content, name) if content.startswith(b"PK\3\4") else _splits(content, name)
     spellings = {each: [each, *(synonyms or {}).get(each, ())] for each in [*required, *optional]}
     near_misses: list[tuple[list[str], list[str]]] = [(list(required), [])]

@@ -32,6 +32,17 @@ class Positions(NamedTuple):
     notes: list[str]
 
 
+class _Run(NamedTuple):
+    """Plain arrays, since a table may have thousands of runs and data frames are slow to slice."""
+
+    rows: NDArray[np.int64]
+    t: NDArray[np.float64]
+    places: NDArray[np.float64]
+
+    def take(self, at: NDArray[np.intp]) -> "_Run":
+        return _Run(self.rows[at], self.t[at], self.places[at])
+
+
 class UnknownHeight(TableError):
     """The caller knows how its users can say which it is."""
 
@@ -68,7 +79,9 @@ def read_positions(
             raise TableError(f"{name}, row {empty.idxmax()}: {column} is empty.")
     table = table.drop(columns="z", errors="ignore")
     table = table.assign(t=points["t"], x=points["x"], y=points[ground])
-    for _, run in table.groupby("run", sort=False)[["t", "x", "y"]]:
+    whole = _Run(table.index.to_numpy(), table["t"].to_numpy(), table[["x", "y"]].to_numpy())
+    for rows in table.groupby("run", sort=False).indices.values():
+        run = whole.take(np.asarray(rows))
         _check_restarts(run, name)
         _check_one_walker(run, name)
     return Positions(table.sort_values("t", kind="stable"), notes)
@@ -97,9 +110,9 @@ def _height(points: pd.DataFrame, runs: pd.Series, name: str) -> str:
     raise UnknownHeight(f"{name} has x, y and z, and either y or z could be the height.")
 
 
-def _check_restarts(run: pd.DataFrame, name: str) -> None:
+def _check_restarts(run: _Run, name: str) -> None:
     """Rows may come in any order, but putting them in order of time must give one walk."""
-    t, places = run["t"].to_numpy(), run[["x", "y"]].to_numpy()
+    rows, t, places = run
     ticks = np.diff(t)
     newest_first = (ticks < 0).sum() > (ticks > 0).sum()
     back = ticks > 0 if newest_first else ticks < 0
@@ -116,23 +129,23 @@ def _check_restarts(run: pd.DataFrame, name: str) -> None:
     if jumps or in_two_places.sum() > 1:
         at = int(back.argmax())
         raise TableError(
-            f"{name}, row {run.index[at + 1]}: the clock restarts within a run, from {t[at]:g} "
+            f"{name}, row {rows[at + 1]}: the clock restarts within a run, from {t[at]:g} "
             f"to {t[at + 1]:g}. Give each episode its own name in the column run."
         )
 
 
-def _check_one_walker(run: pd.DataFrame, name: str) -> None:
+def _check_one_walker(run: _Run, name: str) -> None:
     """A coarse clock repeats its times too, but moves less within one than from one to the next."""
-    run = run.sort_values("t", kind="stable")
-    steps = _steps(run[["x", "y"]].to_numpy())
-    in_two_places = (np.diff(run["t"]) == 0) & (steps > 0)
-    if in_two_places.sum() < max(2, len(run) / 4):
+    rows, t, places = run.take(np.argsort(run.t, kind="stable"))
+    steps = _steps(places)
+    in_two_places = (np.diff(t) == 0) & (steps > 0)
+    if in_two_places.sum() < max(2, len(t) / 4):
         return
-    onwards = _steps(run.groupby("t").mean().to_numpy())
+    onwards = _steps(pd.DataFrame(places).groupby(t).mean().to_numpy())
     if len(onwards) and steps[in_two_places].mean() > JUMP * onwards.mean():
-        row = run.index[in_two_places.argmax() + 1]
+        at = in_two_places.argmax() + 1
         raise TableError(
-            f"{name}, row {row}: one run is in two places when t is {run['t'][row]:g}. "
+            f"{name}, row {rows[at]}: one run is in two places when t is {t[at]:g}. "
             "Give each episode and each player their own name in the column run."
         )
 

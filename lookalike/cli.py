@@ -1,6 +1,7 @@
 """The `lookalike` command, which is also `manage.py`."""
 
 import gc
+import io
 import os
 import sys
 
@@ -17,6 +18,9 @@ def use_settings() -> None:
 
 def main() -> None:
     gc.set_threshold(ALLOCATIONS_A_COLLECTION)
+    # A name from someone's file may have letters that a pipe on Windows cannot carry.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     use_settings()
     try:
         execute_from_command_line(sys.argv)

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from agents.agent import ModelError
 from agents.guided.options import FEATURES, Features
+from scavenge.goals import GOALS
 
 # Raised whenever a feature's meaning changes.
 FORMAT = 1
@@ -36,6 +37,9 @@ class Model:
         goals = data.get("goals")
         if not isinstance(goals, list) or not all(isinstance(goal, str) for goal in goals):
             raise ModelError("its goals are not a list of names")
+        # With a mistyped goal, the agent would play without its model and nobody would know.
+        if unknown := sorted(set(goals) - set(GOALS)):
+            raise ModelError(f"its goal '{unknown[0]:.60}' is not one of {', '.join(GOALS)}")
         return cls({each: _weights(data.get(each), each) for each in FEATURES}, tuple(goals))
 
 

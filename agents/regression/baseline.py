@@ -73,6 +73,6 @@ class Baseline(_Stored):
             first = error.errors()[0]
             where = ".".join(map(str, first["loc"]))
             reason = f"{where:.60}: {first['msg']}".removeprefix(": ")
-        except (ValueError, RecursionError):
-            reason = "it is not valid JSON"
+        except (ValueError, RecursionError) as error:
+            reason = f"it is not valid JSON: {error}"
         raise AgentError(f"this is not a baseline in format 1 ({reason})")

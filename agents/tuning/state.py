@@ -33,8 +33,10 @@ def resume(text: str, question: dict[str, str], names: set[str]) -> State:
         return State(question=question)
     try:
         state = State.model_validate_json(text)
-    except ValidationError:
-        raise AgentError("this is not the state of a search, in format 1") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        reason = f"{'.'.join(map(str, first['loc'])):.60}: {first['msg']}".removeprefix(": ")
+        raise AgentError(f"this is not the state of a search, in format 1 ({reason})") from None
     if other := [name for name in question if state.question.get(name) != question[name]]:
         raise AgentError(f"this state is of another search, which differs in: {', '.join(other)}")
     sizes = {len(trial.reading) for trial in state.trials if not trial.failure}

@@ -29,6 +29,8 @@ KEYWORDS = (
 )
 
 QUOTES = "Text with : or #, or that starts with a sign such as * [ or !, must be in quotes."
+SPACES = "Indent and follow a colon with plain spaces, not with tabs or no-break spaces."
+ODD_SPACE = re.compile(r"^[ -]*(?:[\w-]+:)?[\t\xa0]")
 # A comment has a space after its #. Without one, it is probably part of the text.
 CUT_SHORT = re.compile(r" +#[^\s#]")
 
@@ -55,7 +57,9 @@ def parse_design(content: bytes, folder: Path | None = None, **replaced: str) ->
     except MarkedYAMLError as error:
         line = error.problem_mark.line + 1
         problem = " ".join(filter(None, (error.context, error.problem)))
-        raise StudyError(f"line {line}: this is not valid YAML ({problem}). {QUOTES}") from None
+        near = text.splitlines()[max(line - 2, 0) : line]
+        advice = SPACES if any(map(ODD_SPACE.search, near)) else QUOTES
+        raise StudyError(f"line {line}: this is not valid YAML ({problem}). {advice}") from None
     except ReaderError as error:
         line = text[: error.position].count("\n") + 1
         raise StudyError(

@@ -40,6 +40,7 @@ def test_the_shipped_model_says_what_it_learned_from_and_decides():
     [
         ({"format": 2}, "format 2, not 1"),
         ({"goals": 3}, "goals are not a list"),
+        ({"goals": ["Scavenge"]}, "goal 'Scavenge' is not one of"),
         ({"item": [1]}, "no weights for the choice of item"),
         ({"item": {}}, "lacks the feature 'ahead'"),
         (with_weights("item", colour=1), "unknown feature 'colour'"),

@@ -204,6 +204,11 @@ def test_jspsych_has_other_screens_and_counts_from_0(key):
         read(JSPSYCH.replace("bot,0", ",0"), **columns)
 
 
+def test_a_row_of_units_or_a_footnote_is_not_even_an_empty_rating():
+    found = read(table_of(4, 2, 5, 1) + "\n,,,-\nExported on Monday")
+    assert (rows(found), found.notes) == (CLEAN, [])
+
+
 def test_an_accent_stored_apart_makes_no_second_judge():
     found = read("judge,clip,source,rating\nZo\u00eb,h1,human,4\nZoe\u0308,b1,bot,2")
     assert list(found.table["judge"]) == ["zoë", "zoë"]

@@ -45,7 +45,8 @@ def test_every_way_of_saving_gives_the_same_table(content, rows):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"", "no column named clip or mean_rating"),
+        (b"", "t.csv is empty"),
+        (b"a;b", "no column named clip or mean_rating .* headings seem to be: a, b"),
         (b"clip;score\na;1", "no column named mean_rating"),
         (b"clip,mean_rating,Clip\n", "more than one column named clip"),
         (b"clip,mean_rating\n\na,1,5", "row 3: there are more cells"),

@@ -1,11 +1,13 @@
 import io
 import json
+import sys
 
 import pandas as pd
 import pytest
 from django.core.management import CommandError, call_command
 
 from analysis import power as planning
+from lookalike import cli
 from tests.support.site import ROOT
 
 REFERENCE = ROOT / "tests/analysis/data/crossed_ratings.csv"
@@ -126,6 +128,17 @@ def test_codes_labels_and_a_key_give_the_clean_result(analysed, tmp_path):
     for source, expected in analysed(SMALL)["sources"].items():
         for figure in "n", "mean", "low", "high", "verdict":
             assert found["sources"][source][figure] == pytest.approx(expected[figure])
+
+
+def test_a_name_that_the_terminal_cannot_show_is_escaped(tmp_path, monkeypatch):
+    SMALL.replace("agent_c", "zoë").to_csv(path := tmp_path / "ratings.csv", index=False)
+    monkeypatch.setattr(sys, "argv", ["lookalike", "analyse", str(path)])
+    monkeypatch.setattr(sys, "stdout", out := io.TextIOWrapper(io.BytesIO(), "ascii"))
+    monkeypatch.setattr("gc.set_threshold", lambda _: None)
+    monkeypatch.setattr("django.db.connections.close_all", lambda: None)
+    cli.main()
+    out.seek(0)
+    assert r"zo\xeb: mean" in out.read()
 
 
 def test_power_grows_with_the_study_and_can_start_from_a_pilot(monkeypatch):

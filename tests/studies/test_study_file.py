@@ -29,6 +29,7 @@ CLEAN = parse_design(STUDY.encode())
         ("Well played.", "You are #1", "line 17: YAML would drop a part of this text"),
         ("Well played.", "!Thanks a lot", "line 17: YAML would drop a part of this text"),
         ("Well played.", "*Thanks*", "must be in quotes"),
+        ("title: ", "title:\xa0", "not with tabs or no-break spaces"),
         ("Well played.", "Well\vplayed", "line 17: remove the invisible character U+000B"),
         ("  text: We", "\ttext: We", "line 4: this is not valid YAML"),
         ("A small study", "A study: small", "line 2: this is not valid YAML"),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from analysis.cells import fold, folded, number_columns
+from analysis.cells import fold, folded, number_columns, with_stray_stop
 from analysis.tables import TableError, read_table
 from replays.models import HUMAN
 from replays.uploads import UploadError
@@ -91,6 +91,9 @@ def read_manifest(content: bytes, name: str, pool: Pool) -> list[Entry]:
         table[column] = table[column].str.replace("\\", "/")
     table[BOUNDS] = faults.numbers(table[BOUNDS])
 
+    for column in ("player", "level", "set"):
+        cause = f"{column} differs from that of another row only by its full stop"
+        faults.note(with_stray_stop(table[column]), cause)
     faults.note(table["file"] == "", "file is empty")
     known = ", ".join(pool.sources)
     for source in set(table["source"]) - set(pool.sources):
