@@ -142,7 +142,7 @@ def compare(source: str, agent: Sample, human: Sample, margin: float, lowest: fl
 def _with_lapses(verdict: Verdict, found: Lapses) -> Verdict:
     """An equal mean is not enough: good clips can make up for plainly mechanical ones."""
     if verdict.outcome == "equivalent" and found.surely_more:
-        reason = "On average it would pass, but surely more of its clips give it away."
+        reason = "On average it would pass, but too many of its clips give it away."
         verdict = replace(verdict, outcome="inconclusive", reason=reason, withheld=True)
     return replace(verdict, lapses=found)
 

@@ -14,7 +14,7 @@ from lookalike.operations.backup.archive import MANIFEST, Manifest, Table, add, 
 from lookalike.operations.backup.drafts import whole_file
 from lookalike.operations.backup.holding import files_held
 from studies.ethics import ledger
-from studies.export.snapshot import snapshot
+from studies.snapshot import snapshot
 
 
 def back_up(out: Path) -> Manifest:
