@@ -149,7 +149,7 @@ class Clip(models.Model):
     end_tick = models.PositiveIntegerField()
     overlays = JSONText()
 
-    # Of an uploaded video: its width, height, fps and seconds.
+    # Of an uploaded video: what `replays.uploads.videos.Original` lists.
     original = JSONText(null=True)
 
     # Empty until rendered.

@@ -36,7 +36,8 @@ def write_mp4(frames: Iterable[av.VideoFrame], path: Path) -> None:
         with av.open(str(path), "w", format="mp4", options=CONTAINER_OPTIONS) as container:
             stream = container.add_stream("libx264", FRAMES_PER_SECOND, CODEC_OPTIONS)
             assert isinstance(stream, av.VideoStream)
-            stream.width, stream.height, stream.pix_fmt = WIDTH, HEIGHT, "yuv420p"
+            encoder = stream.codec_context
+            encoder.width, encoder.height, encoder.pix_fmt = WIDTH, HEIGHT, "yuv420p"
             for number, frame in enumerate(frames):
                 frame.pts = number
                 container.mux(stream.encode(frame))

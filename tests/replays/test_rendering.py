@@ -53,8 +53,9 @@ def test_a_clip_is_h264_that_starts_at_once_and_seeks_quickly(tmp_path):
     path = written(tmp_path, ERRAND, 10, 140, progress=shares.append)
     with av.open(path) as clip:
         (stream,) = clip.streams
-        assert (stream.name, stream.pix_fmt, stream.average_rate) == ("h264", "yuv420p", 30)
-        assert (stream.width, stream.height, stream.frames) == (960, 540, 130)
+        codec = stream.codec_context
+        assert (codec.name, codec.pix_fmt, stream.average_rate) == ("h264", "yuv420p", 30)
+        assert (codec.width, codec.height, stream.frames) == (960, 540, 130)
         assert [n for n, frame in enumerate(clip.decode()) if frame.key_frame] == [0, 60, 120]
     assert path.read_bytes().index(b"moov") < path.read_bytes().index(b"mdat")
     assert shares == sorted(shares)

@@ -9,29 +9,100 @@ import pytest
 from PIL import Image
 
 from replays.uploads import UploadError, maps, videos
-from tests.support.videos import write_video
-
-
-def examined(path, start=0, seconds=1):
-    with path.open("rb") as file:
-        videos.check_size(file, path.name)
-        return videos.examine(file, path.name, start, seconds)
-
-
-def reencoded(path, start=0, seconds=1):
-    with path.open("rb") as file:
-        videos.reencode(file, path.name, path.with_name("out.mp4"), start, seconds, lambda _: None)
-    with av.open(path.with_name("out.mp4")) as clip:
-        return [frame.to_ndarray(format="rgb24").astype(int) for frame in clip.decode(video=0)]
+from tests.support.videos import copy_from, examined, reencoded, write_video
 
 
 @pytest.mark.parametrize(
     ("name", "codec"),
-    [("a.mov", "libx264"), ("a.webm", "libvpx"), ("a.mkv", "libx265"), ("a.avi", "mpeg4")],
+    [
+        *(("a.mov", "libx264"), ("a.webm", "libvpx"), ("a.mkv", "libx265"), ("a.avi", "mpeg4")),
+        *(("a.flv", "libx264"), ("b.flv", "flv"), ("a.ts", "libx264"), ("b.ts", "mpeg2video")),
+        ("a.gif", "gif"),
+    ],
 )
 def test_a_video_just_as_long_as_the_window_is_taken(tmp_path, name, codec):
     path = write_video(tmp_path / name, fps=25, seconds=2, codec=codec)
-    assert examined(path, 1, 1) == {"width": 96, "height": 54, "fps": 25, "seconds": 2}
+    original = examined(path, 1, 1)
+    assert original == {"width": 96, "height": 54, "fps": 25, "seconds": 2, "colour": "SDR"}
+    (first, *_) = reencoded(path, 1, 0.1)
+    # A GIF of this kind has eight shades of green.
+    assert first[400, 700, 1] == pytest.approx(100, abs=20 if codec == "gif" else 4)
+    assert first[50, 50] == pytest.approx([255, 0, 0], abs=12)
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv"])
+def test_a_title_need_not_be_utf8(tmp_path, name):
+    path = write_video(tmp_path / name, title="cafe!")
+    path.write_bytes(path.read_bytes().replace(b"cafe!", "café!".encode("latin-1")))
+    assert examined(path)["fps"] == 10
+    assert len(reencoded(path, 0, 0.1)) == 3
+
+
+OPEN_GOP = "open-gop=1:keyint=30:min-keyint=30:scenecut=0:bframes=3:b-adapt=0:log-level=none"
+
+
+@pytest.mark.parametrize(
+    ("codec", "name", "first_grey", "seconds"),
+    # Only MP4 can hide the frames between the key frame and the cut.
+    [("264", "cut.mp4", 150, 1.5), ("264", "cut.mkv", 100, 2), ("265", "cut.mov", 150, 1.5)],
+)
+def test_a_copy_from_the_middle_of_an_open_gop_is_taken(tmp_path, codec, name, first_grey, seconds):
+    encoding = {"codec": f"libx{codec}", "encoder": {f"x{codec}-params": OPEN_GOP}}
+    whole = write_video(tmp_path / "whole.mp4", fps=30, seconds=3, **encoding)
+    cut = copy_from(1.5, whole, tmp_path / name)
+    assert examined(cut)["seconds"] == seconds
+    greys = [frame[400, 700, 1] for frame in reencoded(cut, 0, 0.5)]
+    assert greys == pytest.approx(first_grey + np.arange(15) * 100 / 30, abs=4)
+
+
+def test_damage_to_such_a_copy_is_still_found(tmp_path):
+    whole = write_video(
+        tmp_path / "whole.mp4", fps=30, seconds=3, encoder={"x264-params": OPEN_GOP}
+    )
+    cut = copy_from(1.5, whole, tmp_path / "cut.mp4")
+    content = cut.read_bytes()
+    with av.open(cut) as container:
+        packet = [each for each in container.demux() if each.size][24]
+    cut.write_bytes(content.replace(bytes(packet), bytes(packet)[:5].ljust(packet.size, b"\0")))
+    with pytest.raises(UploadError, match="is damaged"):
+        examined(cut)
+
+
+@pytest.mark.parametrize(
+    ("name", "more"),
+    [
+        *((f"a.{ending}", {"held_until": 4}) for ending in ("mp4", "mkv", "flv")),
+        ("a.avi", {"held_until": 4, "codec": "mpeg4"}),
+        ("a.gif", {"held_until": 4, "codec": "gif"}),
+        *((f"a.{ending}", {"sound": 4}) for ending in ("mp4", "mkv", "flv")),
+    ],
+    ids=str,
+)
+def test_a_video_whose_picture_stops_changing_lasts_to_its_end(tmp_path, name, more):
+    path = write_video(tmp_path / name, **more)
+    original = examined(path, 0, 4)
+    assert original["seconds"] == pytest.approx(4, abs=0.05)
+    assert (original["fps"], original["still_from"]) == (10, 1.4)
+    assert "still_from" not in examined(path, 0, 2)
+    assert [frame[400, 700, 1] for frame in reencoded(path, 3.9, 0.1)] == pytest.approx(
+        [140] * 3, abs=20 if "gif" in name else 4
+    )
+    with pytest.raises(UploadError, match=r"lasts 4\.0 s, and needs at least 5 s"):
+        examined(path, 0, 5)
+
+
+@pytest.mark.parametrize("filling", [b"", b"\0"], ids=["shorter", "blank"])
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.flv", "a.avi"])
+def test_a_file_that_is_cut_off_does_not_pass_for_a_still_picture(tmp_path, name, filling):
+    muxer = {"movflags": "+faststart"} if name == "a.mp4" else {}
+    path = write_video(tmp_path / name, fps=30, seconds=4, muxer=muxer)
+    with av.open(path) as container:
+        end = [packet.pos for packet in container.demux()][61]
+    content = path.read_bytes()
+    path.write_bytes(content[:end] + filling * (len(content) - end))
+    assert examined(path, 0, 1)["fps"] == pytest.approx(30, abs=1.5)
+    with pytest.raises(UploadError, match=f"{name} is damaged"):
+        examined(path, 0, 3)
 
 
 def test_a_variable_rate_keeps_its_timing(tmp_path):
@@ -125,7 +196,9 @@ def test_a_video_cannot_open_a_url(tmp_path):
 
 def test_random_damage_is_never_a_crash(tmp_path):
     rng = np.random.default_rng(1)
-    for name, codec in [("a.mp4", "libx264"), ("a.webm", "libvpx"), ("a.avi", "mpeg4")]:
+    codecs = {"mp4": "libx264", "webm": "libvpx", "avi": "mpeg4"}
+    for ending, codec in (codecs | {"flv": "flv", "ts": "libx264", "gif": "gif"}).items():
+        name = f"a.{ending}"
         whole = np.fromfile(write_video(tmp_path / name, codec=codec), np.uint8)
         for _ in range(40):
             damaged = whole.copy()

@@ -186,6 +186,13 @@ def test_a_playlist_is_not_followed(container, tmp_path, monkeypatch):
         audio.decode(b"ffconcat version 1.0\nfile other.ogg\n", container)
 
 
+def test_a_take_whose_tags_are_not_utf8_is_decoded():
+    take = encoded(tones(1, (0, 1)))
+    assert b"Lavf" in take
+    samples = audio.decode(take.replace(b"Lavf", "Lävf".encode("latin-1")), "webm")
+    assert len(samples) / audio.RATE == pytest.approx(1, abs=0.03)
+
+
 def test_decoding_stops_at_the_limit(monkeypatch):
     monkeypatch.setattr(audio, "MAX_SECONDS", 2)
     assert len(audio.decode(encoded(VOICE), "webm")) == 2 * audio.RATE

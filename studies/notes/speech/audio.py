@@ -8,6 +8,8 @@ import av
 import numpy as np
 from numpy.typing import NDArray
 
+from replays.media import open_media
+
 RATE = 16_000
 # A page stops after 15 minutes. A small file can still claim to hold days of silence.
 MAX_SECONDS = 16 * 60
@@ -42,12 +44,8 @@ def decode(audio: bytes, container: str, seconds: float = MAX_SECONDS) -> Sample
     resampler = av.AudioResampler("s16", "mono", RATE)
     try:
         # With its format forced and no protocol allowed, no file can pose as a playlist.
-        with av.open(
-            io.BytesIO(audio),
-            "r",
-            format=DEMUXERS[container],
-            options={"protocol_whitelist": "none"},
-            metadata_errors="ignore",
+        with open_media(
+            io.BytesIO(audio), format=DEMUXERS[container], options={"protocol_whitelist": "none"}
         ) as media:
             for frame in media.decode(audio=0):
                 if frame.time and frame.time - filled / RATE > HOLE_SECONDS:
