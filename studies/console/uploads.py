@@ -1,11 +1,11 @@
 """Bringing videos of another game into a study."""
 
+from collections import Counter
 from typing import Any
 from uuid import UUID
 
 from django.conf import settings
 from django.contrib import messages
-from django.db.models.functions import Length
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -15,10 +15,11 @@ from jobs.models import Job
 from replays.clips import REENCODE
 from replays.uploads import UploadError, videos
 from studies.console.access import study_view
-from studies.models import Member, Study
+from studies.models import Study
 from studies.pool.uploads.files import Picked
 from studies.pool.uploads.importing import import_clips
-from studies.pool.uploads.removing import remove, uploads_of
+from studies.pool.uploads.removing import remove
+from studies.pool.uploads.stored import uploads_of, uploads_with_members
 
 MAX_IMPORT_BYTES = 2_000_000_000
 
@@ -46,21 +47,26 @@ def uploads(request: HttpRequest, study: Study) -> HttpResponse:
 
 def _rows(study: Study) -> list[dict[str, Any]]:
     jobs = {job.key: job for job in Job.objects.filter(group=study.group, kind=REENCODE)}
-    members = Member.objects.filter(clip_set__study=study, clip__upload__isnull=False)
-    members = members.select_related("clip__upload", "clip_set", "run__level").defer("run__path")
+    everyone = uploads_with_members(study)
+    by_clip = {upload.clip_id: upload for upload, _ in everyone}
+    sharing = Counter(member.clip_id for _, member in everyone)
+    traced = set(uploads_of(study).exclude(clip__run__path=b"").values_list("pk", flat=True))
     rows = []
-    for member in members.annotate(traced=Length("run__path")).order_by("clip__upload__name"):
-        job = jobs.get(str(member.clip_id))
+    for upload, member in sorted(everyone, key=lambda each: each[0].name):
+        shown = by_clip[member.clip_id or upload.clip_id]
+        job = jobs.get(str(shown.clip_id))
         rows.append(
             {
-                "upload": member.video.upload,
+                "upload": upload,
                 "source": member.source,
                 "player": member.player,
                 "level": member.run.level.name,
-                "original": member.video.original,
-                "traced": member.traced,
+                "original": upload.clip.original,
+                "traced": upload.pk in traced,
+                "repeat_of": None if shown is upload else shown.name,
+                "is_repeated": sharing[upload.clip_id] > 1,
                 "dropped": member.clip_set.dropped_because,
-                "ready": bool(member.video.file),
+                "ready": bool(shown.clip.file),
                 "progress": job.progress if job else 0,
                 "error": job.error if job else "",
             }

@@ -42,6 +42,13 @@ def test_a_researcher_uploads_videos_and_nobody_else_can(tmp_path, new_page):
         picker.set_input_files(files)
         press(page, "Check and add")
         expect(page.locator("#videos .tag.done")).to_have_count(5)
+        questions = []
+        page.once("dialog", lambda dialog: (questions.append(dialog.message), dialog.dismiss()))
+        press(page, "Remove planner-2.mp4")
+        assert "deletes the video, its trajectory, its clip and any pilot's" in questions[0]
+        page.reload()
+        expect(page.locator("#videos tbody tr")).to_have_count(5)
+        page.once("dialog", lambda dialog: dialog.accept())
         press(page, "Remove planner-2.mp4")
         expect(page.locator("#videos tbody tr")).to_have_count(4)
 

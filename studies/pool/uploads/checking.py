@@ -1,16 +1,16 @@
 """Looking at every file of an import. Nothing is stored here."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from io import BufferedIOBase
 from typing import cast
 
 from analysis import tables
-from replays.models import StoredLevel
+from replays.models import HUMAN, StoredLevel
 from replays.uploads import UploadError, maps, videos
 from replays.uploads.maps import Edges
-from replays.uploads.trajectories import Trajectories
+from replays.uploads.trajectories import Trajectories, first_not_in_pixels
 from studies.models import Study
 from studies.pool.uploads.files import Files
 from studies.pool.uploads.manifest import PROBLEMS_TOLD, Entry, Level, refuse_all
@@ -33,6 +33,7 @@ class Checker:
         self._tables: dict[str, Trajectories] = {}
         # The entry that first used each video and each run.
         self._users: dict[object, Entry] = {}
+        self._originals: dict[str, videos.Original] = {}
         # By the level's hash.
         self.pictures: dict[str, bytes] = {}
 
@@ -50,7 +51,7 @@ class Checker:
                 if entry.table and entry.table not in self._tables:
                     with self._files.open(entry.table) as file:
                         content = file.read(tables.MAX_BYTES + 1)
-                    self._tables[entry.table] = Trajectories(content, entry.table)
+                    self._tables[entry.table] = Trajectories(content, entry.table, entry.height)
                 if entry.table and not self._levels[entry.level].edges:
                     raise UploadError(
                         "a trajectory needs a picture of its level. "
@@ -73,12 +74,14 @@ class Checker:
                     break
         if problems:
             raise UploadError("\n".join(problems))
+        refuse_all(list(_wrong_units(checked)))
         return checked
 
-    def unused_runs(self) -> list[str]:
-        """A mistyped run would otherwise lose its rows unnoticed."""
+    def table_notes(self) -> list[str]:
+        """How each table was taken. A mistyped run would otherwise lose its rows unnoticed."""
         notes = []
         for name, table in self._tables.items():
+            notes += table.notes
             if unused := [run for run in table.runs if (name.casefold(), run) not in self._users]:
                 notes.append(
                     f"Runs in {name} that belong to no video of this manifest: {len(unused)}, "
@@ -90,20 +93,25 @@ class Checker:
         with self._files.open(entry.file) as file:
             videos.check_size(file, entry.file)
             digest = hashlib.file_digest(cast(BufferedIOBase, file), "sha256").hexdigest()
-            self._use_once(digest, entry, "video")
-            original = videos.examine(file, entry.file, *self._window)
-        level = self._levels[entry.level]
+            self._use(digest, entry, "video")
+            if digest not in self._originals:
+                self._originals[digest] = videos.examine(file, entry.file, *self._window)
+        original, level = self._originals[digest], self._levels[entry.level]
         if not entry.table:
             return Video(entry, digest, original, level, b"", None)
         table = self._tables[entry.table]
         run = table.run_named(entry.run, entry.file)
-        self._use_once((entry.table.casefold(), run), entry, "trajectory")
+        self._use((entry.table.casefold(), run), entry, "trajectory")
         path = table.path(run, Edges(*level.edges), level.size, original["seconds"])
         return Video(entry, digest, original, level, path, table.first_move(run))
 
-    def _use_once(self, key: object, entry: Entry, what: str) -> None:
-        if (first := self._users.setdefault(key, entry)) is not entry:
-            raise UploadError(f"{entry.file} has the same {what} as {first.file} ({first.place}).")
+    def _use(self, key: object, entry: Entry, what: str) -> None:
+        first = self._users.setdefault(key, entry)
+        if first is not entry and not first.source == entry.source != HUMAN:
+            raise UploadError(
+                f"{entry.file} has the same {what} as {first.file} ({first.place}). "
+                "Only the runs of one agent can be identical."
+            )
 
     def _level(self, level: Level) -> StoredLevel:
         """Without a picture, a level stays as an earlier import left it."""
@@ -122,6 +130,23 @@ class Checker:
         stored.columns, stored.rows = picture.grid
         self.pictures[stored.pk] = picture.png
         return stored
+
+
+def _wrong_units(checked: list[Video]) -> Iterator[str]:
+    """Paths in a game's own units, on a level whose manifest has never given its bounds."""
+    moving: dict[Level, list[Video]] = {}
+    for video in checked:
+        if video.first_move is not None and not video.entry.level.bounds:
+            moving.setdefault(video.entry.level, []).append(video)
+    for together in moving.values():
+        level, paths = together[0].level, [video.path for video in together]
+        if (at := first_not_in_pixels(paths, Edges(*level.edges), level.size)) is not None:
+            entry = together[at].entry
+            yield (
+                f"{entry.place}: taken as pixels, the path in {entry.table} stays in one spot of "
+                "the map. Give x_min, x_max, y_min and y_max in the manifest: the coordinates of "
+                "the picture's edges, in the table's units."
+            )
 
 
 def _agrees(level: Level, edges: Edges) -> bool:

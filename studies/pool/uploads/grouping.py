@@ -2,24 +2,24 @@
 
 from collections import defaultdict
 
-from replays.models import HUMAN, Clip
+from replays.models import HUMAN, Run
 from replays.uploads import UploadError
-from studies.models import Member, Study
+from studies.models import Study
 from studies.pool.uploads.manifest import Entry
+from studies.pool.uploads.stored import uploads_of, uploads_with_members
+from studies.pool.uploads.wording import some_of
 
-NAMES_TOLD = 10
 
-
-def place(study: Study, clip: Clip, entry: Entry) -> None:
+def place(study: Study, run: Run, entry: Entry) -> None:
     """In the set that the manifest names, or else in one of its own."""
-    named = study.sets.filter(members__clip__upload__set_name=entry.set)
+    named = study.sets.filter(members__run__clips__upload__set_name=entry.set)
     clip_set = (named.first() if entry.set else None) or study.sets.create(built=True)
     if rival := clip_set.members.filter(source=entry.source).first():
         raise UploadError(
             f"{entry.place}: the set '{entry.set}' already has a video of {entry.source}, "
-            f"{rival.video.upload.name}. Remove that one first."
+            f"{uploads_of(study).get(clip__run=rival.run_id)}. Remove that one first."
         )
-    clip_set.members.create(source=entry.source, player=entry.player, run=clip.run, clip=clip)
+    clip_set.members.create(source=entry.source, player=entry.player, run=run)
 
 
 def match_for_pairs(study: Study) -> list[str]:
@@ -27,13 +27,14 @@ def match_for_pairs(study: Study) -> list[str]:
     judge = study.design.judge
     if not (judge and any(step.trial == "pair" for step in judge.judging)):
         return []
-    rows = Member.objects.filter(clip_set__in=study.sets.kept(), clip__upload__isnull=False)
-    members = list(rows.select_related("run", "clip__upload").defer("run__path").order_by("pk"))
+    kept = set(study.sets.kept().values_list("pk", flat=True))
+    uploads = {m: upload for upload, m in uploads_with_members(study) if m.clip_set_id in kept}
+    members = list(uploads)
     sources = defaultdict(set)
     for member in members:
         sources[member.clip_set_id].add(member.source)
 
-    free = [member for member in members if not member.video.upload.set_name]
+    free = [member for member in members if not uploads[member].set_name]
     humans = defaultdict(list)
     for member in free:
         if member.source == HUMAN:
@@ -48,7 +49,6 @@ def match_for_pairs(study: Study) -> list[str]:
     study.sets.filter(members=None, round=None).delete()
 
     paired = {each for each, found in sources.items() if HUMAN in found and len(found) > 1}
-    if not (left := [each.video.upload.name for each in members if each.clip_set_id not in paired]):
+    if not (left := [uploads[each].name for each in members if each.clip_set_id not in paired]):
         return []
-    more = f" and {len(left) - NAMES_TOLD} more" if len(left) > NAMES_TOLD else ""
-    return [f"Left without a partner, and so in no pair: {', '.join(left[:NAMES_TOLD])}{more}."]
+    return [f"Left without a partner, and so in no pair: {some_of(left)}."]

@@ -1,27 +1,29 @@
 """Adding a manifest's videos to a study: all of them, or none."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from io import BytesIO
+from uuid import UUID
 
 from django.db import transaction
 
 from analysis.tables import TableError
-from jobs.queue import enqueue
-from replays.clips import REENCODE
 from replays.files import claim, new_file, release
-from replays.models import Clip, Run, StoredLevel, Upload
+from replays.models import HUMAN, Clip, Run, StoredLevel, Upload
 from replays.uploads import UploadError
-from scavenge.rules import TICKS_PER_SECOND
 from studies.design.pool import Pool
 from studies.models import Study
 from studies.pool.uploads import grouping
 from studies.pool.uploads.checking import Checker, Video
 from studies.pool.uploads.files import Files
 from studies.pool.uploads.manifest import Entry, read_manifest
-from studies.pool.uploads.removing import discard, forget_unused_levels, uploads_of
+from studies.pool.uploads.recognising import Row, has_same_name, recognise, ticks_of
+from studies.pool.uploads.removing import discard, forget_unused_levels
+from studies.pool.uploads.repeats import give_clips
+from studies.pool.uploads.stored import uploads_of
+from studies.pool.uploads.wording import some_of
 
 
 @dataclass
@@ -56,17 +58,17 @@ def import_clips(
     videos = checker.videos(tracked(entries))
 
     # Files are copied before the transaction, which would otherwise keep participants waiting.
+    # They are kept by the level's hash, or by the row's place.
     copies: dict[str, str] = {}
     with ExitStack() as stack:
         for level, png in checker.pictures.items():
             copies[level] = stack.enter_context(new_file("maps", BytesIO(png), ".png"))
-        known = set(uploads_of(study).values_list("clip__fingerprint", flat=True))
-        for video in videos:
-            if _fingerprint(study, pool, video) not in known:
+        for video, _, is_settled in recognise(study, pool, videos):
+            if not is_settled:
                 with files.open(video.entry.file) as file:
-                    copies[video.digest] = stack.enter_context(new_file("uploads", file))
+                    copies[video.entry.place] = stack.enter_context(new_file("uploads", file))
         outcome = _store(study, pool, videos, copies)
-    outcome.notes += checker.unused_runs()
+    outcome.notes += checker.table_notes()
     return outcome
 
 
@@ -79,54 +81,69 @@ def _open_pool(study: Study) -> Pool:
     return pool
 
 
-def _fingerprint(study: Study, pool: Pool, video: Video) -> str:
-    entry = video.entry
-    said = (entry.source, entry.player, entry.set, video.level.pk, video.path)
-    identity = (study.group, video.digest, pool.start, pool.seconds, *said)
-    return hashlib.sha256(repr(identity).encode()).hexdigest()
-
-
 @transaction.atomic
 def _store(study: Study, pool: Pool, videos: list[Video], copies: dict[str, str]) -> Outcome:
     study.lock()
-    there = {each.digest: each for each in uploads_of(study).select_related("clip__run")}
-    dropped = uploads_of(study).filter(clip__memberships__clip_set__dropped_because__gt="")
-    # A dropped set stays dropped, whatever a later manifest says of its videos.
-    settled = set(dropped.values_list("digest", flat=True))
-    for video in videos:
-        earlier = there.get(video.digest)
-        if earlier and earlier.clip.fingerprint == _fingerprint(study, pool, video):
-            settled.add(video.digest)
-    new = [video for video in videos if video.digest not in settled]
-    if _open_pool(study) != pool or any(video.digest not in copies for video in new):
+    rows = recognise(study, pool, videos)
+    new = [row.video for row in rows if not row.is_settled]
+    if _open_pool(study) != pool or any(video.entry.place not in copies for video in new):
         raise UploadError("The study was changed during the import. Please try again.")
 
-    outcome = Outcome(unchanged=len(videos) - len(new))
-    names = {each.name for each in there.values()}
-    for video in new:
-        if video.digest in there:
-            discard(study, there[video.digest])
-            outcome.replaced += 1
-            continue
-        outcome.added += 1
-        if video.entry.file in names:
-            outcome.notes.append(
-                f"Another video named {video.entry.file} was there. Both are kept."
-            )
+    replaced = [row.earlier for row in rows if row.earlier and not row.is_settled]
+    outcome = Outcome(len(new) - len(replaced), len(replaced), len(rows) - len(new))
+    outcome.notes += [*_notes_on_names(study, rows), *_notes_on_pictures(new)]
+    levels_before = set(uploads_of(study).values_list("clip__run__level", flat=True))
+    for upload in replaced:
+        discard(study, upload)
     levels = {video.level.pk: video.level for video in videos}
     for level in levels.values():
-        _keep_level(level, copies.get(level.pk), {video.digest for video in videos})
+        _keep_level(level, copies.get(level.pk), [row.earlier.pk for row in rows if row.earlier])
     for video in new:
-        grouping.place(study, _keep_video(study, pool, video, copies[video.digest]), video.entry)
-    forget_unused_levels({each.clip.run.level_id for each in there.values()} - set(levels))
-    outcome.notes += grouping.match_for_pairs(study)
+        run = _keep_video(study, pool, video, copies[video.entry.place])
+        grouping.place(study, run, video.entry)
+    forget_unused_levels(levels_before - set(levels))
+    outcome.notes += give_clips(study) + grouping.match_for_pairs(study)
     return outcome
 
 
-def _keep_level(level: StoredLevel, picture: str | None, listed: set[str]) -> None:
+def _notes_on_names(study: Study, rows: list[Row]) -> Iterator[str]:
+    names = dict(uploads_of(study).values_list("name", "digest"))
+    renamed = []
+    for video, earlier, is_settled in rows:
+        file = video.entry.file
+        if not (earlier or is_settled) and names.get(file, video.digest) != video.digest:
+            yield f"Another video named {file} was there. Both are kept."
+        if earlier and video.entry.source != HUMAN and not has_same_name(video, earlier):
+            renamed.append(f"{file} as {earlier.name}")
+    if renamed:
+        yield (
+            f"Already there under another name: {some_of(renamed)}. If the agent repeated a run, "
+            "list both videos in one manifest."
+        )
+
+
+def _notes_on_pictures(videos: list[Video]) -> Iterator[str]:
+    if converted := [
+        f"{video.entry.file} ({video.original['colour']})"
+        for video in videos
+        if video.original["colour"] != "SDR"
+    ]:
+        yield (
+            f"Converted from HDR to ordinary colours: {some_of(converted)}. That is never exact, "
+            "so record all sources alike, and best without HDR."
+        )
+    if still := [
+        f"{video.entry.file} from {video.original['still_from']:.1f} s"
+        for video in videos
+        if "still_from" in video.original
+    ]:
+        yield f"The picture stands still until the clip ends: {some_of(still)}."
+
+
+def _keep_level(level: StoredLevel, picture: str | None, listed: list[UUID]) -> None:
     earlier = StoredLevel.objects.filter(pk=level.pk).first()
     if earlier and (earlier.edges, earlier.size) != (level.edges, level.size):
-        others = Upload.objects.filter(clip__run__level=level).exclude(digest__in=listed)
+        others = Upload.objects.filter(clip__run__level=level).exclude(pk__in=listed)
         if other := others.exclude(clip__run__path=b"").first():
             raise UploadError(
                 f"The map of '{level.name}' has another shape or other coordinates than the one "
@@ -139,7 +156,16 @@ def _keep_level(level: StoredLevel, picture: str | None, listed: set[str]) -> No
     level.save()
 
 
-def _keep_video(study: Study, pool: Pool, video: Video, copy: str) -> Clip:
+def _fingerprint(study: Study, pool: Pool, video: Video, run: Run) -> str:
+    """Of the content, as the pre-registration lists it. A repeat needs one of its own."""
+    entry = video.entry
+    said = (entry.source, entry.player, entry.set, video.level.pk, video.path)
+    identity = (study.group, video.digest, pool.start, pool.seconds, *said)
+    plain, own = (hashlib.sha256(repr(each).encode()).hexdigest() for each in (identity, run.pk))
+    return own if Clip.objects.filter(fingerprint=plain).exists() else plain
+
+
+def _keep_video(study: Study, pool: Pool, video: Video, copy: str) -> Run:
     entry = video.entry
     run = Run.objects.create(
         source=entry.source,
@@ -150,12 +176,13 @@ def _keep_video(study: Study, pool: Pool, video: Video, copy: str) -> Clip:
         path=video.path,
         first_move=video.first_move,
     )
+    start_tick, end_tick = ticks_of(pool)
     clip = Clip.objects.create(
-        fingerprint=_fingerprint(study, pool, video),
+        fingerprint=_fingerprint(study, pool, video, run),
         source=entry.source,
         run=run,
-        start_tick=pool.start * TICKS_PER_SECOND,
-        end_tick=(pool.start + (pool.seconds or 0)) * TICKS_PER_SECOND,
+        start_tick=start_tick,
+        end_tick=end_tick,
         overlays={},
         original=video.original,
     )
@@ -163,5 +190,4 @@ def _keep_video(study: Study, pool: Pool, video: Video, copy: str) -> Clip:
     Upload.objects.create(
         clip=clip, name=entry.file, digest=video.digest, set_name=entry.set, file=copy
     )
-    enqueue(REENCODE, clip.pk, study.group)
-    return clip
+    return run

@@ -3,36 +3,35 @@
 from collections.abc import Iterable
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q
 
 from jobs.models import Job
 from replays.clips import REENCODE
 from replays.models import Clip, StoredLevel, Upload
 from replays.uploads import UploadError
 from studies.census import forget_census
-from studies.models import Study, Trial
+from studies.models import Member, Study, Trial
 from studies.pool.uploads.grouping import match_for_pairs
-
-
-def uploads_of(study: Study) -> QuerySet[Upload]:
-    return Upload.objects.filter(clip__memberships__clip_set__study=study)
+from studies.pool.uploads.repeats import give_clips
 
 
 @transaction.atomic
 def remove(study: Study, upload: Upload) -> list[str]:
     """Gives notes on clips that are now without a partner."""
     study.lock()
-    if study.sets.filter(members__clip=upload.clip_id).exclude(dropped_because="").exists():
+    if study.sets.filter(members__run=upload.clip.run_id).exclude(dropped_because="").exists():
         raise UploadError(
             f"{upload.name} is in a dropped set, which stays as a record of the loss."
         )
     level = upload.clip.run.level_id
     discard(study, upload)
     forget_unused_levels([level])
+    give_clips(study)
     return match_for_pairs(study)
 
 
 def discard(study: Study, upload: Upload) -> None:
+    """Its repeats stay, and have no clip until `give_clips` is called."""
     # A demo's pool may grow after it opens, but its judgments count and must not be lost.
     if study.phases.exclude(opened_at=None).exists():
         raise UploadError(f"Judging has opened, so {upload.name} cannot be removed or changed.")
@@ -40,7 +39,9 @@ def discard(study: Study, upload: Upload) -> None:
     if not (clip := Clip.objects.select_for_update().filter(pk=upload.clip_id).first()):
         return
     # Only pilots can have seen it.
-    Trial.objects.filter(showings__member__clip=clip).delete()
+    members = Member.objects.filter(Q(clip=clip) | Q(run=clip.run_id))
+    Trial.objects.filter(showings__member__in=members).delete()
+    members.update(clip=None)
     forget_census(study)
     Job.objects.filter(kind=REENCODE, key=str(clip.pk)).delete()
     clip.run.delete()
