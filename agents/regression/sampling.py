@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
+from itertools import product
 
 import numpy as np
 
@@ -10,12 +11,12 @@ from agents.deals import Progress, check_count, dealt, part_of, quietly, setups_
 from agents.entrant import Entrant
 from agents.playing import check_fit
 from agents.regression.baseline import LEAST_RUNS, MOST_RUNS, Baseline, Ground, Sample
+from agents.regression.rules import check_rules
 from agents.roster import enter, find
 from agents.totals import totals
 from scavenge.cells import cells_of
 from scavenge.level import Level
 from scavenge.recording import replay
-from scavenge.recording_file import RULE_BOUNDS
 from scavenge.rules import TICKS_PER_SECOND
 from scavenge.score import score
 from scavenge.setup import Setup
@@ -35,21 +36,8 @@ def take(
 ) -> Baseline:
     """`agents` are keyed as they were asked for. `rules` replace those of the challenge."""
     check_count("runs", runs, LEAST_RUNS, MOST_RUNS)
-    for name, value in rules.items():
-        if name not in RULE_BOUNDS:
-            known = ", ".join(RULE_BOUNDS)
-            raise AgentError(f"there is no rule '{name:.60}': expected one of {known}")
-        check_count(name, value, *RULE_BOUNDS[name])
-    setups = [replace(s, rules=replace(s.rules, **rules)) for s in setups_of(challenge, levels)]
-    names = [setup.level.name for setup in setups]
-    if twice := [name for name in names if names.count(name) > 1]:
-        raise AgentError(f"two levels are called {twice[0]}")
-    if not agents:
-        raise AgentError("a baseline needs at least one agent")
+    setups = playable_setups(agents, challenge, levels, rules)
     pairs = [(name, setup) for name in agents for setup in setups]
-    for name, setup in pairs:
-        check_fit(agents[name].name, agents[name].card.goals, setup)
-
     samples = []
     for at, (name, setup) in enumerate(pairs):
         part = part_of(progress, at / len(pairs), (at + 1) / len(pairs))
@@ -87,6 +75,22 @@ def retake(
         seed=baseline.seed if seed is None else seed,
         progress=progress,
     )
+
+
+def playable_setups(
+    agents: Mapping[str, Entrant], challenge: str, levels: Sequence[Level], rules: Mapping[str, int]
+) -> list[Setup]:
+    """Raises every refusal that can be known without playing."""
+    check_rules(rules)
+    setups = [replace(s, rules=replace(s.rules, **rules)) for s in setups_of(challenge, levels)]
+    names = [setup.level.name for setup in setups]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise AgentError(f"two levels are called {twice[0]}")
+    if not agents:
+        raise AgentError("a baseline needs at least one agent")
+    for agent, setup in product(agents.values(), setups):
+        check_fit(agent.name, agent.card.goals, setup)
+    return setups
 
 
 def check_levels(baseline: Baseline, challenge: str, names: Sequence[str]) -> None:

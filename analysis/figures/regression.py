@@ -15,6 +15,12 @@ _LARGEST_EFFECT = 2
 _LESS_TO_MORE = [(0, PALETTE[0]), (0.5, "#fff"), (1, PALETTE[1])]
 _WALL = "#b4b9c4"
 _BAR = {"thickness": 9, "outlinewidth": 0}
+# It keeps its length, however few rows the chart has.
+_EFFECT_BAR = {"title": {"text": "Hedges' g", "side": "right"}, "lenmode": "pixels", "len": 130}
+_EFFECT_BAR |= {"dtick": 1, "y": 0, "yanchor": "bottom"}
+# Left to itself, Plotly sets names side by side until they touch, and then skips some.
+_EVERY_NAME = {"dtick": 1, "showgrid": False}
+_SLANTED_ABOVE = {"type": "category", "automargin": True, "side": "top", "tickangle": 45}
 
 Row = Mapping[str, Any]
 
@@ -23,7 +29,7 @@ def effects(result: Row) -> go.Figure:
     """Every agent and level against every measure. A star marks an alarm."""
     tests = [test for test in result["tests"] if test["p"] is not None]
     cells = go.Heatmap(
-        x=[escape(test["measure"].replace("_", " ")) for test in tests],
+        x=[escape(label_of(test)) for test in tests],
         y=[escape(title_of(test)) for test in tests],
         z=[_effect(test) for test in tests],
         text=["*" * test["changed"] for test in tests],
@@ -37,14 +43,14 @@ def effects(result: Row) -> go.Figure:
         xgap=2,
         ygap=2,
         colorscale=_LESS_TO_MORE,
-        colorbar=_BAR | {"title": {"text": "Hedges' g", "side": "right"}},
+        colorbar=_BAR | _EFFECT_BAR,
     )
     return go.Figure(cells).update_layout(
         **LAYOUT,
         height=140 + 30 * len({title_of(test) for test in tests}),
         margin={"l": 10, "r": 10, "t": 10, "b": 10},
-        xaxis={"type": "category", "automargin": True, "side": "top", "showgrid": False},
-        yaxis=NAMES | {"showgrid": False},
+        xaxis=_SLANTED_ABOVE | _EVERY_NAME,
+        yaxis=NAMES | _EVERY_NAME,
     )
 
 
@@ -58,6 +64,10 @@ def maps(result: Row) -> dict[str, go.Figure]:
 
 def title_of(row: Row) -> str:
     return f"{row['agent']} on {row['level']}"
+
+
+def label_of(test: Row) -> str:
+    return str(test["measure"]).replace("_", " ")
 
 
 def _effect(test: Row) -> float:

@@ -8,13 +8,16 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
+from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 
 from agents import hands, roster
+from scavenge.recording_file import RULE_BOUNDS
 from scavenge.rules import TUNABLE
 from studies.console.access import researcher, study_view
 from studies.lab import experiments
 from studies.lab.tools import PAGES, TOOLS
+from studies.lab.tools.regress import Compare
 from studies.lab.tools.tune import Tune
 from studies.models import Experiment, LogEntry, Study
 
@@ -40,8 +43,9 @@ def tool(request: HttpRequest, study: Study, page: str) -> HttpResponse:
     context = {
         "forms": forms,
         "page": listed,
-        "rows": _with_jobs(study, listed),
+        "rows": [(each, experiments.name_of(each), job) for each, job in _with_jobs(study, listed)],
         "parameters": _parameters() if page == Tune.page else None,
+        "rules": RULE_BOUNDS if page == Compare.page else None,
     }
     return render(request, "console/lab/tool.html", context | lab_page(study, page))
 
@@ -51,16 +55,12 @@ def tool(request: HttpRequest, study: Study, page: str) -> HttpResponse:
 def experiment(request: HttpRequest, study: Study, experiment_id: UUID) -> HttpResponse:
     found = get_object_or_404(study.experiments, pk=experiment_id)
     kind = TOOLS[found.tool]
-    asked = [
-        (field.label or name.capitalize(), _as_shown(field, found.options[name]))
-        for name, field in kind.base_fields.items()
-        if found.options.get(name) not in (None, "")
-    ]
     context = {
         "experiment": found,
         "job": _with_jobs(study, [found])[0][1],
         "title": kind.title,
-        "asked": asked,
+        "name": experiments.name_of(found),
+        "asked": kind.asked(found),
         "results": kind.template,
     }
     if found.result:
@@ -85,7 +85,9 @@ def change(request: HttpRequest, study: Study, experiment_id: UUID) -> HttpRespo
 @study_view
 def download(request: HttpRequest, study: Study, experiment_id: UUID) -> HttpResponse:
     found = get_object_or_404(study.experiments.exclude(file=""), pk=experiment_id)
-    name = str(found).replace(" ", "-") + TOOLS[found.tool].file_ending
+    name = (
+        slugify(experiments.name_of(found).replace("+", " "))[:100] + TOOLS[found.tool].file_ending
+    )
     with found.file.open("rb") as file:
         return attachment(request, study, name, file.read())
 
@@ -103,14 +105,6 @@ def lab_page(study: Study, here: str) -> dict[str, object]:
 def _with_jobs(study: Study, listed: Iterable[Experiment]) -> list[tuple[Experiment, object]]:
     jobs = {job.key: job for job in experiments.jobs_of(study).exclude(state="done")}
     return [(each, None if each.finished_at else jobs.get(str(each.pk))) for each in listed]
-
-
-def _as_shown(field: object, value: object) -> object:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, list):
-        return ", ".join(value)
-    return dict(getattr(field, "choices", ())).get(value, value)
 
 
 def _parameters() -> dict[str, dict[str, tuple[float, float]]]:

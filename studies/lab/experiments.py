@@ -62,6 +62,10 @@ def delete(experiment: Experiment, user: User) -> None:
     experiment.delete()
 
 
+def name_of(experiment: Experiment) -> str:
+    return TOOLS[experiment.tool].name_of(experiment)
+
+
 def jobs_of(study: Study) -> QuerySet[Job]:
     return Job.objects.filter(kind=EXPERIMENT, group=study.group)
 
@@ -99,5 +103,5 @@ def _finish(bench: Bench, outcome: Outcome) -> None:
 
 def _log(experiment: Experiment, verb: str, user: User) -> None:
     experiment.study.log.create(
-        user=user, action=LogEntry.Action.USED_LAB, detail=f"{verb} {experiment}"
+        user=user, action=LogEntry.Action.USED_LAB, detail=f"{verb} “{name_of(experiment)}”"
     )

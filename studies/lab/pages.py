@@ -29,7 +29,11 @@ def regression_page(result: Result) -> dict[str, Any]:
     """For `report/regression.html`."""
     return {
         "result": result,
-        "alarms": [test for test in result["tests"] if test["changed"]],
+        "alarms": [
+            test | {"label": regression.label_of(test)}
+            for test in result["tests"]
+            if test["changed"]
+        ],
         "effects": regression.effects(result).to_json(),
         "maps": list(_as_json(regression.maps(result)).items()),
     }

@@ -64,6 +64,9 @@ def test_the_exit_status_tells_same_from_changed_from_trouble(regress, tmp_path)
         ("--agent greedy", "no agent 'greedy'"),
         ("--rule gravity=1", "no rule 'gravity'"),
         ("--rule top_speed=fast", "not 'top_speed=fast'"),
+        ("--rule topspeed=200", "Did you mean top_speed?"),
+        ("--rule seconds=-5", "seconds must be from 1 to 300, not -5"),
+        ("--rule guard_speed=84", "a rule for guards, and houses has none"),
         ("--alpha 5", "alpha must"),
     ],
 )

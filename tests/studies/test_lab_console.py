@@ -1,9 +1,11 @@
+import re
 from dataclasses import replace
 from functools import cache
 from html import unescape
 
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 
 from agents import AgentError, roster
 from agents.deals import dealt, setups_of
@@ -181,7 +183,49 @@ def test_a_comparison_finds_a_changed_rule_and_nothing_else(client, study):
     assert stored.rules["seconds"] == 5
     assert "No change was found" in outcome(client, "regress", baseline=baseline)
     assert "Play changed" in outcome(client, "regress", baseline=baseline, rules="seconds = 9")
-    assert "no rule 'haste'" in outcome(client, "regress", baseline=baseline, rules="haste=1")
+
+
+@pytest.fixture
+def baseline(client, study):
+    outcome(client, "baseline", agents=["reference-v1"], challenge="houses", runs=10, seed=0)
+    return Experiment.objects.get()
+
+
+def test_a_comparison_that_cannot_be_played_is_refused_at_once(client, baseline):
+    for rules, message in {
+        "topspeed=200": "Did you mean top_speed? The rules are scouting_seconds,",
+        "seconds=-5": "seconds must be from 1 to 300, not -5.",
+        "seconds=4.5": "Expected a rule and a whole number",
+        "guard_speed=80": "guard_speed is a rule for guards, and houses has none.",
+    }.items():
+        response = ask(client, "regress", baseline=baseline.pk, rules=rules)
+        assert message in response.context["forms"][-1].non_field_errors()[0]
+    assert Experiment.objects.count() == 1
+
+
+def test_a_rule_that_a_level_has_no_room_for_is_refused_at_once(client, study, monkeypatch):
+    monkeypatch.setattr("studies.lab.tools.fields.setups_in", lambda *_: short_hunt())
+    outcome(client, "baseline", agents=["random"], challenge="hunt", runs=10, seed=0)
+    page = ask(client, "regress", baseline=Experiment.objects.get().pk, rules="targets_to_tag=200")
+    assert "hunt needs 200 places" in page.text
+
+
+def short_hunt():
+    setup = setups_of("hunt")[0]
+    return [replace(setup, rules=replace(setup.rules, seconds=1, scouting_seconds=0))]
+
+
+def test_a_baseline_goes_by_its_name_even_after_it_is_deleted(client, study, baseline):
+    name, own_page = "reference-v1 on houses", f"{LAB}experiments/{baseline.pk}/"
+    comparison = ask(client, "regress", baseline=baseline.pk).url
+    for page in (f"{LAB}regress/", own_page, comparison):
+        words = BeautifulSoup(client.get(page).text, "html.parser").get_text()
+        assert name in words and baseline.pk.hex[:8] not in words
+    saved_as = client.get(f"{own_page}file/").headers["Content-Disposition"]
+    assert "baseline-of-reference-v1-on-houses.json" in saved_as
+    client.post(f"{own_page}change/", {"action": "delete"})
+    assert study.log.filter(detail=f"deleted “Baseline of {name}”").exists()
+    assert re.search(f"{name}, saved .* \\(deleted\\)", client.get(comparison).text)
 
 
 @pytest.mark.parametrize(

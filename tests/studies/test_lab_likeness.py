@@ -87,6 +87,16 @@ def test_too_few_players_and_another_challenge_are_refused():
         run("autojudge", "nearest", "--study", "small", "--challenge", "hunt")
 
 
+@pytest.mark.parametrize(
+    ("asked", "message"),
+    [("reference --seed -1", "--seed must be 0 or more"), ("sneaker", "cannot play scavenge")],
+)
+def test_the_automatic_judge_refuses_before_anyone_plays(monkeypatch, asked, message):
+    monkeypatch.setattr("studies.management.commands.autojudge.play_deals", None)
+    with pytest.raises(CommandError, match=message):
+        run("autojudge", *asked.split(), "--against", "greedy")
+
+
 def test_the_winner_is_tied_to_its_players_and_another_study_can_name_it(tmp_path):
     study = played_study()
     files = "--out", tmp_path / "agent.json", "--html", tmp_path / "search.html"

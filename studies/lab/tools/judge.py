@@ -17,6 +17,7 @@ from studies.models import Study
 class Judge(Tool):
     name = page = "judge"
     title, button = "Can a classifier tell an agent from the players?", "Judge"
+    naming = "Automatic judge on {agent}"
     about = (
         "It compares measures of their runs on the same levels, cross-validated by player, and "
         "names those that give the agent away. It is a proxy for judges, never a verdict."

@@ -1,4 +1,4 @@
-import re
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -6,9 +6,10 @@ from django import forms
 from django.db.models import QuerySet
 
 from agents import AgentError, roster
-from agents.playing import check_fit
 from agents.regression import RUNS, Baseline, compare, retake, take
 from agents.regression.baseline import LEAST_RUNS
+from agents.regression.rules import parse_rules
+from agents.regression.sampling import check_levels, playable_setups
 from studies.lab.bench import Bench, Outcome
 from studies.lab.pages import regression_page
 from studies.lab.tools import fields
@@ -21,6 +22,7 @@ MOST_RUNS = 1000
 class SaveBaseline(Tool):
     name, page, file_ending = "baseline", "regress", ".json"
     title, button = "Before a change: save a baseline", "Save a baseline"
+    naming = "Baseline of {agents} on {challenge}"
     about = "Each agent plays each level many times, and the measures of its runs are kept."
     template = "console/lab/baseline.html"
 
@@ -41,23 +43,13 @@ class SaveBaseline(Tool):
         self.initial = {"agents": [choices[0][1][0][0]]}
 
     def check(self, options: dict[str, Any]) -> None:
-        setup = fields.setups_in(self.study, options["challenge"])[0]
-        for agent in map(roster.find, options["agents"]):
-            check_fit(agent.name, agent.card.goals, setup)
+        playable_setups(**_game(self.study, options["agents"], options["challenge"]))
 
     @classmethod
     def work(cls, bench: Bench) -> Outcome:
         options = bench.options
-        setups = fields.setups_in(bench.study, options["challenge"])
-        baseline = take(
-            {name: roster.find(name) for name in options["agents"]},
-            options["challenge"],
-            levels=[setup.level for setup in setups],
-            rules=asdict(setups[0].rules),
-            runs=options["runs"],
-            seed=options["seed"],
-            progress=bench.progress,
-        )
+        game = _game(bench.study, options["agents"], options["challenge"])
+        baseline = take(**game, runs=options["runs"], seed=options["seed"], progress=bench.progress)
         means = [
             {"agent": each.agent, "level": each.level}
             | {n: sum(each.measures[n]) / baseline.runs for n in ("collection", "completion")}
@@ -71,6 +63,7 @@ class SaveBaseline(Tool):
 class Compare(Tool):
     name = page = "regress"
     title, button = "After it: compare", "Compare"
+    naming = "Comparison: {rules}"
     about = (
         "The baseline's runs are played again, with the levels, rules and agents as they are now. "
         "Each measure gets Welch's t-test, with Holm's correction over all of them."
@@ -82,13 +75,11 @@ class Compare(Tool):
         label="Rules to try",
         required=False,
         max_length=500,
-        help_text="Such as: top_speed=200 bag_weight=5.",
+        help_text="Such as: top_speed=200 bag_weight=5. All are listed below.",
     )
 
     def prepare(self) -> None:
-        saved = _baselines(self.study).values_list("pk", "created_at", "result")
-        labels = [(pk, f"{at:%d %b, %H:%M}: {result['headline']}") for pk, at, result in saved]
-        self.offer("baseline", labels)
+        self.offer("baseline", [(each.pk, _label(each)) for each in _baselines(self.study)])
 
     def obstacle(self) -> str:
         return (
@@ -96,21 +87,24 @@ class Compare(Tool):
         )
 
     def check(self, options: dict[str, Any]) -> None:
-        _rules(options["rules"])
+        before, game = _comparison(self.study, options)
+        check_levels(before, before.challenge, [level.name for level in game["levels"]])
+        playable_setups(**game)
+        # The comparison outlives its baseline.
+        options["baseline_name"] = _label(_baselines(self.study).get(pk=options["baseline"]))
+
+    @classmethod
+    def asked(cls, experiment: Experiment) -> dict[str, object]:
+        saved = _baselines(experiment.study).filter(pk=experiment.options["baseline"]).first()
+        name = experiment.options.get("baseline_name", "An earlier baseline")
+        return super().asked(experiment) | {
+            "Baseline": _label(saved) if saved else f"{name} (deleted)"
+        }
 
     @classmethod
     def work(cls, bench: Bench) -> Outcome:
-        if not (saved := _baselines(bench.study).filter(pk=bench.options["baseline"]).first()):
-            raise AgentError("the baseline has been deleted")
-        with saved.file.open("rb") as file:
-            before = Baseline.loads(file.read())
-        setups = fields.setups_in(bench.study, before.challenge)
-        after = retake(
-            before,
-            levels=[setup.level for setup in setups],
-            rules=asdict(setups[0].rules) | _rules(bench.options["rules"]),
-            progress=bench.progress,
-        )
+        before, game = _comparison(bench.study, bench.options)
+        after = retake(before, **game, progress=bench.progress)
         result = compare(before, after)
         return Outcome(result["statement"], result)
 
@@ -119,10 +113,25 @@ def _baselines(study: Study) -> QuerySet[Experiment]:
     return study.experiments.filter(tool=SaveBaseline.name).exclude(file="")
 
 
-def _rules(text: str) -> dict[str, int]:
-    rules = {}
-    for part in re.sub(r"\s*=\s*", "=", text.lower()).replace(",", " ").split():
-        if not (match := re.fullmatch(r"(\w+)=(-?[0-9]{1,9})", part)):
-            raise AgentError(f"expected a rule and a whole number, as in seconds=45, not '{part}'")
-        rules[match[1]] = int(match[2])
-    return rules
+def _label(baseline: Experiment) -> str:
+    agents, challenge = ", ".join(baseline.options["agents"]), baseline.options["challenge"]
+    return f"{agents} on {challenge}, saved {baseline.created_at:%d %b %Y, %H:%M} UTC"
+
+
+def _game(study: Study, agents: Iterable[str], challenge: str, rules: str = "") -> dict[str, Any]:
+    """What is played, as the study has it now, and with the rules that were typed."""
+    setups = fields.setups_in(study, challenge)
+    return {
+        "agents": {name: roster.find(name) for name in agents},
+        "challenge": challenge,
+        "levels": [setup.level for setup in setups],
+        "rules": asdict(setups[0].rules) | parse_rules(rules, challenge),
+    }
+
+
+def _comparison(study: Study, options: Mapping[str, Any]) -> tuple[Baseline, dict[str, Any]]:
+    if not (saved := _baselines(study).filter(pk=options["baseline"]).first()):
+        raise AgentError("the baseline has been deleted")
+    with saved.file.open("rb") as file:
+        before = Baseline.loads(file.read())
+    return before, _game(study, before.agents, before.challenge, options["rules"])

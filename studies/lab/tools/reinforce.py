@@ -21,6 +21,7 @@ FRESH_RUNS = 20
 class Reinforce(Tool):
     name = page = "reinforce"
     title, button = "Learn to sneak from reward alone", "Train"
+    naming = "Policy {save_as}"
     about = (
         "A policy learns the levels of sneak by trial and error, and then plays fresh seeds "
         "beside the hand-written agent. It uses none of this study's data."

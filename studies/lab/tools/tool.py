@@ -1,5 +1,6 @@
 """A tool of the lab: the form that asks for an experiment, and the work that does it."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
@@ -9,7 +10,7 @@ from agents import AgentError
 from analysis.errors import NotEstimable
 from scavenge.recording import RecordingError
 from studies.lab.bench import Bench, Outcome
-from studies.models import Study
+from studies.models import Experiment, Study
 
 # Their messages are meant for the researcher.
 REFUSALS = (AgentError, NotEstimable, RecordingError)
@@ -21,6 +22,8 @@ class Tool(forms.Form):
     name: ClassVar[str]
     page: ClassVar[str]
     title: ClassVar[str]
+    # What an experiment is called, with its options in braces.
+    naming: ClassVar[str]
     about: ClassVar[str]
     button: ClassVar[str]
     template: ClassVar[str]
@@ -41,6 +44,20 @@ class Tool(forms.Form):
 
     def check(self, options: dict[str, Any]) -> None:
         """Raises whatever refusal can be known without playing. It may make the options exact."""
+
+    @classmethod
+    def name_of(cls, experiment: Experiment) -> str:
+        words = {name: _in_words(None, value) for name, value in experiment.options.items()}
+        return cls.naming.format_map(defaultdict(str, words)).strip(": ")
+
+    @classmethod
+    def asked(cls, experiment: Experiment) -> dict[str, object]:
+        """Its options in words, by their labels."""
+        return {
+            str(field.label or name.capitalize()): _in_words(field, experiment.options[name])
+            for name, field in cls.base_fields.items()
+            if experiment.options.get(name) not in (None, "")
+        }
 
     @classmethod
     def work(cls, bench: Bench) -> Outcome:
@@ -65,6 +82,14 @@ class Tool(forms.Form):
         field = self.fields[name]
         assert isinstance(field, forms.ChoiceField)
         field.choices = choices
+
+
+def _in_words(field: forms.Field | None, value: object) -> object:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    return next((label for key, label in getattr(field, "choices", ()) if key == value), value)
 
 
 def as_sentence(error: Exception) -> str:

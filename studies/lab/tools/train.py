@@ -16,6 +16,7 @@ from studies.lab.tools.tool import Tool
 class Train(Tool):
     name = page = "train"
     title, button = "Teach an agent to choose as the players do", "Train"
+    naming = "Training of {save_as}"
     about = (
         "context-guided learns what to do next, and which item to fetch, from this study's "
         "completed runs in houses. Whole players and levels are held out to test it."

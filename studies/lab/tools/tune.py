@@ -22,6 +22,7 @@ LIKENESS, RATE = "likeness", "rate"
 class Tune(Tool):
     name = page = "tune"
     title, button = "Search for better parameters", "Search"
+    naming = "Search for {agent} on {challenge}"
     about = (
         "Every candidate plays the same seeds, and the winner is then checked on fresh ones. "
         "A search that is stopped, or whose worker dies, goes on from where it was."

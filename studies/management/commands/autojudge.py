@@ -6,6 +6,7 @@ from django.core.management.base import CommandError, CommandParser
 from agents.deals import Progress, check_count, dealt, part_of, setups_of
 from agents.likeness.judging import judge_agent, judge_runs
 from agents.likeness.samples import play_deals, read_folder
+from agents.playing import check_fit
 from agents.roster import find_for_operator
 from analysis.automatic_judge import LEAST_RUNS, MOST_RUNS
 from studies.lab.automatic_judge import judge_study
@@ -32,6 +33,8 @@ class Command(LabCommand):
         super().add_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if options["seed"] < 0:
+            raise CommandError(f"--seed must be 0 or more, not {options['seed']}.")
         with progress_bar() as progress:
             result = (_in_study if options["study"] else _on_runs)(options, progress)
         self.report(result, _lines(result), judge_page, options)
@@ -58,6 +61,8 @@ def _on_runs(options: Result, progress: Progress) -> Result:
     agent, other = find_for_operator(asked), find_for_operator(options["against"])
     check_count("runs", options["runs"], LEAST_RUNS, MOST_RUNS)
     setups = setups_of(options["challenge"] or "houses", levels)
+    for setup in setups:
+        check_fit(agent.name, agent.card.goals, setup)
     deals = dealt(setups, options["runs"], f"target/{seed}")
     target = play_deals(other, deals, part_of(progress, 0, 0.4))
     return judge_agent(target, other.name, agent, seed, part_of(progress, 0.4, 1))

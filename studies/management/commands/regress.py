@@ -7,6 +7,7 @@ from agents import AgentError
 from agents.entrant import Entrant
 from agents.regression import RUNS, Baseline, compare, retake, take
 from agents.regression.comparing import ALPHA, check_agents, check_alpha
+from agents.regression.rules import parse_rules
 from agents.roster import find_for_operator
 from studies.lab.pages import regression_page
 from studies.management.lab import (
@@ -50,28 +51,27 @@ class Command(LabCommand):
             raise SystemExit(CHANGED)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        game = {"levels": own_levels(options), "rules": dict(map(_rule, options["rule"] or []))}
-        (self._save if options["action"] == "save" else self._compare)(game, options)
+        (self._save if options["action"] == "save" else self._compare)(options)
 
-    def _save(self, game: Result, options: Result) -> None:
+    def _save(self, options: Result) -> None:
+        challenge = options["challenge"] or "houses"
+        game = _game(challenge, options)
         check_writable(path := options["baseline"])
         if path.exists() and not options["replace"]:
             raise CommandError(f"{path} exists. Add --replace to save over it.")
         if options["html"]:
             raise CommandError("--html is for compare.")
-        agents, challenge = _agents(options["agent"] or ["reference"]), options["challenge"]
+        agents = _agents(options["agent"] or ["reference"])
         runs, seed = RUNS if options["runs"] is None else options["runs"], options["seed"] or 0
         with progress_bar() as progress:
-            saved = take(
-                agents, challenge or "houses", **game, runs=runs, seed=seed, progress=progress
-            )
+            saved = take(agents, challenge, **game, runs=runs, seed=seed, progress=progress)
         write_whole(path, saved.dumps())
         names = [level.name for level in saved.levels]
         about = saved.model_dump(exclude={"samples"}) | {"levels": names}
         line = f"Saved {runs} runs of {', '.join(agents)} on each of {', '.join(names)} to {path}."
         self.report(about, [line], regression_page, options)
 
-    def _compare(self, game: Result, options: Result) -> None:
+    def _compare(self, options: Result) -> None:
         try:
             before = Baseline.loads(options["baseline"].read_bytes())
         except AgentError as error:
@@ -79,6 +79,7 @@ class Command(LabCommand):
         if options["runs"] not in (None, before.runs):
             raise CommandError(f"--runs must be the baseline's {before.runs}.")
         check_alpha(options["alpha"])
+        game = _game(options["challenge"] or before.challenge, options)
         agents = _agents(options["agent"] or [])
         check_agents(before, list(agents))
         asked = {key: options[key] for key in ("challenge", "seed")}
@@ -93,12 +94,9 @@ def _agents(names: list[str]) -> dict[str, Entrant]:
     return {name: find_for_operator(name) for name in names}
 
 
-def _rule(text: str) -> tuple[str, int]:
-    name, _, value = text.partition("=")
-    try:
-        return name.strip().lower(), int(value)
-    except ValueError:
-        raise CommandError(f"Expected a rule such as guard_speed=84, not '{text}'.") from None
+def _game(challenge: str, options: Result) -> Result:
+    rules = parse_rules(" ".join(options["rule"] or []), challenge)
+    return {"levels": own_levels(options), "rules": rules}
 
 
 def _lines(result: Result) -> list[str]:
