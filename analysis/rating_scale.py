@@ -26,6 +26,8 @@ CUSTOMARY_CODE = re.compile(r"-?(?:[89]|9+[678]|([5-9])\1+|9+\.9+)")
 TOPS_FROM_ONE = (2, 5, 7, 11)
 # The share of the human clips' ratings past which 0 is hardly a judgment.
 TOO_MANY_ZEROS = 0.4
+# In standard errors.
+SURE = 3
 
 
 def checked_scale(ratings: pd.Series, scale: Scale, name: str) -> Scale:
@@ -38,9 +40,10 @@ def checked_scale(ratings: pd.Series, scale: Scale, name: str) -> Scale:
     return scale
 
 
-def inferred_scale(ratings: pd.Series, of_humans: pd.Series, name: str) -> Scale:
+def inferred_scale(table: pd.DataFrame, human: str, name: str) -> Scale:
     """The range of the ratings, unless one of its ends could be a code."""
-    used = np.unique(ratings)
+    ratings, used = table["rating"], np.unique(table["rating"])
+    of_humans = ratings[table["source"] == human]
     if not len(used):
         return 0, 0
     for suspects in (
@@ -48,8 +51,9 @@ def inferred_scale(ratings: pd.Series, of_humans: pd.Series, name: str) -> Scale
         np.concatenate([-_strays(-used[::-1])[::-1], _strays(used)]),
         _heaped_codes(ratings),
         _negative_codes(used),
-        _high_codes(used),
-        _zero_code(used, of_humans),
+        _unless_used_as_ratings(_high_codes(used), table),
+        _unless_used_as_ratings(_zero_code(used, of_humans), table),
+        _ends_out_of_order(used, table),
     ):
         if len(suspects):
             raise _doubt(ratings, suspects, name)
@@ -121,6 +125,47 @@ def _zero_code(used: Values, of_humans: pd.Series) -> Values:
     apart = used[1] >= 2 and used[-1] < 10
     doubtful = apart or used[-1] in TOPS_FROM_ONE or (of_humans == 0).mean() > TOO_MANY_ZEROS
     return used[:1] if doubtful else used[:0]
+
+
+def _unless_used_as_ratings(suspects: Values, table: pd.DataFrame) -> Values:
+    """The ends of 1 to 9, or of 0 to 5, go to the clips that others rate high, or low."""
+    ratings = table["rating"]
+    if not len(suspects) or (np.diff(np.unique(ratings)) > 1).any():
+        return suspects
+    of_others, rest = _by_others(table, suspects), ~ratings.isin(suspects)
+    leads = [_lead(of_others[ratings == each], of_others[rest]) for each in suspects]
+    towards = 1 if suspects[0] else -1
+    return suspects[:0] if all(towards * lead > SURE for lead in leads) else suspects
+
+
+def _ends_out_of_order(used: Values, table: pd.DataFrame) -> Values:
+    """A 6 at the top, or a 0, is a code if it goes to more ordinary clips than the next point."""
+    if not 2 < len(used) <= SHORT:
+        return used[:0]
+    for end, inner, towards, customary in (used[0], used[1], -1, 0), (used[-1], used[-2], 1, 6):
+        if end == customary:
+            of_others = _by_others(table, np.array([end]))
+            lead = _lead(*(of_others[table["rating"] == each] for each in (inner, end)))
+            if towards * lead > SURE:
+                return np.array([end])
+    return used[:0]
+
+
+def _by_others(table: pd.DataFrame, suspects: Values) -> pd.Series:
+    """For each row, the mean of its clip's other ratings, less those that may be codes."""
+    trusted = table["rating"].mask(table["rating"].isin(suspects))
+    clips = trusted.groupby([table["source"].to_numpy(), table["clip"].to_numpy()])
+    others = clips.transform("count") - trusted.notna()
+    return (clips.transform("sum") - trusted.fillna(0)) / others.where(others > 0)
+
+
+def _lead(first: pd.Series, second: pd.Series) -> float:
+    """By how many standard errors the first mean is the higher, as in a pooled t test."""
+    first, second = first.dropna(), second.dropna()
+    if not (len(first) and len(second) and (spread := pd.concat([first, second]).std()) > 1e-9):
+        return 0
+    error = spread * np.sqrt(1 / len(first) + 1 / len(second))
+    return float((first.mean() - second.mean()) / error)
 
 
 def _doubt(ratings: pd.Series, suspects: Values, name: str) -> TableError:

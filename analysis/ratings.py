@@ -63,7 +63,7 @@ def read_ratings(
     if scale:
         checked_scale(table["rating"], scale, name)
     else:
-        scale = inferred_scale(table["rating"], table["rating"][table["source"] == human], name)
+        scale = inferred_scale(table, human, name)
         notes += filter(None, [ambiguous_end(scale)])
     question = Question(human, control, margin or default_margin(scale), scale)
     coded = int((empty & ~is_empty(cells)).sum())

@@ -1,6 +1,8 @@
 """Who read which note for which code, and whose readings count."""
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
@@ -37,7 +39,7 @@ def readings_in(study: Study, codings: QuerySet[Coding]) -> Iterator[Reading]:
 def codings_of(study: Study) -> QuerySet[Coding]:
     """Of the notes that are to be coded, by anyone."""
     books = (Q(note__in=notes_to_code(study, about)) for about in books_of(study))
-    return Coding.objects.filter(Q(*books, _connector=Q.OR))
+    return Coding.objects.filter(reduce(or_, books))
 
 
 def analysed_codings(study: Study) -> QuerySet[Coding]:

@@ -12,6 +12,7 @@ from typing import Any
 
 from django.core import signing
 from django.db import connection
+from psycopg import Binary
 
 from studies import software
 from studies.snapshot import snapshot
@@ -72,6 +73,6 @@ def _hash_of_answer(query: str) -> str:
 
 def _as_json(parameter: Any) -> Any:
     """Both databases take ids and times as text."""
-    if isinstance(parameter, connection.Database.Binary):
+    if isinstance(parameter, memoryview | Binary):
         return {"hex": parameter.obj.hex()}
     return str(parameter)

@@ -91,6 +91,27 @@ def test_real_scales_need_no_flag(ratings, scale):
     assert read(table_of(*ratings)).question.scale == scale
 
 
+def judged(points, code=None):
+    """Twenty clips, from a plain machine to a plain person. A tenth of the answers are `code`."""
+    rng, lines = np.random.default_rng(1), ["judge,clip,source,rating"]
+    for clip, judge in np.ndindex(20, 30):
+        at = np.clip(round(rng.normal(clip / 19, 0.2) * (len(points) - 1)), 0, len(points) - 1)
+        rating = points[at] if code is None or rng.random() > 0.1 else rng.choice(code)
+        lines.append(f"j{judge},c{clip},{'human' if clip > 9 else 'bot'},{rating}")
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize(
+    ("points", "code"),
+    [(SEVEN, [8, 9]), (SEVEN, [8]), (FIVE, [0]), (FIVE, [6]), (range(1, 11), [0])],
+)
+def test_an_end_next_to_the_scale_is_told_by_the_clips_that_get_it(points, code):
+    whole = sorted([*points, *code])
+    assert read(judged(whole)).question.scale == (whole[0], whole[-1])
+    with pytest.raises(TableError, match=f"--missing {' '.join(map(str, code))}\\."):
+        read(judged(points, code))
+
+
 def test_a_code_within_a_slider_is_told_by_its_heap():
     with pytest.raises(TableError, match="--missing 99"):
         read(table_of(*SLIDER, *[99] * 12))

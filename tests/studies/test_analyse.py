@@ -29,6 +29,18 @@ def analysed(tmp_path):
     return analysed
 
 
+def test_the_clips_that_cost_an_agent_its_pass_are_named(tmp_path):
+    table = pd.read_csv(REFERENCE).query("source == 'human'")
+    lapses = sorted(set(table["clip"]))[:6]
+    better = (table["rating"] + (table.index % 4 > 0)).clip(upper=5)
+    agent = table.assign(source="agent", rating=better.mask(table["clip"].isin(lapses), 1))
+    pd.concat([table, agent]).to_csv(path := tmp_path / "ratings.csv")
+    text = run("analyse", path, "--margin=0.75", "--html", tmp_path / "report.html")
+    assert "agent gets no pass" in text
+    assert set(text.split("The clips caught: ")[1].splitlines()[0].split(", ")) == set(lapses)
+    assert f"<code>{lapses[0]}</code>" in (tmp_path / "report.html").read_text()
+
+
 def test_the_json_holds_what_is_promised():
     expected = json.loads(REFERENCE.with_suffix(".expected.json").read_text())
     found = json.loads(run("analyse", REFERENCE, "--json"))

@@ -8,7 +8,7 @@ from analysis.presenting import Naming, present_ratings
 from analysis.ratings import Ratings
 from analysis.summary import Summary, summarise
 from analysis.tables import TableError
-from analysis.wording import rating_sentences
+from analysis.wording import is_withheld, rating_sentences
 from studies.findings.standalone import standalone
 from studies.management.tables import add_table_arguments, ratings_in
 
@@ -66,6 +66,8 @@ def _text(summary: Summary) -> str:
             claim, evidence = rating_sentences(name, row, summary["margin"], "the humans")
             holm = f" Holm-adjusted p = {row['p_holm']:.3g}." if row["p_holm"] is not None else ""
             lines += [f"{claim} [{row['verdict']}]", f"  {evidence}{holm}"]
+            if is_withheld(row):
+                lines.append(f"  The clips caught: {', '.join(row['lapses']['caught_clips'])}")
     lines += [""] if summary["control"] else [UNCHECKED, ""]
     for name, row in summary["sources"].items():
         interval = "" if row["low"] is None else " ({low:.2f} to {high:.2f})".format(**row)
