@@ -74,5 +74,5 @@ def _hash_of_answer(query: str) -> str:
 def _as_json(parameter: Any) -> Any:
     """Both databases take ids and times as text."""
     if isinstance(parameter, memoryview | Binary):
-        return {"hex": parameter.obj.hex()}
+        return {"hex": bytes(parameter.obj).hex()}
     return str(parameter)

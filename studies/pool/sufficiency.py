@@ -32,6 +32,16 @@ def shortfalls(study: Study) -> Iterator[str]:
         yield f"A verdict needs {LEAST_JUDGES} judges, and the quota is {judge.quota}."
 
     sets, needed = humans.count(), judge.sets_per_judge
+    pairs = max(
+        sum(step.trials for step in judge.judging if step.trial == "pair" and step.is_for(each))
+        for each in judge.conditions or [""]
+    )
+    of_agents = sum(clips.values()) - clips.get(HUMAN, 0)
+    if sum(clips.values()) < needed or of_agents < pairs:
+        yield (
+            "A judge sees no clip twice, and the pool has too few different ones for all of a "
+            "judge's trials. An agent's identical runs are one clip."
+        )
     left = sets - max(sets_of.values(), default=0)
     if study.design.play and left < needed <= sets:
         yield (

@@ -4,6 +4,7 @@ from bs4 import BeautifulSoup
 from analysis.simulation import Size
 from replays.models import Clip, Run
 from studies.checklist import checklist
+from studies.models import Member
 from studies.pool.audit import audit_pool
 from tests.support.simulated import fill
 from tests.support.studies import Visitor, lend_videos, make_study, set_state, work
@@ -74,6 +75,17 @@ def test_three_clips_of_three_players_are_enough(players, said):
     study = make_study()
     fill(study, Size(1, 1, 3, players), [0, 0])
     assert shortfalls(study) == said
+
+
+def test_repeats_that_leave_a_judge_short_of_pairs_are_pointed_out():
+    study = make_study(("trials: 1", "trials: 3\n      trial: pair"))
+    fill(study, Size(1, 1, 6, 6), [0, 0])
+    assert "sees no clip twice" not in shortfalls(study)
+    for source in "reference-v1", "greedy-v1":
+        members = Member.objects.filter(source=source)
+        members.update(clip=members.first().clip)
+    assert "has 1 of reference-v1, 1 of greedy-v1" in shortfalls(study)
+    assert "sees no clip twice" in shortfalls(study)
 
 
 def test_the_audit_of_uploads_speaks_only_of_what_it_has_and_judges_see(admin_client):

@@ -68,7 +68,7 @@ def test_a_study_runs_from_consent_to_export_and_its_clips_tell_nothing(folder, 
         set_state(study, "judge", "open")
     work()
     topics = {finding.topic for finding in audit_pool(study)}
-    assert {"length", "original resolution", "original frame rate"} <= topics
+    assert {"original resolution", "original frame rate"} <= topics and "length" not in topics
 
     looks = set()
     for clip in Clip.objects.all():
@@ -198,6 +198,39 @@ def test_coordinates_are_pixels_unless_the_manifest_says_otherwise(folder):
         folder, ("Y axis", "Y axis;Map"), ("Harbour", "Bay"), ("Up", "Up;harbour.png"), text=world
     )
     assert unpack(run_of("HUMAN-1.mp4").path)[-1, :2].tolist() == [47.99, 18]
+
+
+def test_paths_from_an_engine_are_placed_or_refused_with_the_fix(folder):
+    a_study()
+    plain = "file,source,level,trajectory\nhuman-1.mp4,human,harbour,walks.csv"
+    told = plain.replace("\n", ",x_min,x_max,y_min,y_max,height\n") + ",0,1,0,1,y"
+    (folder / "walks.csv").write_text("time,x,y,z\n0,0.25,0,0.25\n1,0.5,1,0.75")
+    with pytest.raises(CommandError, match="Add a column height to the manifest"):
+        imported(folder, text=plain)
+    with pytest.raises(CommandError, match=r"stays in one spot of the map\. Give x_min"):
+        imported(folder, (",0,1,0,1", ",,,,"), text=told)
+    with pytest.raises(CommandError) as refusal:
+        imported(folder, (",0,1,0,1", ',0,"1,000.5",0,1'), text=told)
+    assert str(refusal.value).endswith(
+        "x_max '1,000.5' has a thousands separator. Save the numbers without one."
+    )
+    assert "y is taken as the height" in imported(folder, text=told)
+    assert unpack(run_of("human-1.mp4").path)[[0, -1], :2].tolist() == [[12, 6], [24, 18]]
+
+
+def test_a_stray_full_stop_makes_no_second_level(folder):
+    a_study()
+    with pytest.raises(CommandError, match=r"row 6: level differs .* only by its full stop"):
+        imported(folder, ("spinner,,harbour", "spinner,,Harbour."))
+
+
+def test_one_agent_may_stay_on_the_spot_but_not_in_the_corner_square(folder):
+    a_study()
+    (folder / "walks.csv").write_text(WALKS.replace("400,200", "21,201"))
+    assert "added: 5" in imported(folder)
+    (folder / "walks.csv").write_text(WALKS.replace("480,240", "0.9,0.9"))
+    with pytest.raises(CommandError, match="row 4: taken as pixels"):
+        imported(folder)
 
 
 def test_sets_are_named_or_matched_by_level_for_pairs(folder):
