@@ -35,7 +35,8 @@ def present_ratings(ratings: pd.DataFrame, question: Question, naming: Naming) -
     labels = naming.labels or {point: f"{point:g}" for point in sorted(ratings["rating"].unique())}
     drawn = {"grid": figures.grid(ratings, names, question.scale)}
     if any(row["difference"] is not None for row in sources.values()):
-        drawn["differences"] = figures.differences(sources, question.margin, colours, unit)
+        width = question.scale[1] - question.scale[0]
+        drawn["differences"] = figures.differences(sources, question.margin, colours, unit, width)
     if 2 <= len(labels) <= MOST_POINTS_DRAWN:
         drawn["distribution"] = figures.distribution(ratings, names, labels)
 
@@ -68,7 +69,9 @@ def present_choices(choices: pd.DataFrame, question: Question, naming: Naming) -
         "sources": sources,
         "strengths": pair_strengths(choices, question.human),
         "figures": {
-            "differences": figures.differences(sources, question.margin, colours, unit).to_json()
+            "differences": figures.differences(
+                sources, question.margin, colours, unit, 0.5
+            ).to_json()
         },
         "breakdowns": _breakdowns(choices, sources, lambda rows: by_pair(rows, question, doubt)),
         "agents": len(sources.keys() - {question.control}),

@@ -37,7 +37,8 @@ def rating_sentences(agent: str, row: Summary, margin: float, baseline: str) -> 
 
 
 def pair_sentences(agent: str, row: Summary, margin: float, baseline: str) -> tuple[str, str]:
-    evidence = "Judges chose correctly in {correct:.0%} of {n} pairs".format(**row)
+    evidence = "Judges chose correctly in {correct:.0%} of {n} pair".format(**row)
+    evidence += "s" * (row["n"] != 1)
     if row["low"] is not None:
         evidence += " (95% interval {low:.0%} to {high:.0%})".format(**row)
     claim = _PAIR_CLAIMS[_kind(row)].format(agent=agent, baseline=baseline, margin=margin)

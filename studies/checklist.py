@@ -10,6 +10,7 @@ from django.utils.translation import get_language_info
 
 from replays.models import HUMAN
 from studies.counted import analysed_members
+from studies.design.sharing import shared_design
 from studies.findings.planning import is_planned
 from studies.lab.shelf import faults_in_pool, stale_in_pool
 from studies.languages.wording import untranslated
@@ -64,14 +65,15 @@ def checklist(phase: Phase) -> list[Item]:
 def registration(phase: Phase) -> dict[str, Any]:
     """All that opening freezes, with a hash to publish before the data comes."""
     study = phase.study
-    frozen: dict[str, Any] = {"format": 1, "phase": phase.kind, "design": study.version.content}
+    design = shared_design(study.design, study.mask)
+    frozen: dict[str, Any] = {"format": 1, "phase": phase.kind, "design": design}
     if phase.kind == Phase.Kind.JUDGE:
         members = analysed_members(study)
         frozen["clips"] = sorted(set(members.values_list("clip__fingerprint", flat=True)))
         frozen["sets"] = members.filter(source=HUMAN).count()
     text = json.dumps(frozen, sort_keys=True, indent=2, ensure_ascii=False) + "\n"
     sha256 = hashlib.sha256(text.encode()).hexdigest()
-    waived = [problem for item in checklist(phase) for problem in item.problems]
+    waived = [f"{item.name}: {problem}" for item in checklist(phase) for problem in item.problems]
     return {"text": text, "sha256": sha256, "version": study.version.number, "waived": waived}
 
 

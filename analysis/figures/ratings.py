@@ -20,15 +20,19 @@ def _scale_colours(count: int) -> list[str]:
 
 
 def differences(
-    sources: Summary, margin: float, colours: Mapping[str, str], unit: str
+    sources: Summary, margin: float, colours: Mapping[str, str], unit: str, most: float
 ) -> go.Figure:
-    """Each agent's difference, with a thick 90% and a thin 95% interval, over the margin."""
+    """Each agent's difference, with a thick 90% and a thin 95% interval, over the margin.
+
+    No difference can be larger than `most`, so the lines stop there.
+    """
     rows = {name: row for name, row in sources.items() if row["difference"] is not None}
     figure = go.Figure()
     for name, row in rows.items():
         both = [escape(name)] * 2
         for suffix, width in ("", 2), ("_90", 6):
             ends = [row[f"difference_low{suffix}"], row[f"difference_high{suffix}"]]
+            ends = [end and min(max(end, -most), most) for end in ends]
             line = {"color": colours[name], "width": width}
             figure.add_scatter(
                 x=ends, y=both, mode="lines", line=line, hovertemplate="%{x:.2f}", name=""

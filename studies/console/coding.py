@@ -104,6 +104,7 @@ def code_note(request: HttpRequest, study: Study, about: str, alias: str) -> Htt
         "total": len(pile),
         "coded": len(pile) - len(unread),
         "outdated": len(outdated),
+        "is_left_out": study.left_out_coders.filter(coder=coder).exists(),
         "is_coded": alias not in unread,
     }
     return render(request, "console/coding/note.html", book_context(study, about) | context)

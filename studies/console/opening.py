@@ -2,10 +2,12 @@
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from studies.checklist import checklist
 from studies.console.access import study_view
+from studies.design.phases import JudgePhase, PhaseDesign
 from studies.models import Phase, Study
 
 
@@ -62,6 +64,28 @@ def preregistration(request: HttpRequest, study: Study, kind: str) -> HttpRespon
         "phase": phase,
         "design": design,
         "rules": design.phases[kind],
+        "margins": _margins(design.judge) if design.judge else [],
+        "exclusions": _exclusions(design.phases[kind], judging=kind == Phase.Kind.JUDGE),
+        # One that was frozen before codes were left out of it cannot change, or its hash would.
+        "holds_codes": study.mask(frozen["text"]) != frozen["text"],
         "amendments": study.versions.filter(number__gt=frozen["version"]).order_by("number"),
     }
     return render(request, "console/preregistration.html", context)
+
+
+def _margins(judge: JudgePhase) -> list[str]:
+    chooses = {
+        (step.trial, step.task) == ("pair", "choose") for step in judge.judging if not step.practice
+    }
+    ratings, pairs = (
+        f"±{judge.rating_margin:.4g} for ratings",
+        f"±{judge.pair_margin:g} for choices in pairs",
+    )
+    return [ratings] * (False in chooses) + [pairs] * (True in chooses)
+
+
+def _exclusions(phase: PhaseDesign, judging: bool) -> list[str]:
+    rules = phase.exclude
+    checks = f"{rules.failed_checks} failed attention check{pluralize(rules.failed_checks)}"
+    of_judges = [*rules.flags, *["not finishing"] * rules.unfinished]
+    return [checks] * phase.has_attention_checks + of_judges * judging

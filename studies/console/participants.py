@@ -14,6 +14,7 @@ from studies.census import forget_census
 from studies.console.access import log_look, researcher, study_view
 from studies.ethics.erasure import erase
 from studies.models import LogEntry, Participant, Recruit, Study
+from studies.models.participants import BY_HAND
 from studies.monitor.history import history
 from studies.teams.roles import may_reach, role_in
 
@@ -55,7 +56,7 @@ def set_exclusion(request: HttpRequest, study: Study, participant_id: UUID) -> H
     participant = get_object_or_404(Participant, pk=participant_id, phase__study=study)
     reason = "" if "restore" in request.POST else request.POST.get("reason", "").strip()
     if reason or "restore" in request.POST:
-        because = f"by hand: {reason[:400]}" if reason else ""
+        because = f"{BY_HAND}: {reason[:400]}" if reason else ""
         Participant.objects.filter(pk=participant.pk).update(excluded_because=because)
         forget_census(study)
         action = LogEntry.Action.EXCLUDED if reason else LogEntry.Action.RESTORED

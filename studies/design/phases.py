@@ -9,7 +9,7 @@ from studies.design.base import Name, Part, require_distinct
 from studies.design.judging import Judging, Rating
 from studies.design.playing import Playing
 from studies.design.recruiters import Recruiter
-from studies.design.steps import Commentary, Debrief, Microphone, Step
+from studies.design.steps import Commentary, Debrief, Microphone, Questionnaire, Step
 
 Flag = Literal["speeding", "straight-lining", "unwatched"]
 
@@ -62,6 +62,14 @@ class PhaseDesign(Part):
     @property
     def judging(self) -> list[Judging]:
         return [step for step in self.steps if isinstance(step, Judging)]
+
+    @property
+    def has_attention_checks(self) -> bool:
+        asked = (
+            q for step in self.steps if isinstance(step, Questionnaire) for q in step.questions
+        )
+        in_trials = any(step.attention_checks for step in self.judging)
+        return in_trials or any(question.type == "attention" for question in asked)
 
     @property
     def records_speech(self) -> bool:

@@ -13,10 +13,10 @@ from django.template.loader import render_to_string
 
 from scavenge.rules import RULES_VERSION
 from studies.design.parsing import as_yaml
+from studies.design.sharing import shared_design
 from studies.export.codebook import Table, codebook
 from studies.export.results import headline_figures
 from studies.export.scope import Scope
-from studies.export.sharing import shared_designs
 from studies.software import project
 
 FORMAT = 1
@@ -27,7 +27,7 @@ SCRIPTS = ("reproduce.py", "reproduce.R")
 def descriptions(scope: Scope, now: datetime) -> Iterator[tuple[str, str]]:
     study, tables = scope.study, codebook().values()
     pilot = study.viewed_as_pilot
-    title = f"{study.title} (pilot)" if pilot else study.title
+    title = (study.mask(study.title) if scope.for_sharing else study.title) + " (pilot)" * pilot
     summary = f"The {'pilot ' * pilot}data of a study of whether game agents pass for humans."
     if study.demo:
         summary += " It is a demo, in which simulated participants count."
@@ -73,7 +73,7 @@ def descriptions(scope: Scope, now: datetime) -> Iterator[tuple[str, str]]:
 def _designs(scope: Scope) -> dict[int, dict[str, Any]]:
     versions = scope.study.versions.order_by("number")
     if scope.for_sharing:
-        return shared_designs(versions)
+        return {each.number: shared_design(each.design, scope.study.mask) for each in versions}
     return {each.number: each.content for each in versions}
 
 

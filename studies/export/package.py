@@ -17,7 +17,7 @@ from studies.export.cells import cell
 from studies.export.codebook import Table, codebook
 from studies.export.metadata import descriptions
 from studies.export.scope import Scope
-from studies.export.sharing import withheld_columns
+from studies.export.sharing import shared_rows
 from studies.export.tables import TABLES
 from studies.export.tables.streams import STREAMS
 from studies.export.workbook import add_sheet, workbook_in
@@ -36,7 +36,7 @@ def write_package(
         with workbook_in(package) as workbook:
             for name, build in TABLES.items():
                 table = codebook()[name]
-                frame = _as_described(table, build(scope), scope.for_sharing)
+                frame = _as_described(table, build(scope), scope)
                 columns = (map(cell, column.tolist()) for _, column in frame.items())
                 _write_table(package, table, zip(*columns, strict=True))
                 add_sheet(workbook, table, frame)
@@ -54,13 +54,13 @@ def write_package(
         return scope.left_out()
 
 
-def _as_described(table: Table, frame: pd.DataFrame, for_sharing: bool) -> pd.DataFrame:
+def _as_described(table: Table, frame: pd.DataFrame, scope: Scope) -> pd.DataFrame:
     if frame.empty:
         return pd.DataFrame()
     if undescribed := set(frame.columns) - set(table.columns):
         raise LookupError(f"The codebook lacks {', '.join(sorted(undescribed))} of {table.name}.")
-    withheld = withheld_columns(table) if for_sharing else []
-    return frame[list(table.columns)].assign(**dict.fromkeys(withheld))
+    frame = frame[list(table.columns)]
+    return shared_rows(table, frame, scope.study.mask) if scope.for_sharing else frame
 
 
 def _write_table(package: ZipFile, table: Table, rows: Iterable[Sequence[str]]) -> None:

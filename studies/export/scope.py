@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 from replays.models import Clip, Run, StoredLevel
 from studies.counted import counted_members, counted_participants, counted_sets, counted_showings
 from studies.models import Member, Note, Participant, Showing, Study, Take
+from studies.models.participants import BY_HAND, without_remark
 from studies.models.pool import ClipSets
 
 
@@ -73,6 +74,12 @@ class Scope:
     def voices(self) -> QuerySet[Take]:
         takes = self.takes.filter(speaker__allows_audio=True).exclude(file="")
         return takes if self.with_audio else takes.none()
+
+    def why_excluded(self, because: str) -> str:
+        return without_remark(because) if self.for_sharing else because
+
+    def why_dropped(self, because: str, by_hand: bool) -> str:
+        return BY_HAND if self.for_sharing and by_hand else because
 
     def left_out(self) -> dict[str, int]:
         """How much of what counts is missing, for want of consent to sharing."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from studies.counted import counted_participants
 from studies.models import Participant, Study
+from studies.models.participants import without_remark
 
 TURNED_AWAY = {
     Participant.TurnedAway.SLOW_DEVICE: "turned away: slow device",
@@ -25,7 +26,7 @@ def participant_flow(study: Study) -> list[dict[str, Any]]:
             if away:
                 fates[TURNED_AWAY[Participant.TurnedAway(away)]] += 1
             elif excluded:
-                fates[f"excluded: {excluded}"] += 1
+                fates[f"excluded: {without_remark(excluded)}"] += 1
             elif not finished:
                 fates["did not finish"] += 1
         withdrew = 0 if study.viewed_as_pilot else phase.withdrawals.filter(counted=True).count()

@@ -14,6 +14,13 @@ from studies.models.studies import Phase, Study, Version
 
 # After this long without a page, someone no longer holds a place in a quota or in the balance.
 DROPOUT_AFTER = timedelta(minutes=15)
+# Begins a researcher's own reason for an exclusion.
+BY_HAND = "by hand"
+
+
+def without_remark(excluded_because: str) -> str:
+    """What a researcher noted about someone is not for publishing."""
+    return BY_HAND if excluded_because.startswith(BY_HAND) else excluded_because
 
 
 class Participants(models.QuerySet["Participant"]):

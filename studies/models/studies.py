@@ -10,6 +10,7 @@ from django.utils import timezone
 from replays.fields import JSONText
 from studies.design.phases import PhaseDesign
 from studies.design.schema import Design
+from studies.design.sharing import Mask, mask_of
 
 
 class Study(models.Model):
@@ -34,6 +35,11 @@ class Study(models.Model):
     @property
     def design(self) -> Design:
         return self.version.design
+
+    @cached_property
+    def mask(self) -> Mask:
+        """Hides the completion codes of all its versions in a text that is to be published."""
+        return mask_of(version.design for version in self.versions.all())
 
     @property
     def group(self) -> str:

@@ -138,7 +138,7 @@ def test_a_withdrawal_deletes_the_studys_unfinished_searches():
     erase(study.phases.get(kind="play").participants.get())
     with pytest.raises(AgentError, match="erased meanwhile"):
         own.keep("{}")
-    assert (usual_place(study, "a").read(), other.read()) == ("", b"{}")
+    assert (usual_place(study, "a").read(), other.read()) == ("", "{}")
 
 
 def test_recordings_are_read_by_player_and_a_bad_one_is_named(tmp_path):

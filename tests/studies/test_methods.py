@@ -1,13 +1,16 @@
 """The methods paragraph says what happened, and nothing else."""
 
+from uuid import uuid4
+
 import pytest
 from bs4 import BeautifulSoup
 
 from analysis.simulation import Size
+from studies.ethics.erasure import erase
 from studies.findings.derived import current
 from studies.findings.judgments import JUDGMENTS
 from studies.findings.report import report_html
-from studies.models import Participant
+from studies.models import Participant, Study
 from studies.pool.dropping import drop
 from tests.support.crowds import crowded_study
 from tests.support.simulated import fill
@@ -34,8 +37,8 @@ def test_a_small_study_is_told_as_it_went():
     for sentence in (
         "with consenting people aged 16+.",
         "2 players played 1 run of “houses” (5 s). The analysis has 2 runs that replay had",
-        "The pool held 2 runs by 2 players, each matched on its level and seed with a run of "
-        "reference-v1 and greedy-v1",
+        "The analysed pool held 2 runs by 2 players, each matched on its level and seed with a "
+        "run of reference-v1 and greedy-v1",
         "Clips began 1 s into the run and lasted 1 s.",
         "Of 2 judges who began, 1 finished (1 did not finish). In 2 trials each, 1 judge rated a",
         "even out sources and positions; a clip was judged 0 to 1 times.",
@@ -94,6 +97,32 @@ def test_the_source_of_a_clip_dropped_by_hand_is_told_once_the_pool_is_frozen():
         Visitor(study, "play").play_through()
     lend_videos()
     drop(study.sets.first().members.get(source="greedy-v1"), "It flickers.")
-    assert "Sets lost: 1 dropped by hand." in methods(study)
+    assert "said of them: 1 dropped by hand." in methods(study)
     set_state(study, "judge", "open")
-    assert "Sets lost: 1 to greedy-v1." in methods(study)
+    assert "said of them: 1 dropped by hand for a clip of greedy-v1." in methods(study)
+
+
+def test_sets_that_left_with_their_players_are_told_and_a_researchers_remark_is_not():
+    study = with_clips(players=2)
+    withdraws, excluded = Participant.objects.all()
+    erase(withdraws)
+    Participant.objects.filter(pk=excluded.pk).update(excluded_because="by hand: jane@example.org")
+    text = methods(study)
+    assert "1 whose player was excluded; 1 to human (its player withdrew)." in text
+    assert "1 excluded: by hand" in text and "jane" not in text
+
+
+def test_the_pre_registration_names_only_the_rules_that_apply(admin_client):
+    def facts(*changes):
+        Study.objects.all().update(slug=uuid4().hex)
+        with_clips(*changes)
+        page = admin_client.get("/console/studies/small/phases/judge/frozen/").text
+        rows = BeautifulSoup(page, "html.parser").select(".facts > div")
+        return {row.dt.text: row.dd.text for row in rows}
+
+    plain = facts()
+    assert (plain["Margin"], plain["Excluded for"]) == ("±0.5 for ratings", "not finishing")
+    assert "Ethics reference: None is given." in plain["Opened in spite of"]
+    paired = facts(("trials: 1", "trials: 1\n      trial: pair\n      attention_checks: 1"))
+    assert paired["Margin"] == "±0.1 for choices in pairs"
+    assert paired["Excluded for"] == "2 failed attention checks, not finishing"

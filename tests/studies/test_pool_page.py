@@ -64,7 +64,8 @@ def test_a_pool_that_can_give_no_verdict_is_not_called_fine(study):
     assert "a judge who also played may get only 1 of the 2 trials" in shortfalls(study)
     assert "needs 5 judges, and the quota is 4" in shortfalls(study)
     set_state(study, "judge", "open")
-    assert shortfalls(study) in " ".join(study.phases.get(kind="judge").registration["waived"])
+    waived = study.phases.get(kind="judge").registration["waived"]
+    assert "Enough for a verdict: A verdict needs 5 judges, and the quota is 4." in waived
 
 
 @pytest.mark.parametrize(

@@ -83,6 +83,16 @@ def test_a_study_of_pairs_alone_shows_its_reasons_and_what_goes_with_losing(admi
     assert "Too few clips" in computed(admin_client, "/console/studies/small/suspicion/").text
 
 
+def test_a_chart_draws_no_difference_that_cannot_be():
+    study = make_study()
+    fill(study, Size(2, 3, 2, 2, matched=False), [0, 0])
+    add_pairs(study, 2, correct=[0.5, 0.5])
+    found = current(study, JUDGMENTS)["choices"]
+    assert found["sources"]["greedy-v1"]["difference_high"] > 1
+    lines = json.loads(found["figures"]["differences"])["data"]
+    assert max(abs(x) for line in lines for x in line["x"]) == 0.5
+
+
 def test_in_pairs_a_measure_is_held_against_the_share_won():
     study = make_study()
     fill(study, Size(0, 1, 10, 10), [0, 0])

@@ -8,10 +8,12 @@ import pytest
 from studies.design.parsing import parse_design
 from studies.design.phases import JudgePhase
 from studies.design.schema import Design
+from studies.design.sharing import SHARED, mask_of
 from studies.export import sharing
 from studies.export.codebook import codebook
 from studies.export.package import write_package
 from studies.export.scope import Scope
+from studies.models import Participant
 from tests.support.crowds import enrol
 from tests.support.studies import make_study
 
@@ -62,10 +64,44 @@ def test_no_version_keeps_a_code_or_a_way_back_and_the_design_still_loads():
     assert (design.pool, design.judge.judging) == (study.design.pool, study.design.judge.judging)
 
 
+def test_a_code_is_hidden_however_it_was_typed_but_a_plain_word_is_not():
+    codes = ("completed: C0DE1, screened_out: C0DE2", "completed: PLAY_7, screened_out: DONE")
+    mask = mask_of([make_study(PLAY, codes, JUDGE, play=None).design])
+    for typed in "PLAY_7", "play_7", "PLAY\\_7", "DONE", "panel.example/done?key=S3CRET&id=7":
+        assert mask(f"Well done! ({typed})") == "Well done! ([code])"
+    assert mask("DISPLAY_7, PLAY_77") == "DISPLAY_7, PLAY_77"
+
+
+def test_what_researchers_noted_and_what_people_quoted_stays_out():
+    contact = ("consent:", "contact: Quote C0DE1 to be paid\nconsent:")
+    study = make_study(PLAY, contact, play=None)
+    stays, _ = enrol(study, "judge", 2, simulated=False)
+    stays.answers.create(step="questionnaire", question="why", value="I got C0DE1")
+    Participant.objects.exclude(pk=stays.pk).update(excluded_because="by hand: jane@example.org")
+    study.sets.create(dropped_because="J. Smith on screen", dropped_by_hand=True)
+    private = ["C0DE1", "jane@", "Smith"]
+    assert all(each in package_and_text(study)[1] for each in private)
+    text = package_and_text(study, for_sharing=True)[1]
+    assert [each for each in private if each in text] == []
+    assert "I got [code]" in text
+
+
+def test_the_pre_registration_holds_no_code_and_an_older_one_is_pointed_out(admin_client):
+    phase = make_study(PLAY, JUDGE, *TYPED).phases.get(kind="play")
+    url = "/console/studies/small/phases/play/frozen/"
+    frozen = admin_client.get(f"{url}?download").text
+    assert [each for each in SECRETS if each in frozen] == []
+    assert Design.model_validate(json.loads(frozen)["design"]).pool == phase.study.design.pool
+    assert "holds a completion code" not in admin_client.get(url).text
+    phase.registration["text"] = json.dumps({"design": phase.study.version.content})
+    phase.save()
+    assert "holds a completion code" in admin_client.get(url).text
+
+
 def test_what_is_withheld_is_only_what_was_meant_to_be():
     """A new field or column of text is withheld until it is named as shared, or named here."""
-    assert Design.model_fields.keys() == sharing.DESIGN.keys()
-    withheld = JudgePhase.model_fields.keys() - sharing.DESIGN["judge"]
+    assert Design.model_fields.keys() == SHARED.keys()
+    withheld = JudgePhase.model_fields.keys() - SHARED["judge"]
     assert withheld == {"completion_code", "recruiter", "not_after"}
     columns = [name for table in codebook().values() for name in sharing.withheld_columns(table)]
     assert columns == ["completion_code"]

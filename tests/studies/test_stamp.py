@@ -13,7 +13,7 @@ from studies import software
 from studies.checklist import checklist
 from studies.findings import derived, planning, stamp
 from studies.findings.derived import ask, current
-from studies.models import Annotation, Judgment, Member, Note, Participant
+from studies.models import Annotation, Judgment, Member, Note, Participant, Trial
 from tests.support.console import computed
 from tests.support.crowds import crowded_study, enrol, fill_the_rest
 from tests.support.studies import make_study, work
@@ -45,6 +45,7 @@ def test_a_correction_of_the_same_length_reaches_the_results(study):
 
 
 def test_any_change_to_what_a_result_read_outdates_it(study):
+    Trial.objects.update(kind="annotation")
     for kind, rows, change in [
         ("judgments", Judgment, {"rating": 6 - F("rating")}),
         ("judgments", Annotation, {"end": 0.75}),
@@ -54,8 +55,6 @@ def test_any_change_to_what_a_result_read_outdates_it(study):
         ("play", Run, {"score": {"collection": 0.5, "completion": 1}}),
         ("heatmaps", Run, {"path": pack([(150, 250, 0)] * 30)}),
     ]:
-        if rows is Annotation:
-            study.phases.get(kind="judge").participants.first().trials.update(kind="annotation")
         current(study, kind)
         assert not is_outdated(study, kind), change
         rows.objects.update(**change)

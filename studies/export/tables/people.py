@@ -19,7 +19,7 @@ def participants(scope: Scope) -> pd.DataFrame:
     """A pilot's judges may have seen the runs of players outside it, who are listed too."""
     players = scope.sets.values("round__participant")
     rows = Participant.objects.filter(Q(pk__in=scope.participants) | Q(pk__in=players))
-    return frame(
+    table = frame(
         rows.order_by("consented_at"),
         participant="id",
         phase="phase__kind",
@@ -36,6 +36,7 @@ def participants(scope: Scope) -> pd.DataFrame:
         completion_code="completion_code",
         pilot="pilot",
     )
+    return table.assign(excluded_because=table["excluded_because"].map(scope.why_excluded))
 
 
 def steps(scope: Scope) -> pd.DataFrame:
@@ -92,15 +93,20 @@ def exclusions(scope: Scope) -> pd.DataFrame:
     dropped = scope.sets.exclude(pk__in=scope.sets.kept()).order_by("created_at")
     flagged = scope.runs.exclude(flags=[]).only("simulated", "flags")
     reasons: list[tuple[str, Participant | ClipSet | Run, object]] = [
-        *(("participant", each, _why(each)) for each in people.order_by("consented_at")),
-        *(("set", each, each.dropped_because or "its player was excluded") for each in dropped),
+        *(("participant", each, _why(each, scope)) for each in people.order_by("consented_at")),
+        *(("set", each, _why_lost(each, scope)) for each in dropped),
         *(("run", each, each.flags) for each in flagged),
     ]
     rows = [(unit, each.pk, each.simulated, reason) for unit, each, reason in reasons]
     return pd.DataFrame(rows, columns=["unit", "id", "simulated", "reason"], dtype=object)
 
 
-def _why(participant: Participant) -> str:
+def _why_lost(clip_set: ClipSet, scope: Scope) -> str:
+    because = scope.why_dropped(clip_set.dropped_because, clip_set.dropped_by_hand)
+    return because or "its player was excluded"
+
+
+def _why(participant: Participant, scope: Scope) -> str:
     if participant.turned_away:
         return f"turned away: {participant.turned_away}"
-    return participant.excluded_because or "did not finish"
+    return scope.why_excluded(participant.excluded_because) or "did not finish"

@@ -67,7 +67,7 @@ def measures(scope: Scope) -> pd.DataFrame:
 
 
 def sets(scope: Scope) -> pd.DataFrame:
-    return frame(
+    table = frame(
         scope.sets.order_by("created_at"),
         set="id",
         simulated="simulated",
@@ -76,7 +76,10 @@ def sets(scope: Scope) -> pd.DataFrame:
         level="round__run__level__name",
         dropped_because="dropped_because",
         dropped_source="dropped_source",
+        by_hand="dropped_by_hand",
     )
+    reasons = map(scope.why_dropped, table["dropped_because"], table.pop("by_hand"))
+    return table.assign(dropped_because=list(reasons))
 
 
 def clips(scope: Scope) -> pd.DataFrame:

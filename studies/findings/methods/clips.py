@@ -18,13 +18,13 @@ def sentences(study: Study, pool: Pool) -> Iterator[str]:
         clips = Counter(source for source, _ in dict.fromkeys((r.source, r.clip) for r in rows))
         if pool.uploaded:
             videos = listed(f"{count(number, 'video')} of {name}" for name, number in clips.items())
-            yield f"The pool held {videos}, all re-encoded alike and without sound."
+            yield f"The analysed pool held {videos}, all re-encoded alike and without sound."
         else:
             players = count(len({row.player for row in humans}), "player")
             agents = listed(source for source in clips if source != HUMAN)
             yield (
-                f"The pool held {count(len(humans), 'run')} by {players}, each matched on its "
-                f"level and seed with a run of {agents}, and all were rendered alike."
+                f"The analysed pool held {count(len(humans), 'run')} by {players}, each matched "
+                f"on its level and seed with a run of {agents}, all rendered alike."
             )
         if scripted := sum(row.clip_set__simulated for row in humans):
             yield f"A script stood in for the player in {scripted} of those runs."
@@ -33,14 +33,20 @@ def sentences(study: Study, pool: Pool) -> Iterator[str]:
         whole = "video" if pool.uploaded else "run"
         yield f"Clips began {span(starts)} s into the {whole} and lasted {span(lengths)} s."
     if lost := _losses(study):
-        yield f"Sets lost: {', '.join(f'{number} {how}' for how, number in lost.items())}."
+        causes = "; ".join(f"{number} {how}" for how, number in lost.items())
+        yield f"Sets left out, with all that judges said of them: {causes}."
 
 
 def _losses(study: Study) -> Counter[str]:
     """While clips can still be dropped, the source of one that was dropped by hand stays hidden."""
-    dropped = counted_sets(study).exclude(dropped_because="").order_by("dropped_source")
-    frozen = study.pool_is_frozen
-    return Counter(
-        f"to {source}" if source and (frozen or not by_hand) else "dropped by hand"
-        for source, by_hand in dropped.values_list("dropped_source", "dropped_by_hand")
-    )
+    sets, frozen = counted_sets(study), study.pool_is_frozen
+    lost = sets.exclude(pk__in=sets.kept()).order_by("dropped_source", "dropped_because")
+    losses: Counter[str] = Counter()
+    for source, why, by_hand in lost.values_list(
+        "dropped_source", "dropped_because", "dropped_by_hand"
+    ):
+        if by_hand:
+            losses["dropped by hand" + f" for a clip of {source}" * frozen] += 1
+        else:
+            losses[f"to {source} ({why})" if source else why or "whose player was excluded"] += 1
+    return losses

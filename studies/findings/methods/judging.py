@@ -82,8 +82,9 @@ def _exclusions(study: Study, phase: JudgePhase) -> Iterator[str]:
         yield f"A judge got at most {count(most, 'attention check')}, too few to exclude anyone."
     if reasons:
         was_frozen = study.phases.filter(kind="judge").exclude(opened_at=None).exists()
-        fixed = " fixed beforehand" if was_frozen and not study.viewed_as_pilot else ""
-        yield f"By rules{fixed}, judges were left out if they {listed(reasons, 'or')}."
+        fixed = was_frozen and not study.viewed_as_pilot
+        by = "By rules fixed beforehand" if fixed else "By the design's rules"
+        yield f"{by}, judges were left out if they {listed(reasons, 'or')}."
     if not rules.unfinished and any(judge["finished_at"] is None for judge in judges):
         yield "The answers of judges who did not finish were kept."
     if restored := sum(

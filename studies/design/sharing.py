@@ -1,0 +1,57 @@
+"""A design as it may be published. Whatever is not named here stays out of it."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any
+from urllib.parse import urlsplit
+
+from studies.design.schema import Design
+
+_OF_A_PHASE = {"quota", "minutes", "conditions", "exclude", "steps"}
+SHARED: dict[str, Any] = {
+    **dict.fromkeys(("format", "slug", "title", "contact", "ethics", "demo", "consent"), True),
+    **dict.fromkeys(("pool", "languages", "translations"), True),
+    "play": _OF_A_PHASE,
+    "judge": _OF_A_PHASE | {"rating", "margin", "pair_margin", "try_the_game"},
+}
+# Researchers also type a code into the debrief, or beside their address, and translate that.
+PROSE = ("text", "title", "contact", "ethics", "translations")
+
+Mask = Callable[[str], str]
+
+
+def mask_of(designs: Iterable[Design]) -> Mask:
+    """Hides in a text all with which a stranger could claim pay under any of these designs."""
+    patterns = {pattern for design in designs for pattern in _ways_to_claim_pay(design)}
+    longest_first = "|".join(sorted(patterns, key=len, reverse=True)) or "(?!)"
+    return partial(re.compile(rf"(?<![A-Za-z0-9])(?:{longest_first})(?![A-Za-z0-9])").sub, "[code]")
+
+
+def shared_design(design: Design, mask: Mask) -> dict[str, Any]:
+    content = _masked(design.model_dump(mode="json", exclude_none=True, include=SHARED), mask)
+    # Two texts may have differed only in their codes, and a study file takes each text once.
+    translations = {each["text"]: each for each in content["translations"]}
+    return dict(content, translations=list(translations.values()))
+
+
+def _ways_to_claim_pay(design: Design) -> Iterator[str]:
+    for phase in design.phases.values():
+        codes = phase.completion_code, *phase.recruiter.codes.model_dump().values()
+        for code in filter(None, codes):
+            spelled = re.sub("[-_]", r"\\\\?\g<0>", code)
+            # In any letter case and as Markdown escapes it, unless it is a word such as DONE.
+            yield code if code.isalpha() else f"(?i:{spelled})"
+        if phase.recruiter.redirect:
+            host = re.escape(urlsplit(phase.recruiter.redirect).netloc)
+            yield rf"(?i:(?:https?://)?{host}[/?][^\s)>]+)"
+
+
+def _masked(content: Any, mask: Mask, is_prose: bool = False) -> Any:
+    if isinstance(content, dict):
+        return {
+            name: _masked(value, mask, is_prose or name in PROSE) for name, value in content.items()
+        }
+    if isinstance(content, list):
+        return [_masked(each, mask, is_prose) for each in content]
+    return mask(content) if is_prose and isinstance(content, str) else content
