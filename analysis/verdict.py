@@ -21,6 +21,8 @@ PAIR_MARGIN = 0.1
 MOST_CARELESS = 0.25
 # Nor is it if fewer than this share ever change their rating.
 LEAST_VARYING = 0.25
+# A study that would have to grow by more has too few clips or judges to say by how much.
+MOST_GROWTH = 20
 
 _SO = "so they may have missed a real difference too."
 
@@ -236,9 +238,14 @@ def _more_needed(result: Estimate, margin: float) -> str:
     factor = math.ceil(min(to_pass, to_fail) ** 2 * 2) / 2
     *clips, judges = (part.variance for part in result.parts)
     most = "judges" if judges > sum(clips) else "players and clips"
+    size_needed = (
+        f"a study up to {max(factor, 1.5):g} times this size"
+        if factor <= MOST_GROWTH
+        else "only a much larger study"
+    )
     return (
-        "The interval is too wide to say. If the difference stays as it is, a study up to "
-        f"{max(factor, 1.5):g} times this size would decide it, above all with more {most}."
+        f"The interval is too wide to say. If the difference stays as it is, {size_needed} "
+        f"would decide it, above all with more {most}."
     )
 
 

@@ -39,10 +39,14 @@ def test_each_outcome():
     }
 
 
-def test_a_small_study_does_not_pass_and_is_told_what_it_needs():
-    [verdict] = verdicts(table({"same": 0}, Size(6, 4, 4, 4)), "human", None, 0.5)
+@pytest.mark.parametrize(
+    ("size", "needs"),
+    [(Size(5, 3, 3, 3), "up to 12.5 times this size"), (Size(6, 4, 4, 4), "a much larger study")],
+)
+def test_a_small_study_does_not_pass_and_is_told_what_it_needs(size, needs):
+    [verdict] = verdicts(table({"same": 0}, size), "human", None, 0.5)
     assert verdict.outcome == "inconclusive"
-    assert "times this size" in verdict.reason
+    assert needs in verdict.reason
 
 
 def test_the_interval_is_close_to_that_of_a_crossed_mixed_model():
