@@ -15,7 +15,10 @@ from scavenge.view import Eyes
 
 def check_fit(name: str, goals: tuple[str, ...], setup: Setup) -> None:
     if setup.goal not in goals:
-        raise AgentError(f"{name} cannot play {setup.goal}: it plays {', '.join(goals)}")
+        raise AgentError(
+            f"{name} cannot play {setup.goal}, so choose another agent. "
+            f"It plays challenges with these goals: {', '.join(goals)}"
+        )
     if reason := misfit(setup.goal, setup.level, setup.rules):
         raise AgentError(reason)
 

@@ -34,6 +34,8 @@ def compare(before: Baseline, after: Baseline, alpha: float = ALPHA) -> dict[str
     alarms = [test for test in tests if test["changed"]]
     grounds = [{level.name: level for level in side.levels} for side in (before, after)]
     maps = (_map(old, new, *(side[new.level] for side in grounds)) for old, new in pairs)
+    edits = _edits(before, after)
+    idle = bool(edits) and all(old.measures == new.measures for old, new in pairs)
     return {
         "format": FORMAT,
         "challenge": after.challenge,
@@ -41,8 +43,8 @@ def compare(before: Baseline, after: Baseline, alpha: float = ALPHA) -> dict[str
         "same_seeds": before.seed == after.seed,
         "alpha": alpha,
         "changed": bool(alarms),
-        "statement": _statement(alarms, len(adjusted)),
-        "edits": _edits(before, after),
+        "statement": _statement(alarms, len(adjusted), idle),
+        "edits": edits,
         "tested": len(adjusted),
         "tests": tests,
         "maps": [each for each in maps if each],
@@ -60,7 +62,9 @@ def check_agents(baseline: Baseline, names: list[str]) -> None:
         raise AgentError(f"the baseline has no agent '{unknown[0]}': it has {known}")
 
 
-def _statement(alarms: list[dict[str, Any]], tested: int) -> str:
+def _statement(alarms: list[dict[str, Any]], tested: int, idle: bool) -> str:
+    if idle:
+        return "No change was found. Every run measures exactly as before: the edit had no effect."
     if not alarms:
         return f"No change was found in {tested} tests."
     levels = ", ".join(dict.fromkeys(test["level"] for test in alarms))

@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 
 from agents.agent import AgentError
-from agents.deals import check_count, setups_of
-from scavenge.goals import GOALS
-from scavenge.recording_file import GUARD_BOUNDS, RULE_BOUNDS
+from agents.deals import check_count
+from scavenge.recording_file import RULE_BOUNDS
 
 
-def parse_rules(text: str, challenge: str) -> dict[str, int]:
+def parse_rules(text: str) -> dict[str, int]:
     """Spaces or commas separate them. Of two values for one rule, the later counts."""
     rules = {}
     for part in re.sub(r"\s*=\s*", "=", text.lower()).replace(",", " ").split():
@@ -20,10 +19,6 @@ def parse_rules(text: str, challenge: str) -> dict[str, int]:
             )
         rules[match[1]] = int(match[2])
     check_rules(rules)
-    # It would change nothing, and pass for a change that does no harm.
-    idle = [name for name in rules if name in GUARD_BOUNDS]
-    if idle and not GOALS[setups_of(challenge)[0].goal].guarded:
-        raise AgentError(f"{idle[0]} is a rule for guards, and {challenge} has none")
     return rules
 
 

@@ -103,7 +103,7 @@ class HighScore(_OfScores):
             "confirmed": confirmed,
             "statement": (
                 f"The gain {'held' if confirmed else 'was not confirmed'} on fresh seeds: "
-                "{value:+.3f} (95% interval {low:+.3f} to {high:+.3f}).".format(**gain)
+                "{value:+z.3f} (95% interval {low:+z.3f} to {high:+z.3f}).".format(**gain)
             ),
         }
 

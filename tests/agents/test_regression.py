@@ -45,6 +45,9 @@ def test_the_exit_status_tells_same_from_changed_from_trouble(regress, tmp_path)
     assert status == 2 and "--replace" in message
     status, same = regress("compare")
     assert status == 0 and not any(test["difference"] for test in same["tests"])
+    assert same["statement"].startswith("No change was found")
+    status, idle = regress("compare", "--rule", "guard_speed=84", "clues=2")
+    assert status == 0 and "had no effect" in idle["statement"]
 
     status, slow = regress(
         "compare", "--rule", "top_speed=60", "turning_speed=60", "--html", tmp_path / "r.html"
@@ -66,7 +69,6 @@ def test_the_exit_status_tells_same_from_changed_from_trouble(regress, tmp_path)
         ("--rule top_speed=fast", "not 'top_speed=fast'"),
         ("--rule topspeed=200", "Did you mean top_speed?"),
         ("--rule seconds=-5", "seconds must be from 1 to 300, not -5"),
-        ("--rule guard_speed=84", "a rule for guards, and houses has none"),
         ("--alpha 5", "alpha must"),
     ],
 )

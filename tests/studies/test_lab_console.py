@@ -196,7 +196,6 @@ def test_a_comparison_that_cannot_be_played_is_refused_at_once(client, baseline)
         "topspeed=200": "Did you mean top_speed? The rules are scouting_seconds,",
         "seconds=-5": "seconds must be from 1 to 300, not -5.",
         "seconds=4.5": "Expected a rule and a whole number",
-        "guard_speed=80": "guard_speed is a rule for guards, and houses has none.",
     }.items():
         response = ask(client, "regress", baseline=baseline.pk, rules=rules)
         assert message in response.context["forms"][-1].non_field_errors()[0]

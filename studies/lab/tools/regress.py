@@ -125,7 +125,7 @@ def _game(study: Study, agents: Iterable[str], challenge: str, rules: str = "") 
         "agents": {name: roster.find(name) for name in agents},
         "challenge": challenge,
         "levels": [setup.level for setup in setups],
-        "rules": asdict(setups[0].rules) | parse_rules(rules, challenge),
+        "rules": asdict(setups[0].rules) | parse_rules(rules),
     }
 
 

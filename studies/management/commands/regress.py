@@ -55,7 +55,7 @@ class Command(LabCommand):
 
     def _save(self, options: Result) -> None:
         challenge = options["challenge"] or "houses"
-        game = _game(challenge, options)
+        game = _game(options)
         check_writable(path := options["baseline"])
         if path.exists() and not options["replace"]:
             raise CommandError(f"{path} exists. Add --replace to save over it.")
@@ -79,7 +79,7 @@ class Command(LabCommand):
         if options["runs"] not in (None, before.runs):
             raise CommandError(f"--runs must be the baseline's {before.runs}.")
         check_alpha(options["alpha"])
-        game = _game(options["challenge"] or before.challenge, options)
+        game = _game(options)
         agents = _agents(options["agent"] or [])
         check_agents(before, list(agents))
         asked = {key: options[key] for key in ("challenge", "seed")}
@@ -94,8 +94,8 @@ def _agents(names: list[str]) -> dict[str, Entrant]:
     return {name: find_for_operator(name) for name in names}
 
 
-def _game(challenge: str, options: Result) -> Result:
-    rules = parse_rules(" ".join(options["rule"] or []), challenge)
+def _game(options: Result) -> Result:
+    rules = parse_rules(" ".join(options["rule"] or []))
     return {"levels": own_levels(options), "rules": rules}
 
 
