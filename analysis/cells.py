@@ -50,14 +50,23 @@ def numbers(column: pd.Series) -> pd.Series:
 
 
 def number_columns(table: pd.DataFrame) -> pd.DataFrame:
-    """As `numbers`. Beside a column with decimal commas, 1.234 probably means 1234."""
+    """As `numbers`. Beside decimal commas, or in a column with 950, 1.234 probably means 1234."""
     found = pd.DataFrame({name: numbers(column) for name, column in table.items()})
     commas = [name for name, column in table.items() if "," in "".join(column.to_numpy())]
-    for _, column in table.items() if commas else ():
-        points = column[~is_empty(column) & column.str.contains(".", regex=False)]
-        if len(points) and points.str.fullmatch(_ONE_POINT).all():
-            cause = f"may have a thousands separator, since {commas[0]} has decimal commas"
-            raise refusal(points, f"{cause}. Save the numbers without one")
+    for name, column in table.items():
+        pointed = ~is_empty(column) & column.str.contains(".", regex=False)
+        sizes = found[name].abs()
+        dwarfed = sizes[~pointed].max() > 10 * sizes[pointed].max()
+        if (
+            (commas or dwarfed)
+            and pointed.any()
+            and column[pointed].str.fullmatch(_ONE_POINT).all()
+        ):
+            sign = (
+                f"{commas[0]} has decimal commas" if commas else "the others are whole and larger"
+            )
+            cause = f"may have a thousands separator, since {sign}. Save the numbers without one"
+            raise refusal(column[pointed], cause)
     return found
 
 

@@ -1,9 +1,10 @@
 """From the layouts that survey tools export to one row for each rating."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from analysis.cells import fold, folded, is_empty, refusal
@@ -12,9 +13,12 @@ from analysis.tables import MissingColumns, TableError, listed, read_table
 COLUMNS = ("judge", "clip", "source", "rating")
 OF_THE_CLIP = ("player", "set")
 OF_THE_ROW = ("analysed", "simulated", "DistributionChannel")
+SUMMARIES = ("sum", "mean", "std", "count")
 # jsPsych writes a row for every screen, and names the screen's plug-in in this column.
 SCREEN = "trial_type"
-# It also writes a video as ["a.mp4"], and the answer to a survey's one question as {"Q0":3}.
+# The plug-ins that take an answer. Other tables have "practice" or the like in such a column.
+ANSWERING = re.compile(r"survey-.*|.*-response")
+# jsPsych writes a video as ["a.mp4"], and the answer to a survey's one question as {"Q0":3}.
 WRAPPED = re.compile(r'^(?:\["([^"]*)"\]|\{"[^"]*":\s*(?:"([^"]*)"|([^",{}]*))\})$')
 
 
@@ -29,7 +33,9 @@ class RatingRows(NamedTuple):
     notes: list[str]
 
 
-def rating_rows(file: File, columns: Mapping[str, str], key: File | None) -> RatingRows:
+def rating_rows(
+    file: File, columns: Mapping[str, str], key: File | None, screens: Sequence[str] = ()
+) -> RatingRows:
     """`columns` gives the file's heading for each of COLUMNS."""
     clips = _read_key(key, columns) if key else None
     try:
@@ -46,8 +52,10 @@ def rating_rows(file: File, columns: Mapping[str, str], key: File | None) -> Rat
     if clips is not None:
         table = _with_sources(table, clips)
     if SCREEN in table:
-        table, screens = _without_other_screens(table)
-        notes += screens
+        table, others = _without_other_screens(_of_screens(table, screens, file.name))
+        notes += others
+    elif screens:
+        raise TableError(f"{file.name} has no column {SCREEN} for --screen.")
     if clips is not None:
         notes += _unmatched(table, clips)
     return RatingRows(table, notes)
@@ -73,6 +81,9 @@ def _wide(file: File, judge: str, clips: pd.DataFrame) -> RatingRows:
     read = read_table(*file, [*headings, *named], [judge, *OF_THE_ROW])
     notes = [f"Columns that the key does not name, left out: {read.attrs['unread']}."]
     notes = notes if read.attrs["unread"] else []
+    if count := _summaries(read[headings]):
+        notes.append(f"Last rows left out as sums or averages of the rest: {count}.")
+        read = read[:-count].copy()
     if judge not in read:
         read[judge] = read.index.astype(str)
         notes.append("Each row is taken as another judge. If a column names them, give --judge.")
@@ -84,6 +95,22 @@ def _wide(file: File, judge: str, clips: pd.DataFrame) -> RatingRows:
     places = [f"{row}, column {heading[:60]}" for row in read.index for heading in headings]
     table.attrs = read.attrs
     return RatingRows(table.set_axis(places), notes)
+
+
+def _summaries(cells: pd.DataFrame) -> int:
+    """How many of the last rows a spreadsheet has worked out from those above them."""
+    values = cells.apply(lambda each: pd.to_numeric(each.str.replace(",", "."), errors="coerce"))
+    for count in range(min(len(SUMMARIES), len(values) - 2), 0, -1):
+        above = values[:-count].to_numpy(float)
+        worked_out = values[:-count].agg(list(SUMMARIES)).to_numpy(float)
+        if all(
+            np.isclose(row, worked_out, rtol=0, atol=0.051, equal_nan=True).all(axis=1).any()
+            # A judge may well give the average of a few others, but only in their own numbers.
+            and not np.isin(row[~np.isnan(row)], above).all()
+            for row in values[-count:].to_numpy(float)
+        ):
+            return count
+    return 0
 
 
 def _read_key(key: File, columns: Mapping[str, str]) -> pd.DataFrame:
@@ -113,6 +140,23 @@ def _with_sources(table: pd.DataFrame, clips: pd.DataFrame) -> pd.DataFrame:
     known = clips.set_index(folded(clips["clip"])).filter(["source", *OF_THE_CLIP])
     found = known[~known.index.duplicated()].reindex(folded(table["clip"]), fill_value="")
     return table.assign(**{str(name): column.array for name, column in found.items()})
+
+
+def _of_screens(table: pd.DataFrame, screens: Sequence[str], name: str) -> pd.DataFrame:
+    """A follow-up question, such as how sure the judge is, often carries the clip's source too."""
+    kinds = folded(table[SCREEN])
+    if unknown := [each for each in screens if fold(each) not in set(kinds)]:
+        known = listed(kinds.unique())
+        raise TableError(f"{name} has no {SCREEN} '{unknown[0]}' for --screen. It has: {known}.")
+    if screens:
+        return table[kinds.isin([fold(each) for each in screens])]
+    answered = kinds[~is_empty(table["source"]) & ~is_empty(table["rating"])].unique()
+    if len(answering := list(filter(ANSWERING.fullmatch, answered))) > 1:
+        raise TableError(
+            f"{name} has answers from several kinds of screen: {listed(answering)}. "
+            "Name those that hold the ratings with --screen TYPE."
+        )
+    return table
 
 
 def _without_other_screens(table: pd.DataFrame) -> RatingRows:

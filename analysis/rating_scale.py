@@ -1,20 +1,18 @@
 """The ends of a rating scale.
 
 They set the margin, so a code for no answer that is taken for a rating could make any agent pass.
-A code is therefore told by where it lies, however often it is used.
+A code is therefore told by where it lies, however often it is used, and by which clips get it.
 """
 
 import re
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from analysis.rating_use import Use, Values
 from analysis.tables import TableError
 
 Scale = tuple[float, float]
-# The distinct ratings, in rising order.
-Values = NDArray[np.float64]
 
 # Up to here, a scale is a row of buttons and not a slider.
 SHORT = 11
@@ -26,8 +24,8 @@ CUSTOMARY_CODE = re.compile(r"-?(?:[89]|9+[678]|([5-9])\1+|9+\.9+)")
 TOPS_FROM_ONE = (2, 5, 7, 11)
 # The share of the human clips' ratings past which 0 is hardly a judgment.
 TOO_MANY_ZEROS = 0.4
-# In standard errors.
-SURE = 3
+# Sliders end at these, however few of the ratings come near.
+SLIDER_ENDS = (0, 1, 10, 50, 100)
 
 
 def checked_scale(ratings: pd.Series, scale: Scale, name: str) -> Scale:
@@ -46,14 +44,15 @@ def inferred_scale(table: pd.DataFrame, human: str, name: str) -> Scale:
     of_humans = ratings[table["source"] == human]
     if not len(used):
         return 0, 0
+    use = Use(table)
     for suspects in (
         _far_codes(used),
         np.concatenate([-_strays(-used[::-1])[::-1], _strays(used)]),
         _heaped_codes(ratings),
         _negative_codes(used),
-        _unless_used_as_ratings(_high_codes(used), table),
-        _unless_used_as_ratings(_zero_code(used, of_humans), table),
-        _ends_out_of_order(used, table),
+        _unless_used_as_ratings(_high_codes(used), used, use),
+        use.surely_codes(_ends(used)),
+        _unless_used_as_ratings(_zero_code(used, of_humans), used, use),
     ):
         if len(suspects):
             raise _doubt(ratings, suspects, name)
@@ -90,11 +89,15 @@ def _heaped_codes(ratings: pd.Series) -> Values:
 
 
 def _strays(used: Values) -> Values:
-    """A few high values, further from the rest than those are wide."""
+    """A few high values, further from the rest than those are wide, or well past a slider."""
     in_percent = used[-1] == 100 and (used % 5 == 0).all()
     for count in range(1, 0 if in_percent else MOST_CODES + 1):
         rest, top = used[:-count], used[-count:]
-        if len(rest) > max(count, 2) and top[0] > 5 and top[0] - rest[-1] > np.ptp(rest):
+        if len(rest) <= max(count, 2):
+            break
+        apart = (top[0] - rest[-1]) / np.ptp(rest)
+        past_a_slider = len(rest) > SHORT and apart > 1 / 4 and abs(top[-1]) not in SLIDER_ENDS
+        if past_a_slider or (top[0] > 5 and apart > 1):
             return top
     return used[:0]
 
@@ -102,7 +105,7 @@ def _strays(used: Values) -> Values:
 def _negative_codes(used: Values) -> Values:
     """Negative ratings belong to a scale that reaches about as far on both sides of 0."""
     negative, low, high = used[used < 0], used[0], used[-1]
-    slider = len(negative) > MOST_CODES or (negative % 1 != 0).any()
+    slider = (len(negative) > MOST_CODES and low < -9) or (negative % 1 != 0).any()
     buttons = -5 <= low <= -2 and high <= 1 - low and (low >= -3 or low + 1 in used)
     wide_steps = low < -1 and high == -low and len(set(np.diff(used))) == 1
     return used[:0] if slider or buttons or wide_steps else negative
@@ -127,45 +130,15 @@ def _zero_code(used: Values, of_humans: pd.Series) -> Values:
     return used[:1] if doubtful else used[:0]
 
 
-def _unless_used_as_ratings(suspects: Values, table: pd.DataFrame) -> Values:
-    """The ends of 1 to 9, or of 0 to 5, go to the clips that others rate high, or low."""
-    ratings = table["rating"]
-    if not len(suspects) or (np.diff(np.unique(ratings)) > 1).any():
-        return suspects
-    of_others, rest = _by_others(table, suspects), ~ratings.isin(suspects)
-    leads = [_lead(of_others[ratings == each], of_others[rest]) for each in suspects]
-    towards = 1 if suspects[0] else -1
-    return suspects[:0] if all(towards * lead > SURE for lead in leads) else suspects
+def _unless_used_as_ratings(suspects: Values, used: Values, use: Use) -> Values:
+    cleared = len(suspects) and (np.diff(used) <= 1).all() and use.surely_ratings(suspects)
+    return suspects[:0] if cleared else suspects
 
 
-def _ends_out_of_order(used: Values, table: pd.DataFrame) -> Values:
-    """A 6 at the top, or a 0, is a code if it goes to more ordinary clips than the next point."""
-    if not 2 < len(used) <= SHORT:
-        return used[:0]
-    for end, inner, towards, customary in (used[0], used[1], -1, 0), (used[-1], used[-2], 1, 6):
-        if end == customary:
-            of_others = _by_others(table, np.array([end]))
-            lead = _lead(*(of_others[table["rating"] == each] for each in (inner, end)))
-            if towards * lead > SURE:
-                return np.array([end])
-    return used[:0]
-
-
-def _by_others(table: pd.DataFrame, suspects: Values) -> pd.Series:
-    """For each row, the mean of its clip's other ratings, less those that may be codes."""
-    trusted = table["rating"].mask(table["rating"].isin(suspects))
-    clips = trusted.groupby([table["source"].to_numpy(), table["clip"].to_numpy()])
-    others = clips.transform("count") - trusted.notna()
-    return (clips.transform("sum") - trusted.fillna(0)) / others.where(others > 0)
-
-
-def _lead(first: pd.Series, second: pd.Series) -> float:
-    """By how many standard errors the first mean is the higher, as in a pooled t test."""
-    first, second = first.dropna(), second.dropna()
-    if not (len(first) and len(second) and (spread := pd.concat([first, second]).std()) > 1e-9):
-        return 0
-    error = spread * np.sqrt(1 / len(first) + 1 / len(second))
-    return float((first.mean() - second.mean()) / error)
+def _ends(used: Values) -> list[Values]:
+    """The highest values and the lowest, one to a few of them, which leave at least two."""
+    counts = range(1, min(MOST_CODES, len(used) - 2) + 1)
+    return [end for count in counts for end in (used[-count:], used[:count])]
 
 
 def _doubt(ratings: pd.Series, suspects: Values, name: str) -> TableError:

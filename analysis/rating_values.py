@@ -20,6 +20,8 @@ def rating_values(
     cells: pd.Series, missing: Sequence[str], labels: Sequence[str], scale: Scale | None
 ) -> pd.Series:
     """NaN where there is no answer. `labels` are spread evenly from one end of `scale`."""
+    if both := [each for each in labels if _wording(each) in map(_wording, missing)]:
+        raise TableError(f"'{both[0]}' is in both --labels and --missing. Give it in one of them.")
     # A table of any length says only a few different things.
     said = cells.drop_duplicates()
     answers = said[~said.map(_wording).isin([_wording(code) for code in missing])]

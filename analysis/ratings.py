@@ -15,6 +15,10 @@ from analysis.verdict import default_margin
 
 MAX_SOURCES = 50
 YES, NO = ("true", "1", "yes"), ("false", "0", "no")
+REVERSED = (
+    "The control is rated above the humans. Higher ratings must mean more human-like: if they "
+    "mean the opposite, list the points from the machine's end, as in --labels 5,4,3,2,1."
+)
 
 
 class Ratings(NamedTuple):
@@ -38,6 +42,7 @@ def read_ratings(
     missing: Sequence[str] = (),
     labels: Sequence[str] = (),
     key: File | None = None,
+    screens: Sequence[str] = (),
 ) -> Ratings:
     """`columns` gives the file's headings for judge, clip, source and rating.
 
@@ -46,7 +51,7 @@ def read_ratings(
     if scale and scale[0] >= scale[1]:
         raise TableError("--scale takes the lowest rating, and then the highest.")
     scale = scale or ((1, len(labels)) if labels else None)
-    table, notes = rating_rows(File(content, name), columns, key)
+    table, notes = rating_rows(File(content, name), columns, key, screens)
     left_out = _is(table, "analysed", NO)
     table = table[~left_out]
     cells = table["rating"].rename(columns["rating"])
@@ -71,6 +76,9 @@ def read_ratings(
     notes += [f"Every rating of {source} is empty." for source in sorted(unrated - {""})]
     if set(table["source"]) == {human}:
         notes.append("There is no agent to compare with the humans.")
+    means = table.groupby("source")["rating"].mean()
+    if control and {control, human} <= set(means.index) and means[control] > means[human]:
+        notes.append(REVERSED)
     return Ratings(table.reset_index(drop=True), question, int(empty.sum()), notes)
 
 

@@ -23,6 +23,7 @@ HEADER_WITHIN = 20
 NAMES_TOLD = 12
 # How the rows begin that people add below a table.
 SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average", "median", "sd", "count"}
+JSON = re.compile(r'[\s\[]*\{\s*"[^"\n]+"\s*:')
 
 Rows = Iterable[Sequence[str]]
 Numbered = Iterator[tuple[int, Sequence[str]]]
@@ -162,6 +163,8 @@ def _splits(content: bytes, name: str) -> Iterator[Rows]:
     """The text under each separator in turn: the right one is that which reveals the header."""
     if "\0" in (text := as_text(content)):
         raise TableError(f"{name} is neither text nor xlsx. Save it as CSV UTF-8, or as xlsx.")
+    if JSON.match(text):
+        raise TableError(f"{name} is JSON, not a table. Export the data as CSV.")
     for separator in ",;\t":
         yield _records(text, separator, name)
 

@@ -8,11 +8,16 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from analysis.cells import folded, is_empty, number_columns
-from analysis.tables import TableError, read_table
+from analysis.tables import MissingColumns, TableError, read_table
 
-_AXIS_HEADINGS = ("pos {}", "pos.{}", "position {}", "position.{}", "{} pos", "{} position")
+_AXIS_HEADINGS = [
+    heading.format(word)
+    for word in ("pos", "position", "loc", "location", "world", "coord")
+    for heading in ("{} {{}}", "{}.{{}}", "{{}} {}")
+] + [f"{{}} ({unit})" for unit in ("m", "cm", "px")]
 SYNONYMS = {
-    "run": ["run id", "episode", "episode id"],
+    "run": ["run id", "episode", "episode id", "trial", "trial id"],
+    "player": ["player id"],
     "t": [
         *("time", "t (s)", "time (s)", "time s", "time sec", "time seconds", "seconds", "secs"),
         *("game time", "elapsed", "elapsed time", "timestamp"),
@@ -23,6 +28,9 @@ SYNONYMS = {
 FLAT = 0.2
 # A step this many times the usual length is a jump to another episode.
 JUMP = 2
+# Two stretches that take turns this often in time are two walks, however near their paths are.
+TURNS = 20
+CLOCK_TIME = r"\d+:\d\d:\d\d(?:\.\d+)?"
 
 
 class Positions(NamedTuple):
@@ -61,11 +69,15 @@ def read_positions(
     elif (unnamed := table["run"].isin(["", "NA"])).any():
         raise TableError(f"{name}, row {unnamed.idxmax()}: run is empty.")
     table["run"] = folded(table["run"])
+    _check_one_player(table, name)
+    if table["t"].str.contains(":").any() and table["t"].str.fullmatch(CLOCK_TIME).all():
+        table["t"] = pd.to_timedelta(table["t"]).dt.total_seconds().astype(str)
     if "z" in table and "y" in table and (height == "z" or is_empty(table["z"]).all()):
         del table["z"]
     points = number_columns(table.filter(["t", "x", "y", "z"]))
 
-    ground, notes = "y" if "y" in points else "z", []
+    ground, unread = "y" if "y" in points else "z", table.attrs["unread"]
+    notes = [f"Columns of {name} that are not used: {unread}."] if unread else []
     if "y" in points and "z" in points:
         height = height or _height(points, table["run"], name)
         ground = "z" if height == "y" else "y"
@@ -88,11 +100,14 @@ def read_positions(
 
 
 def _read(content: bytes, name: str, columns: Mapping[str, str]) -> pd.DataFrame:
-    headings = {"run": "run", "t": "t", "x": "x", "y": "y", **columns}
+    headings = {"run": "run", "player": "player", "t": "t", "x": "x", "y": "y", **columns}
     if "y" not in columns and "z" not in columns.values():
         headings["z"] = "z"
     required = list(dict.fromkeys([headings["t"], headings["x"], *columns.values()]))
-    read = read_table(content, name, required, list(headings.values()), SYNONYMS)
+    try:
+        read = read_table(content, name, required, list(headings.values()), SYNONYMS)
+    except MissingColumns as error:
+        raise TableError(f"{error} The time and each axis need a column of their own.") from None
     table = read[[]].assign(**{ours: read[its] for ours, its in headings.items() if its in read})
     if "y" not in table and "z" not in table:
         raise TableError(f"{name}: found no column named y or z beside {headings['x']}.")
@@ -110,6 +125,17 @@ def _height(points: pd.DataFrame, runs: pd.Series, name: str) -> str:
     raise UnknownHeight(f"{name} has x, y and z, and either y or z could be the height.")
 
 
+def _check_one_player(table: pd.DataFrame, name: str) -> None:
+    if "player" not in table:
+        return
+    named = folded(table["player"][~is_empty(table["player"])])
+    if (another := named != named.groupby(table["run"]).transform("first")).any():
+        raise TableError(
+            f"{name}, row {another.idxmax()}: one run has a second player. "
+            "Give each player their own name in the column run."
+        )
+
+
 def _check_restarts(run: _Run, name: str) -> None:
     """Rows may come in any order, but putting them in order of time must give one walk."""
     rows, t, places = run
@@ -124,9 +150,9 @@ def _check_restarts(run: _Run, name: str) -> None:
     steps, moves = _steps(places[order]), _steps(places)[~back]
     usual = moves.sum() / max(np.count_nonzero(moves), 1)
     # Shuffled or sorted by place, the clock goes back at about every second row.
-    jumps = back.mean() <= 1 / 3 and steps[switches].mean() > JUMP * usual
+    apart = steps[switches].mean() > JUMP * usual or switches.sum() > TURNS * back.sum()
     in_two_places = switches & (np.diff(t[order]) == 0) & (steps > 0)
-    if jumps or in_two_places.sum() > 1:
+    if (apart and back.mean() <= 1 / 3) or in_two_places.sum() > 1:
         at = int(back.argmax())
         raise TableError(
             f"{name}, row {rows[at + 1]}: the clock restarts within a run, from {t[at]:g} "
@@ -137,11 +163,17 @@ def _check_restarts(run: _Run, name: str) -> None:
 def _check_one_walker(run: _Run, name: str) -> None:
     """A coarse clock repeats its times too, but moves less within one than from one to the next."""
     rows, t, places = run.take(np.argsort(run.t, kind="stable"))
-    steps = _steps(places)
-    in_two_places = (np.diff(t) == 0) & (steps > 0)
+    if len(t) < 3:
+        return
+    steps, ticks = _steps(places), np.diff(t)
+    # A game logs its players one after another, a moment apart.
+    at_once = ticks <= np.quantile(ticks, 0.9) / 4
+    in_two_places = at_once & (steps > 0)
     if in_two_places.sum() < max(2, len(t) / 4):
         return
-    onwards = _steps(pd.DataFrame(places).groupby(t).mean().to_numpy())
+    onwards = _steps(
+        pd.DataFrame(places).groupby(np.cumsum(np.append(0, ~at_once))).mean().to_numpy()
+    )
     if len(onwards) and steps[in_two_places].mean() > JUMP * onwards.mean():
         at = in_two_places.argmax() + 1
         raise TableError(

@@ -21,13 +21,13 @@ def rating_sentences(agent: str, row: Summary, margin: float, baseline: str) -> 
     """The claim, and the evidence for it."""
     evidence = ""
     if (difference := row["difference"]) is not None:
-        evidence = f"Its mean rating differs from that of {baseline} by {difference:+.2f}"
+        evidence = f"Its mean rating differs from that of {baseline} by {difference:+z.2f}"
         if row["difference_low"] is not None:
-            evidence += " (95% interval {difference_low:+.2f} to {difference_high:+.2f}".format(
+            evidence += " (95% interval {difference_low:+z.2f} to {difference_high:+z.2f}".format(
                 **row
             )
             if row["verdict"] == "equivalent":
-                evidence += "; 90%, {difference_low_90:+.2f} to {difference_high_90:+.2f}".format(
+                evidence += "; 90%, {difference_low_90:+z.2f} to {difference_high_90:+z.2f}".format(
                     **row
                 )
             evidence += ")"

@@ -13,7 +13,9 @@ from replays.uploads import UploadError
 from replays.uploads.maps import Edges
 
 # The share of a picture's sides that paths in metres or tiles reach when they are taken as pixels.
-CORNER = 0.1
+CORNER = 0.25
+# A path that is this many times shorter than its video is timed in minutes.
+TOO_SHORT = 30
 
 
 class Trajectories:
@@ -55,10 +57,11 @@ class Trajectories:
     def path(self, run: str, edges: Edges, grid: tuple[int, int], video_seconds: float) -> bytes:
         points = self._points(run)
         t = points["t"].to_numpy()
-        if t[-1] > video_seconds * 1.1 + 2:
+        if t[-1] > video_seconds * 1.1 + 2 or 0 < t[-1] < video_seconds / TOO_SHORT:
             raise UploadError(
                 f"{self.name}, row {points.index[-1]}: the run lasts {t[-1]:g} s, and its video "
-                f"{video_seconds:g} s. Give t in seconds."
+                f"{video_seconds:g} s. Give t in seconds, and each episode its own name in the "
+                "column run."
             )
         x = (points["x"] - edges.left) / (edges.right - edges.left)
         y = (points["y"] - edges.top) / (edges.bottom - edges.top)

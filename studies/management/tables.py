@@ -45,6 +45,9 @@ def add_table_arguments(parser: CommandParser) -> None:
         metavar="FILE",
         help="a table of clip and source; for a wide table, it names the columns",
     )
+    parser.add_argument(
+        "--screen", nargs="+", action="extend", metavar="TYPE", help="jsPsych's rating trial_type"
+    )
 
 
 def ratings_in(path: Path, options: dict[str, Any]) -> Ratings:
@@ -58,6 +61,7 @@ def ratings_in(path: Path, options: dict[str, Any]) -> Ratings:
         missing=[code for given in options["missing"] or [] for code in _codes(given)],
         labels=_labels(options["labels"] or ""),
         key=options["key"] and _file(options["key"]),
+        screens=options["screen"] or [],
     )
 
 

@@ -32,14 +32,17 @@ def table_of(*ratings):
     ("points", "all_codes"),
     [
         (FIVE, "99|-99|9|0|-1|999|98 99|7|8 9|10|100|-2 -1|-9|-99 99|97 98 99|99.9"),
+        (FIVE, "-9 -8 -7 -3 -2 -1"),
         (SEVEN, "99|-99|9|0|-1|999|8|8 9|-3 -2 -1"),
         (range(5), "99|9|-1|-9"),
         (TO_TEN, "99|-1|-9|77 88 99|-99 99"),
-        (SLIDER, "999|-1|-99|-9 -8"),
+        (SLIDER, "999|-1|-99|-9 -8|200|-77"),
+        (range(-50, 51), "-77|999"),
+        (np.linspace(0, 1, 21), "2|-1|9"),
         (range(-3, 4), "9|-9|99|-99|-9 9"),
         (range(2), "9|-1|99"),
     ],
-    ids=["1-5", "1-7", "0-4", "0-10", "slider", "bipolar", "binary"],
+    ids=["1-5", "many", "1-7", "0-4", "0-10", "slider", "centred", "unit", "bipolar", "binary"],
 )
 def test_no_share_of_codes_stretches_the_scale(points, all_codes, share):
     answers = list(points) * -(-20 // len(points))
@@ -103,7 +106,19 @@ def judged(points, code=None):
 
 @pytest.mark.parametrize(
     ("points", "code"),
-    [(SEVEN, [8, 9]), (SEVEN, [8]), (FIVE, [0]), (FIVE, [6]), (range(1, 11), [0])],
+    [
+        (SEVEN, [8, 9]),
+        (SEVEN, [8]),
+        (FIVE, [0]),
+        (FIVE, [6]),
+        (range(1, 11), [0]),
+        (FIVE, [6, 7]),
+        (range(1, 5), [5]),
+        ([1, 2], [3]),
+        ([0, 1], [2]),
+        (range(-2, 3), [-3]),
+        (SLIDER, [101]),
+    ],
 )
 def test_an_end_next_to_the_scale_is_told_by_the_clips_that_get_it(points, code):
     whole = sorted([*points, *code])
@@ -141,6 +156,8 @@ def test_answers_in_words_take_their_numbers_from_the_labels():
     assert read(table_of("None", "Some"), labels=["None", "Some", "All"]).question.scale == (1, 3)
     with pytest.raises(TableError, match=r"row 4: .* is not among --labels"):
         read(text, labels=labels[:-1])
+    with pytest.raises(TableError, match="'Unsure' is in both --labels and --missing"):
+        read(text, labels=[*labels, "Unsure"], missing=["unsure"])
     with pytest.raises(TableError, match="two or more different"):
         read(text, labels=["Agree", "agree"])
 
@@ -182,6 +199,14 @@ def test_each_row_of_a_form_is_a_judge_except_its_summary():
     assert list(found.table["player"]) == ["p1", "", "p1", ""]
 
 
+@pytest.mark.parametrize("below", ["9;3", "4,5;1,5", "9;3\n4.5;1.5\n0.71;0.71"])
+def test_sums_and_averages_without_a_label_are_no_judges(below):
+    key = "clip,source\nh1,human\nb1,bot"
+    found = read(f"h1;b1\n4;2\n5;1\n{below}", key)
+    assert rows(found) == CLEAN and "left out as sums or averages" in found.notes[0]
+    assert len(read("h1;b1\n4;2\n4;2\n4;2", key).table) == 6
+
+
 @pytest.mark.parametrize(
     ("text", "key", "message"),
     [
@@ -209,7 +234,7 @@ j1,video-button-response,"[""h1""]",human,3
 j1,video-button-response,"[""b1""]",bot,1
 j1,survey-text,,,"{""age"":""30"",""job"":""none""}"
 subject,trial_type,stimulus,source,response
-j2,survey-likert,h1,human,"{""Q0"":4}"
+j2,video-button-response,h1,human,"{""Q0"":4}"
 j2,video-button-response,"[""b1""]",bot,0
 """
 
@@ -223,6 +248,26 @@ def test_jspsych_has_other_screens_and_counts_from_0(key):
     assert "without a source: 2 (<p>Welcome</p>, survey-text)" in found.notes[0]
     with pytest.raises(TableError, match="row 8: source is empty"):
         read(JSPSYCH.replace("bot,0", ",0"), **columns)
+
+
+def test_a_second_question_about_a_clip_is_no_rating():
+    columns = {"judge": "subject", "clip": "stimulus", "rating": "response"}
+    text = f"{JSPSYCH}j2,html-button-response,How sure?,bot,4"
+    with pytest.raises(TableError, match=r"video-button-response, html-button-response.*--screen"):
+        read(text, **columns)
+    found = read(text, **columns, screens=["Video-button-response"])
+    assert rows(found) == rows(read(JSPSYCH, **columns))
+    with pytest.raises(TableError, match="no trial_type 'video' for --screen"):
+        read(text, **columns, screens=["video"])
+    with pytest.raises(TableError, match="Export the data as CSV"):
+        read('[\n {"subject": "j1", "response": 3}]', **columns)
+
+
+def test_a_scale_that_seems_reversed_is_pointed_out_with_the_fix():
+    text = table_of(2, 4, 1, 5)
+    assert "--labels 5,4,3,2,1" in read(text, control="bot").notes[0]
+    found = read(text, control="bot", labels=list("54321"))
+    assert (rows(found), found.notes) == (CLEAN, [])
 
 
 def test_a_row_of_units_or_a_footnote_is_not_even_an_empty_rating():

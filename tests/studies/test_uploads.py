@@ -207,7 +207,7 @@ def test_paths_from_an_engine_are_placed_or_refused_with_the_fix(folder):
     (folder / "walks.csv").write_text("time,x,y,z\n0,0.25,0,0.25\n1,0.5,1,0.75")
     with pytest.raises(CommandError, match="Add a column height to the manifest"):
         imported(folder, text=plain)
-    with pytest.raises(CommandError, match=r"stays in one spot of the map\. Give x_min"):
+    with pytest.raises(CommandError, match=r"stays in one small part of the map\. Give x_min"):
         imported(folder, (",0,1,0,1", ",,,,"), text=told)
     with pytest.raises(CommandError) as refusal:
         imported(folder, (",0,1,0,1", ',0,"1,000.5",0,1'), text=told)
@@ -216,6 +216,21 @@ def test_paths_from_an_engine_are_placed_or_refused_with_the_fix(folder):
     )
     assert "y is taken as the height" in imported(folder, text=told)
     assert unpack(run_of("human-1.mp4").path)[[0, -1], :2].tolist() == [[12, 6], [24, 18]]
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [("0,20,20\n1,98,50", "one small part"), ("0,20,20\n0.03,400,200", "Give t in seconds")],
+    ids=["metres", "minutes"],
+)
+def test_paths_in_other_units_are_refused(folder, rows, message):
+    a_study()
+    (folder / "walks.csv").write_text(f"t,x,y\n{rows}")
+    with pytest.raises(CommandError, match=message):
+        imported(
+            folder,
+            text="file,source,level,map,trajectory\nhuman-1.mp4,human,a,harbour.png,walks.csv",
+        )
 
 
 def test_a_stray_full_stop_makes_no_second_level(folder):

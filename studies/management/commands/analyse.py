@@ -45,6 +45,8 @@ class Command(BaseCommand):
             try:
                 report = standalone("report/tables.html", "Ratings", files=pages)
                 options["html"].write_text(report, "utf-8")
+                if not options["json"]:
+                    self.stdout.write(f"\nThe report is in {options['html']}.")
             except OSError as error:
                 problems.append(f"Cannot write {options['html']}: {error.strerror}.")
         if problems:
@@ -70,10 +72,10 @@ def _text(summary: Summary) -> str:
                 lines.append(f"  The clips caught: {', '.join(row['lapses']['caught_clips'])}")
     lines += [""] if summary["control"] else [UNCHECKED, ""]
     for name, row in summary["sources"].items():
-        interval = "" if row["low"] is None else " ({low:.2f} to {high:.2f})".format(**row)
-        lines.append(f"{name}: mean {row['mean']:.2f}{interval}, from {row['n']} ratings")
+        interval = "" if row["low"] is None else " ({low:z.2f} to {high:z.2f})".format(**row)
+        lines.append(f"{name}: mean {row['mean']:z.2f}{interval}, from {row['n']} ratings")
     if summary["alpha_ordinal"] is not None:
-        lines.append(f"Krippendorff's alpha: {summary['alpha_ordinal']:.3f}")
+        lines.append(f"Krippendorff's alpha: {summary['alpha_ordinal']:z.3f}")
     for name, effect in (summary["ordinal_model"] or {}).get("effects", {}).items():
-        lines.append("Ordinal model, {}: {estimate:+.3f} (SE {se:.3f})".format(name, **effect))
+        lines.append("Ordinal model, {}: {estimate:+z.3f} (SE {se:z.3f})".format(name, **effect))
     return "\n".join([*lines, *dict.fromkeys(summary["not_estimable"].values())])

@@ -79,7 +79,7 @@ def _lines(result: Result) -> list[str]:
     if agreement := result["agreement"]:
         lines += ["", f"Agreement with the judges' ratings of {len(agreement['clips'])} clips:"]
         lines += [
-            "  {}: rho {rho:+.2f} ({low:+.2f} to {high:+.2f})".format(
+            "  {}: rho {rho:+z.2f} ({low:+z.2f} to {high:+z.2f})".format(
                 scope.replace("_", " "), **row
             )
             for scope in ("overall", "within_source")

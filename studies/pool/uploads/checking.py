@@ -143,9 +143,9 @@ def _wrong_units(checked: list[Video]) -> Iterator[str]:
         if (at := first_not_in_pixels(paths, Edges(*level.edges), level.size)) is not None:
             entry = together[at].entry
             yield (
-                f"{entry.place}: taken as pixels, the path in {entry.table} stays in one spot of "
-                "the map. Give x_min, x_max, y_min and y_max in the manifest: the coordinates of "
-                "the picture's edges, in the table's units."
+                f"{entry.place}: taken as pixels, the path in {entry.table} stays in one small "
+                "part of the map. Give x_min, x_max, y_min and y_max in the manifest: the "
+                "coordinates of the picture's edges, in the table's units."
             )
 
 
