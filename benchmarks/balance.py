@@ -17,7 +17,7 @@ use_settings()
 django.setup()
 
 from studies.rehearsal.script import Script  # noqa: E402
-from tests.support.site import Site, wait_for  # noqa: E402
+from tests.support.site import MANAGE, Site, wait_for  # noqa: E402
 
 JUDGES, DROPOUTS, PLAYERS = 200, 60, 12
 
@@ -74,7 +74,7 @@ def report(site: Site, heading: str) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as home, Site(Path(home)).running("serve") as site:
+    with tempfile.TemporaryDirectory() as home, Site(Path(home), MANAGE).running("serve") as site:
         site.load(STUDY, opened=["play", "judge"])
         site.manage("rehearse", "crowd", "--url", site.url, "--players", PLAYERS)
         wait_for(lambda: site.python("print(ClipSet.objects.ready().count())") == str(PLAYERS), 300)

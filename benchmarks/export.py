@@ -25,7 +25,7 @@ from scavenge.challenges import CHALLENGES  # noqa: E402
 from studies.export.package import write_package  # noqa: E402
 from studies.export.scope import Scope  # noqa: E402
 from studies.models import Round, Study  # noqa: E402
-from tests.support.site import ROOT, Site  # noqa: E402
+from tests.support.site import MANAGE, ROOT, Site  # noqa: E402
 
 SIZES, RUNS_A_PLAYER = (1_000, 10_000), 10
 MOST_SECONDS, MOST_MEGABYTES = 60, 500
@@ -75,7 +75,7 @@ def main() -> None:
     times = []
     for count in SIZES:
         with tempfile.TemporaryDirectory() as folder:
-            site = Site(Path(folder))
+            site = Site(Path(folder), MANAGE)
             site.env["PYTHONPATH"] = str(ROOT)
             site.load(STUDY)
             site.python(f"from benchmarks.export import stock; stock({count})")

@@ -9,6 +9,8 @@ import os
 import sys
 import threading
 
+from django.conf import settings
+
 from lookalike.cli import main
 from tests.support.waiting import wait_for
 
@@ -48,6 +50,8 @@ class Forked:
 
 
 def _run(arguments, env, cwd, outputs):
+    # A fork imports the main module again. If that sets Django up, it is with the user's own home.
+    assert not settings.configured, "A program that sets Django up must give its Site a `program`."
     gc.freeze()
     multiprocessing.set_start_method(None, force=True)
     os.environ.clear()
