@@ -4,9 +4,8 @@ import re
 from pathlib import Path
 
 import pytest
-from django.conf import settings
 
-STYLESHEETS = sorted(Path(settings.STATICFILES_DIRS[0], "css").glob("*.css"))
+STYLESHEETS = sorted((Path(__file__).parents[2] / "static/css").glob("*.css"))
 
 
 def nested_selectors(css):
@@ -32,4 +31,6 @@ def test_nested_selectors_are_found():
 @pytest.mark.parametrize("sheet", STYLESHEETS, ids=lambda sheet: sheet.name)
 def test_no_nested_rule_begins_with_a_tag_name(sheet):
     """Safari before 17.2 and Chrome before 120 drop such a rule. Write `& video` for `video`."""
-    assert [selector for selector in nested_selectors(sheet.read_text()) if selector[0].isalpha()] == []
+    assert [
+        selector for selector in nested_selectors(sheet.read_text()) if selector[0].isalpha()
+    ] == []
