@@ -12,9 +12,9 @@ demo: .venv/.run
 test: .venv/.dev
 	$(BIN)/pytest $(SIDE_BY_SIDE) $(ARGS)
 
-# The tests for which the database matters, again on throw-away PostgreSQL and Redis servers.
+# The tests that use the database, again on throw-away PostgreSQL and Redis servers.
 test-on-servers: .venv/.dev
-	$(BIN)/python -m tests.on_servers $(SIDE_BY_SIDE) -m both_databases $(ARGS)
+	$(BIN)/python -m tests.on_servers $(SIDE_BY_SIDE) -m django_db $(ARGS)
 
 lint: .venv/.dev node_modules/.installed
 	$(BIN)/ruff check .

@@ -10,20 +10,6 @@ from tests.support.site import Site
 def pytest_collection_modifyitems(items):
     """The long ones first, so that no core is left idle at the end."""
     items.sort(key=lambda item: item.path.parent.name not in ("site", "browser"))
-    for item in items:
-        if _commits(item) or item.get_closest_marker("needs_postgres"):
-            item.add_marker("both_databases")
-
-
-def _commits(item):
-    """Such a test is about locks, races, sockets or jobs, which is where the databases differ."""
-    marker = item.get_closest_marker("django_db")
-    return bool(marker and marker.kwargs.get("transaction"))
-
-
-def pytest_runtest_setup(item):
-    if item.get_closest_marker("needs_postgres") and "TEST_DATABASE_URL" not in os.environ:
-        pytest.skip("`make test-on-servers` runs this on PostgreSQL")
 
 
 def program(what, *names, path=None):
