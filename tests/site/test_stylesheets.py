@@ -1,4 +1,4 @@
-"""The stylesheets keep to what the oldest browsers that pass the check on the consent page understand."""
+"""The stylesheets work in the oldest browsers that pass the check on the consent page."""
 
 import re
 from pathlib import Path
