@@ -82,7 +82,8 @@ def append(run: Run, batch: Batch, now: datetime) -> bool:
     if 0 <= playable < len(grown.keys) / TICKS_PER_SECOND:
         raise Refused("early")
 
-    run.tab, run.batches, (run.keys, run.hashes) = batch.tab, batch.number + 1, grown
+    run.tab, run.batches = batch.tab, batch.number + 1
+    run.keys, run.hashes = grown.keys, grown.hashes
     run.simulated |= "synthetic" in batch.flags
     run.flag(*(flag for flag in batch.flags if flag != "synthetic"))
     if batch.end:

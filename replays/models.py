@@ -58,6 +58,9 @@ class Run(models.Model):
         SLOW = "slow"
         MOTIONLESS = "motionless"
         UNVERIFIED = "unverified"
+        LAGGING = "lagging"
+        # The game itself broke down. `problem` has the cause.
+        FAILED = "failed"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     # HUMAN, or an agent's versioned name.
@@ -77,11 +80,17 @@ class Run(models.Model):
 
     keys = models.TextField(blank=True)
     hashes = JSONText(default=list)
+    # Whatever else of the play its game keeps, in the game's own format.
+    log = JSONText(default=dict)
     batches = models.PositiveIntegerField(default=0)
     # The page that sent the first batch. No other may add to the run.
     tab = models.CharField(max_length=40, blank=True)
     device = models.CharField(max_length=10, blank=True)
     fps = models.FloatField(null=True)
+    # Of a run that was filmed: the share of its ticks that got no new picture.
+    dropped_frames = models.FloatField(null=True)
+    # Of a run that the server stepped in real time: nine in ten round trips took at most this.
+    lag_ms = models.FloatField(null=True)
     flags = JSONText(default=list)
 
     # The rest is the server's own, from the replay.
@@ -103,7 +112,8 @@ class Run(models.Model):
 
     @property
     def interrupted(self) -> bool:
-        return not {Run.Flag.PAUSED, Run.Flag.HIDDEN, Run.Flag.RELOADED}.isdisjoint(self.flags)
+        breaks = {Run.Flag.PAUSED, Run.Flag.HIDDEN, Run.Flag.RELOADED, Run.Flag.FAILED}
+        return not breaks.isdisjoint(self.flags)
 
     @property
     def slow(self) -> bool:
@@ -111,6 +121,18 @@ class Run(models.Model):
 
     def flag(self, *flags: str) -> None:
         self.flags = sorted({*self.flags, *map(str, flags)})
+
+
+@owns_its_files
+class Footage(models.Model):
+    """The film of a whole run that cannot be replayed. It is never served."""
+
+    run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="footage")
+    file = models.FileField()
+    digest = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return str(self.run_id)
 
 
 class Clips(models.QuerySet["Clip"]):

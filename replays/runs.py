@@ -5,7 +5,7 @@ from typing import Any
 
 from django.forms import model_to_dict
 
-from replays.games.interface import Game, Inputs, Setup, setup_fields
+from replays.games.interface import Game, Inputs, Replay, Setup, setup_fields
 from replays.games.registry import game_named
 from replays.models import HUMAN, Run, StoredLevel
 from replays.paths import unpack
@@ -21,6 +21,7 @@ def new_run(game: Game[Any], setup: Setup, seed: int) -> Run:
     """A person's. Neither it nor its level is saved."""
     named = {"game": game.name, "hash": level_hash(game, setup)}
     level = StoredLevel(**model_to_dict(setup.level) | named)
+    seed = seed if setup.seed is None else setup.seed
     fixed = {"goal": setup.goal, "rules": dict(setup.rules), "level": level, "seed": seed}
     return Run(source=HUMAN, game=game.name, rules_version=game.version, **fixed)
 
@@ -39,10 +40,14 @@ def open_run(game: Game[Any], setup: Setup, seed: int, simulated: bool = False) 
 def matched_run(run: Run, inputs: Inputs, source: str, simulated: bool = False) -> Run:
     """A checked run on the same setup. It is not saved, so that the replay need not happen inside
     a transaction."""
-    played = {"keys": inputs.keys, "hashes": list(inputs.hashes), "level": run.level}
-    matched = Run(source=source, simulated=simulated, **setup_fields(run) | played)
+    matched = Run(source=source, simulated=simulated, **setup_fields(run) | {"level": run.level})
+    fill_in(matched, inputs)
     _derive(matched)
     return matched
+
+
+def fill_in(run: Run, inputs: Inputs) -> None:
+    run.keys, run.hashes, run.log = inputs.keys, list(inputs.hashes), dict(inputs.log)
 
 
 def for_browser(run: Run) -> dict[str, Any]:
@@ -59,18 +64,19 @@ def check_run(run: Run) -> None:
     _derive(run)
     # Not `simulated`, which the participant's next run may have set meanwhile.
     derived = ("problem", "flags", "path", "events", "score", "measures", "first_move", "state")
-    run.save(update_fields=["keys", "hashes", *derived])
+    run.save(update_fields=["keys", "hashes", "log", *derived])
 
 
 def _derive(run: Run) -> None:
     """The score and the path, from the keys. A run that fails is kept, with the reason."""
-    replay = game_named(run.game).replay(run)
+    failed = Run.Flag.FAILED in run.flags
+    replay = Replay(run.problem) if failed else game_named(run.game).replay(run)
     replay.check()
     run.problem, run.score = replay.problem, None if replay.problem else replay.score
     run.path, run.events = replay.path, list(replay.events)
     run.measures, run.first_move = dict(replay.measures), replay.first_move
     # A run that was left half way has no end to verify, and already has its reason.
-    if run.problem and Run.Flag.RELOADED not in run.flags:
+    if run.problem and not failed and Run.Flag.RELOADED not in run.flags:
         run.flag(Run.Flag.UNVERIFIED)
     places = unpack(run.path)[:, :2]
     if len(places) and (places == places[0]).all():

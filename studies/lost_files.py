@@ -10,7 +10,7 @@ from django.dispatch import receiver
 
 from jobs.registry import VIDEO, regularly_on
 from replays.clips import enqueue_video
-from replays.models import Clip, StoredLevel, Upload
+from replays.models import Clip, Footage, StoredLevel, Upload
 from replays.storage.base import storage
 from replays.storage.losses import files_lost, is_there, not_whole, note_lost
 from replays.storage.models import LostFile
@@ -44,6 +44,7 @@ class Kind(NamedTuple):
 KINDS = [
     CLIPS := Kind("clips", Clip, "memberships__clip_set__study"),
     UPLOADS := Kind("uploaded videos", Upload, "clip__run__memberships__clip_set__study"),
+    FOOTAGE := Kind("films of runs", Footage, "run__memberships__clip_set__study"),
     Kind("maps", StoredLevel, "runs__memberships__clip_set__study", "picture"),
     Kind("voice recordings", Take, "speaker__phase__study"),
     Kind("pieces of voice recordings", Piece, "take__speaker__phase__study"),
@@ -113,6 +114,7 @@ def _forget(names: list[str]) -> None:
     LostFile.objects.filter(name__in=names).delete()
     _enqueue_videos(CLIPS.rows(names))
     _enqueue_videos(Clip.objects.filter(upload__in=UPLOADS.rows(names)))
+    _enqueue_videos(Clip.objects.filter(run__footage__in=FOOTAGE.rows(names)))
 
 
 def _enqueue_videos(clips: QuerySet[Clip]) -> None:

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from replays.models import HUMAN
-from replays.runs import check_run
+from replays.runs import check_run, fill_in
 from studies.consent.enrolment import enrol
 from studies.design.parsing import StudyError, parse_design
 from studies.judging.assignment import assign_from, open_to
@@ -91,7 +91,7 @@ def _play(player: Participant, rng: random.Random) -> None:
     round = current_round(player, step, player.consented_at)
     assert round
     run = round.run
-    run.keys, run.hashes = step.adapter.stand_in(run, rng.getrandbits(31))
+    fill_in(run, step.adapter.stand_in(run, rng.getrandbits(31)))
     check_run(run)
     if clip_set := sets.offer(round):
         # Without waiting for the worker, because the scripted judges need the set now.

@@ -1,6 +1,7 @@
 """All that the rest of Lookalike may ask of a game. What a game lacks, it leaves as it is here."""
 
 import json
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -16,7 +17,8 @@ from replays.units import TICKS_PER_SECOND
 
 MAX_SEED = 2**31 - 1
 MAX_TICKS = 600 * TICKS_PER_SECOND
-SHARES = ("collection", "completion", "full")
+# A score is either these three, each from 0 to 1, or points on a scale of the game's own.
+SHARES, POINTS = ("collection", "completion", "full"), ("points",)
 
 S = TypeVar("S", bound=Part)
 
@@ -31,6 +33,8 @@ class Setup(NamedTuple):
     challenge: str = ""
     goal: str = ""
     rules: Mapping[str, Any] = {}
+    # If everyone is to play the same one.
+    seed: int | None = None
 
     def check(self) -> None:
         """Refuses what could not be stored or mapped, before anyone plays it."""
@@ -51,12 +55,14 @@ class Inputs(NamedTuple):
     keys: str
     # If the game has them, the state's hash after each whole second.
     hashes: Sequence[int] = ()
+    # What one character a tick cannot hold. It must be fit for JSON.
+    log: Mapping[str, Any] = {}
 
 
 class Replay(NamedTuple):
     # Why the run is not genuine or not whole, if so.
     problem: str = ""
-    # At least the `SHARES`.
+    # At least what the game's `scores` names.
     score: dict[str, float] | None = None
     # As `replays.paths.pack_tiles` gives it.
     path: bytes = b""
@@ -66,8 +72,12 @@ class Replay(NamedTuple):
 
     def check(self) -> None:
         """Bonuses and the report rest on a score, so a wrong one must not be stored."""
-        if self.score and not all(0 <= self.score.get(name, -1) <= 1 for name in SHARES):
-            raise GameError(f"A score needs {', '.join(SHARES)} from 0 to 1, unlike {self.score}.")
+        score = self.score or {}
+        if "points" in score and score.keys().isdisjoint(SHARES):
+            if not math.isfinite(score["points"]):
+                raise GameError(f"A score's points must be a number, unlike {score['points']}.")
+        elif score and not all(0 <= score.get(name, -1) <= 1 for name in SHARES):
+            raise GameError(f"A score needs {', '.join(SHARES)} from 0 to 1, unlike {score}.")
 
 
 class Game(Generic[S]):
@@ -85,6 +95,10 @@ class Game(Generic[S]):
     # Whether `read_recording` can take runs that were made elsewhere.
     takes_recordings = False
     event_kinds: tuple[str, ...] = ()
+    # `SHARES`, `POINTS`, or none.
+    scores: tuple[str, ...] = SHARES
+    # The fields of `Overlays` that its clips heed.
+    overlays: tuple[str, ...] = ()
 
     # Designing
 
@@ -99,6 +113,14 @@ class Game(Generic[S]):
     def described(self, settings: S) -> str:
         """For the methods, in brackets after the challenge's name."""
         return f"{self.setups(settings)[0].seconds} s"
+
+    def verifies(self, settings: S) -> bool:
+        """Whether `replay` plays a run again. If not, it takes the word of what was recorded."""
+        return True
+
+    def in_methods(self, settings: S) -> list[str]:
+        """Sentences on what a reader must know of how these runs were played and shown."""
+        return []
 
     def offers(self, fields: Mapping[str, Any]) -> dict[str, list[str]]:
         """Values that the editor offers for the settings' boxes, given what they hold."""
@@ -175,7 +197,8 @@ class Game(Generic[S]):
         return level.text
 
     def recording_file(self, run: Run) -> str:
-        return json.dumps(setup_fields(run) | {"keys": run.keys, "hashes": run.hashes}) + "\n"
+        played = {"keys": run.keys, "hashes": run.hashes} | ({"log": run.log} if run.log else {})
+        return json.dumps(setup_fields(run) | played) + "\n"
 
     def setup_file(self, run: Run) -> str:
         raise NotImplementedError

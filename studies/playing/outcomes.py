@@ -16,6 +16,8 @@ FLAG_MEANINGS: dict[str, str] = {
     Run.Flag.SLOW: f"The device drew fewer than {LEAST_FPS} frames a second.",
     Run.Flag.MOTIONLESS: "The player never moved.",
     Run.Flag.UNVERIFIED: "The server's replay did not match what the browser reported.",
+    Run.Flag.LAGGING: "The pictures took longer to reach the player than the study allows.",
+    Run.Flag.FAILED: "The game broke down. The player's page gives the cause.",
 }
 
 

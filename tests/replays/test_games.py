@@ -130,7 +130,7 @@ def is_written_down(game, run):
     assert json.loads(text)["keys"] == run.keys
     if game.takes_recordings:
         assert json.loads(game.setup_file(run))["seed"] == run.seed
-        assert game.read_recording(text, [run]) == (run, (run.keys, tuple(run.hashes)))
+        assert game.read_recording(text, [run]) == (run, Inputs(run.keys, tuple(run.hashes)))
 
 
 @pytest.mark.parametrize(

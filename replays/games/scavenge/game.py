@@ -40,6 +40,7 @@ class Scavenge(Game[ScavengeSettings]):
     Settings = ScavengeSettings
     replays_in_browser = takes_recordings = True
     event_kinds = get_args(EventKind)
+    overlays = ("fog", "timer", "bag", "score")
 
     def setups(self, settings: ScavengeSettings) -> list[Setup]:
         return _setups(settings, settings.playable)
