@@ -1,11 +1,11 @@
-"""From a dotted path or an ONNX file to a checked agent class."""
+"""From a Python file, a dotted path or an ONNX file to a checked agent class."""
 
 import re
 from pathlib import Path
-from pkgutil import resolve_name
 
 from agents.agent import Agent, AgentError, Parameter
 from agents.builtin.catalogue import AGENTS
+from analysis import own_code
 from scavenge.goals import GOALS
 
 # Lower case, because study files are read without regard to case.
@@ -13,12 +13,10 @@ _WORD = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
 
 
 def load(origin: str) -> type[Agent]:
-    if origin.endswith(".py"):
-        raise AgentError(f"name the class in {origin}, as in {Path(origin).stem}.MyAgent")
     try:
-        found = _policy(Path(origin)) if origin.lower().endswith(".onnx") else resolve_name(origin)
-        return _checked(found)
-    except AgentError as error:
+        is_policy = origin.lower().endswith(".onnx")
+        return _checked(_policy(Path(origin)) if is_policy else own_code.load(origin))
+    except (AgentError, own_code.LoadError) as error:
         raise AgentError(f"{origin} cannot be loaded: {error}") from error
     except (Exception, SystemExit) as error:
         reason = f"{type(error).__name__}: {error!s:.300}"
@@ -35,7 +33,12 @@ def _policy(path: Path) -> type[Agent]:
 
 def _checked(kind: object) -> type[Agent]:
     if not (isinstance(kind, type) and issubclass(kind, Agent)):
-        raise AgentError("expected a subclass of agents.Agent, as in package.module.Class")
+        if any(base.__name__ == "Agent" for base in getattr(kind, "__mro__", ())):
+            raise AgentError(
+                "its base class is an Agent of your own, not Lookalike's: subclass ours, "
+                "after `from agents import Agent`, in the file that you name"
+            )
+        raise AgentError("expected a subclass of agents.Agent, as in path/to/file.py:Class")
     if not _WORD.fullmatch(str(getattr(kind, "name", ""))):
         raise AgentError("its name must be 1 to 40 lower-case letters, digits, - or _")
     if any(kind.name in (each.name, each.versioned_name()) for each in AGENTS):
