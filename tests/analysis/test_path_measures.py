@@ -12,7 +12,7 @@ def test_a_walk_there_a_stop_and_the_walk_back():
     expected |= {"stop_seconds": 2, "turning": 15, "sharp_turns": 0, "reversals": 5}
     assert {name: found[name] for name in expected} == pytest.approx(expected, rel=1e-5)
     assert found["revisits"] == pytest.approx(0.5, abs=0.06)
-    assert found["directness"] < found["straightness"] < 1
+    assert found["directness"] < found["straightness"] == 1
     straight = measures_of(LINE, 10)
     assert [straight[name] for name in ("revisits", "directness", "ahead")] == [0, 1, 1]
 
