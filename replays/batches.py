@@ -1,17 +1,21 @@
 """Taking in a run's keys, in the numbered batches that a browser sends while it plays."""
 
+import logging
 from collections.abc import Collection
 from datetime import datetime
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from pydantic import BaseModel, ConfigDict, Field
+from django.db import Error as DatabaseError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from replays.games.interface import Game, Inputs
 from replays.games.registry import games
 from replays.models import Run
 from replays.units import TICKS_PER_SECOND
+
+logger = logging.getLogger(__name__)
 
 MAX_MESSAGE_BYTES = 16_384
 MAX_BATCH_TICKS = 300
@@ -19,15 +23,24 @@ MAX_BATCH_TICKS = 300
 CLOCK_TOLERANCE_SECONDS = 2
 # The fields of a run that every batch changes, and those that only flags and an ending do.
 GROWTH = ("tab", "batches", "keys", "hashes")
-MARKS = ("simulated", "flags", "state", "device", "fps")
+MARKS = ("simulated", "flags", "state", "device", "fps", "problem")
 
 
 class Message(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 
 
+def _one_line(text: str) -> str:
+    return " ".join("".join(each if each.isprintable() else " " for each in text).split())
+
+
+# Why a game broke down, in a browser's words.
+Cause = Annotated[str, Field(min_length=1, max_length=500), AfterValidator(_one_line)]
+Device = Literal["keyboard", "touch", "gamepad"]
+
+
 class Ending(Message):
-    device: Literal["keyboard", "touch", "gamepad"]
+    device: Device
     fps: float = Field(ge=0, le=10_000)
 
 
@@ -38,6 +51,12 @@ class Batch(Message):
     hashes: list[Annotated[int, Field(ge=0, lt=2**32)]]
     flags: list[Literal["paused", "hidden", "synthetic"]] = Field([], max_length=3)
     end: Ending | None = None
+    # It ends the run too. The keys of such a batch are not taken, as they may be the fault.
+    failure: Cause | None = None
+
+    @property
+    def is_last(self) -> bool:
+        return self.end is not None or self.failure is not None
 
 
 # For the client's program: see docs/architecture.md.
@@ -72,23 +91,41 @@ def append(run: Run, batch: Batch, now: datetime) -> bool:
     if batch.number > run.batches:
         raise Refused("out-of-order")
 
+    if batch.failure is None:
+        _grow(run, batch, now)
+    else:
+        run.state, run.problem = Run.State.ENDED, f"The browser reported: {batch.failure}"
+        run.flag(Run.Flag.FAILED)
+    run.tab, run.batches = batch.tab, batch.number + 1
+    run.simulated |= "synthetic" in batch.flags
+    run.flag(*(flag for flag in batch.flags if flag != "synthetic"))
+    return True
+
+
+def _grow(run: Run, batch: Batch, now: datetime) -> None:
     grown = Inputs(run.keys + batch.keys, run.hashes + batch.hashes)
-    # The keys of a missing game are kept for its replay. An error would fail others' batches too.
-    game: Game[Any] = games().get(run.game) or Game()
-    if not (batch.keys or batch.end) or not game.accepts(run, grown):
+    if not (batch.keys or batch.end) or not _is_accepted(run, grown):
         raise Refused("malformed")
     # Below zero, the server's clock has stepped back, and says nothing of the run.
     playable = (now - run.created_at).total_seconds() + CLOCK_TOLERANCE_SECONDS
     if 0 <= playable < len(grown.keys) / TICKS_PER_SECOND:
         raise Refused("early")
-
-    run.tab, run.batches = batch.tab, batch.number + 1
     run.keys, run.hashes = grown.keys, grown.hashes
-    run.simulated |= "synthetic" in batch.flags
-    run.flag(*(flag for flag in batch.flags if flag != "synthetic"))
     if batch.end:
         run.state, run.device, run.fps = Run.State.ENDED, batch.end.device, batch.end.fps
-    return True
+
+
+def _is_accepted(run: Run, inputs: Inputs) -> bool:
+    """Many players' batches are committed together, so a game's error must not get out."""
+    # The keys of a missing game are kept for its replay.
+    game: Game[Any] = games().get(run.game) or Game()
+    try:
+        return game.accepts(run, inputs)
+    except DatabaseError:
+        raise
+    except Exception:
+        logger.exception("The game %s could not tell whether it accepts a batch.", run.game)
+        return False
 
 
 def save_growth(runs: Collection[Run]) -> None:

@@ -36,7 +36,7 @@ def take_batches(deliveries: Sequence[Delivery]) -> list[Reason | None]:
                 raise Refused("over")
             if append(runs[run_id], batch, arrived_at):
                 grown.add(runs[run_id])
-                if batch.flags or batch.end:
+                if batch.flags or batch.is_last:
                     marked.add(runs[run_id])
             reasons.append(None)
         except Refused as refusal:

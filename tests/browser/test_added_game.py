@@ -16,6 +16,17 @@ from replays.runs import check_run
 check_run(run := Round.objects.latest("pk").run)
 print(run.flags, len(run.keys), round(run.score["collection"] * 150))
 """
+CAUSES = """
+for round in Participant.objects.latest("consented_at").rounds.all():
+    print(round.run.flags, round.run.problem)
+"""
+SENDS_NONSENSE = {
+    "content_type": "text/javascript",
+    "body": """export function play(_, __, { onTick }) {
+        for (let tick = 0; tick < 45; tick++) onTick({ key: "ü" });
+        return new Promise(() => {});
+    }""",
+}
 
 
 def frames(page, count):
@@ -63,13 +74,23 @@ def test_a_player_who_leaves_the_window_is_flagged_without_its_help(server, walk
     assert server.python(CHECK) == "['paused'] 240 145"
 
 
-def test_a_player_is_told_of_its_error_and_can_go_on(walking):
+def test_a_broken_game_fails_its_run_twice_and_then_the_player_goes_on(server, walking):
+    def is_told_and_goes_on():
+        expect(walking.get_by_text("The game ran into an error")).to_be_visible()
+        walking.get_by_role("link", name="Continue").click()
+
+    walking.on("dialog", lambda dialog: dialog.accept())
     walking.evaluate("window.mustFail = true")
     frames(walking, 15)
-    expect(walking.get_by_text("The game ran into an error")).to_be_visible()
-    walking.on("dialog", lambda dialog: dialog.accept())
-    walking.get_by_role("link", name="Continue").click()
-    expect(walking.get_by_text("This round has already begun")).to_be_visible()
+    walking.route("**/games/*", lambda route: route.fulfill(**SENDS_NONSENSE))
+    is_told_and_goes_on()
+    expect(walking.get_by_text("The last try was interrupted")).to_be_attached()
+    is_told_and_goes_on()
+    expect(walking.get_by_text("Thank you.")).to_be_visible()
+    assert server.python(CAUSES).splitlines() == [
+        "['failed'] The browser reported: Error: on purpose",
+        "['failed'] The browser reported: the server did not accept the game's keys",
+    ]
 
 
 def test_serve_names_a_game_that_is_misspelt_or_missing(tmp_path):

@@ -7,6 +7,7 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from replays.batches import Batch
+from replays.games.registry import game_named
 from replays.models import Run
 from scavenge.keys import encode
 from studies.models import ClipSet
@@ -84,6 +85,20 @@ async def test_a_bad_message_is_refused_and_the_run_goes_on(player, change, reas
         }
         assert await ask(second) == {"ack": 1}
     assert player.run.keys == first["keys"] + second["keys"]
+
+
+def test_an_adapter_that_raises_costs_only_that_batch(player, study, monkeypatch):
+    other = Visitor(study, "play").reach_game()
+    first, fatal = Batch.model_validate(other.batches()[0] | {"hashes": []}), player.run.pk
+    monkeypatch.setattr(game_named("scavenge"), "accepts", lambda run, _: 1 / (run.pk != fatal))
+    both = [Delivery(each.run.pk, first, timezone.now()) for each in (player, other)]
+    assert take_batches(both) == ["malformed", None]
+
+    failure = first.model_dump() | {"failure": "it\0\nbroke"}
+    assert player.stream([failure]).submit().participant.rounds.last().replacement
+    work(leave=["render-clip"])
+    run = Run.objects.get(pk=fatal)
+    assert (run.flags, run.problem) == (["failed"], "The browser reported: it broke")
 
 
 async def test_a_repeat_cannot_rewrite_and_an_ended_run_cannot_grow(player):

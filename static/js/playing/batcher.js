@@ -3,6 +3,16 @@
 import { TICKS_PER_SECOND } from "../scavenge/rules.js";
 import { randomKey } from "../stash.js";
 
+const MAX_CAUSE = 500;
+
+/** The batch that ends a run whose game broke down. */
+export function failureOf({ tab, number }, cause) {
+  // Half of a surrogate pair would make the whole message unreadable.
+  const letters = [...String(cause)].filter((letter) => !/\p{Surrogate}/u.test(letter));
+  const failure = letters.slice(0, MAX_CAUSE).join("") || "no cause";
+  return { tab, number, keys: "", hashes: [], failure };
+}
+
 export class Batcher {
   #tab = randomKey();
   #number = 0;
@@ -28,6 +38,10 @@ export class Batcher {
 
   end(device, fps) {
     this.#flush({ device, fps });
+  }
+
+  fail(cause) {
+    this.#send(failureOf({ tab: this.#tab, number: this.#number++ }, cause));
   }
 
   #flush(end) {

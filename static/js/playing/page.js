@@ -3,10 +3,11 @@
 import { watchAttention } from "../game/attention.js";
 import { runClock } from "../game/loop.js";
 import { gettext } from "../i18n.js";
-import { outbox, waiting } from "../participant/outbox.js";
+import { incomplete, outbox, waiting } from "../participant/outbox.js";
 import { erased } from "../participant/owner.js";
 import { thinkAloudInRun } from "../speech/in-run.js";
 import { Batcher } from "./batcher.js";
+import { breakdownOf, noteAttempt, siteAnswers } from "./breakdown.js";
 import { Counting } from "./counting.js";
 import { checkOwnership } from "./ownership.js";
 import { Uplink } from "./uplink.js";
@@ -16,10 +17,15 @@ const game = JSON.parse(part("game-data").textContent);
 const speechUrl = part("live-speech")?.dataset.url;
 const leaving = part("leaving");
 const uplink = new Uplink(game.socket);
+const batcher = new Batcher((batch) => uplink.send(batch));
+// Aborts once nothing more of the run can be saved.
+const stopping = new AbortController();
+let hasTicked = false;
 
 async function play() {
   const container = part("game");
-  const [batcher, counting] = [new Batcher((batch) => uplink.send(batch)), new Counting(game)];
+  noteAttempt(game.socket, uplink);
+  const counting = new Counting(game);
   const speech = speechUrl ? thinkAloudInRun(speechUrl, part("step")) : null;
   // Another tab with this round must not let it be played for nothing.
   const tabs = new BroadcastChannel(game.socket);
@@ -35,11 +41,11 @@ async function play() {
   const { device, fps, actions } = await script.play(container, game, {
     runClock,
     pauseNotice: counting.inPause,
-    signal: uplink.stopped,
+    signal: stopping.signal,
     onStart: speech?.start,
     onTick(tick) {
       if (!watching) watchAttention(over.signal, onFlag);
-      watching = true;
+      watching = hasTicked = true;
       for (const each of [batcher, counting, speech]) each?.tick(tick);
     },
     onFlag,
@@ -50,10 +56,19 @@ async function play() {
   actions?.append(leaving);
 }
 
-function showBroken(error) {
+function showBroken() {
+  stopping.abort();
   part("round").hidden = true;
   part("broken").hidden = false;
+}
+
+async function fail(error) {
+  if (stopping.signal.aborted) return;
   console.error(error);
+  stopping.abort();
+  // A game that could not be fetched is not broken, and the same round can still be played.
+  if (hasTicked || (await siteAnswers(game.socket))) batcher.fail(error);
+  showBroken();
 }
 
 function status() {
@@ -63,7 +78,9 @@ function status() {
       : gettext("Waiting for the connection. Please keep this page open.");
   }
   // A voice is recorded until the player goes on, so some of it is always unsent.
-  if (uplink.stopped.aborted || speechUrl || waiting()) return "";
+  if (stopping.signal.aborted || speechUrl) return "";
+  if (waiting()) return gettext("Saving…");
+  if (incomplete.read()) return "";
   return game.begun ? gettext("What you played is kept.") : gettext("Your round is stored.");
 }
 
@@ -82,10 +99,12 @@ async function save() {
 addEventListener("beforeunload", (event) => uplink.waiting && event.preventDefault());
 addEventListener("focus", () => checkOwnership(game.socket));
 uplink.addEventListener("unreachable", () => checkOwnership(game.socket));
+uplink.addEventListener("rejected", showBroken);
 uplink.stopped.addEventListener("abort", async () => {
+  stopping.abort();
   part("round").hidden = true;
   await checkOwnership(game.socket);
-  part("refused").hidden = erased.aborted;
+  part("refused").hidden = erased.aborted || !part("broken").hidden;
 });
 
 if (uplink.waiting) {
@@ -93,6 +112,6 @@ if (uplink.waiting) {
   await save();
   if (!uplink.stopped.aborted) location.reload();
 } else {
-  if (!game.begun) await play().catch(showBroken);
+  if (!game.begun) await Promise.race([play(), breakdownOf(game.script)]).catch(fail);
   await save();
 }

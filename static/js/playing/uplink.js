@@ -2,6 +2,7 @@
 
 import { erased, ownStash } from "../participant/owner.js";
 import { stash } from "../stash.js";
+import { failureOf } from "./batcher.js";
 
 const RETRY_MS = 1000;
 // A connection can die without closing, and then only the silence shows it.
@@ -9,7 +10,10 @@ const SILENCE_MS = 8000;
 // These refusals mean that the run cannot be added to from this page, however often it tries.
 const FINAL = ["elsewhere", "over", "malformed"];
 
-/** Fires `change`, `ack`, and `unreachable` when an attempt to connect has failed. */
+/**
+ * Fires `change`, `ack`, `unreachable` when an attempt to connect has failed, and `rejected` when
+ * the server cannot take what the game played. The run then fails.
+ */
 export class Uplink extends EventTarget {
   #stopping = new AbortController();
   /** Aborts once the run cannot be added to. What was waiting is then dropped. */
@@ -19,6 +23,7 @@ export class Uplink extends EventTarget {
   #pending;
   #socket = null;
   #silence = null;
+  #failed = false;
 
   constructor(path) {
     super();
@@ -41,7 +46,8 @@ export class Uplink extends EventTarget {
   }
 
   send(batch) {
-    if (this.stopped.aborted) return;
+    if (this.stopped.aborted || this.#failed) return;
+    this.#failed = "failure" in batch;
     this.#keep([...this.#pending, batch]);
     if (this.connected) this.#transmit([batch]);
   }
@@ -96,7 +102,9 @@ export class Uplink extends EventTarget {
 
   #receive({ ack, refused }) {
     this.#heard();
-    if (FINAL.includes(refused)) {
+    if (refused === "malformed" && this.waiting && !this.#pending[0].failure) {
+      this.#failInstead();
+    } else if (FINAL.includes(refused)) {
       this.#stop();
     } else if (refused) {
       this.#reconnect();
@@ -105,6 +113,14 @@ export class Uplink extends EventTarget {
       this.dispatchEvent(new Event("ack"));
       if (this.waiting) this.#expectReply();
     }
+  }
+
+  /** Or a game whose first batch is wrong would be offered for ever. */
+  #failInstead() {
+    this.#failed = true;
+    this.#keep([failureOf(this.#pending[0], "the server did not accept the game's keys")]);
+    this.#reconnect();
+    this.dispatchEvent(new Event("rejected"));
   }
 
   #keep(pending) {
