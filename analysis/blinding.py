@@ -20,7 +20,13 @@ AMOUNTS = {
     "seconds": ("length", " s", 0.5),
     "first_move": ("time to the first move", " s", 0.2),
     "score": ("score", "", 0.05),
+    "points": ("score", " points", 0.05),
+    "frame_rate": ("frame rate", " a second", 5),
+    "dropped_frames": ("share of dropped frames", "%", 1),
+    "lag": ("lag", " ms", 30),
 }
+# Each game has its own scale, so the gap is a share of the largest value.
+RELATIVE = ("points",)
 KINDS = {
     "resolution": "original resolution",
     "fps": "original frame rate",
@@ -29,7 +35,7 @@ KINDS = {
     "device": "input device",
 }
 # A control is meant to play unlike a person.
-BEHAVIOUR = ("first_move", "score")
+BEHAVIOUR = ("first_move", "score", "points")
 
 
 class Finding(NamedTuple):
@@ -79,6 +85,8 @@ def _amounts(
 ) -> Iterator[Finding]:
     topic, unit, noticeable = AMOUNTS[column]
     ours, theirs = ours.astype(float), theirs.astype(float)
+    if column in RELATIVE:
+        noticeable *= max(ours.abs().max(), theirs.abs().max())
     above = (np.sign(np.subtract.outer(theirs.to_numpy(), ours.to_numpy())).mean() + 1) / 2
     if max(above, 1 - above) >= SEPARATION and abs(theirs.median() - ours.median()) >= noticeable:
         yield Finding(

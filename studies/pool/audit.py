@@ -24,7 +24,8 @@ def alike_in(study: Study) -> list[str]:
 
 def _pool_of(study: Study) -> tuple[pd.DataFrame, str, str | None]:
     members = analysed_members(study).select_related("clip", "run__level")
-    members = members.defer("run__keys", "run__hashes", "run__events", "run__path", "run__measures")
+    large = "keys", "hashes", "log", "events", "path", "measures"
+    members = members.defer(*(f"run__{field}" for field in large))
     clips = pd.DataFrame(map(_row, members), columns=["source", "player", *AMOUNTS, *KINDS])
     return (clips, HUMAN, study.design.pool.control_source if study.design.pool else None)
 
@@ -32,6 +33,7 @@ def _pool_of(study: Study) -> tuple[pd.DataFrame, str, str | None]:
 def _row(member: Member) -> dict[str, object]:
     run, clip = member.run, member.video
     original, start = clip.original or {}, clip.start_tick / TICKS_PER_SECOND
+    score, is_filmed = run.score or {}, run.dropped_frames is not None
     return {
         "source": member.source,
         "player": member.player or None,
@@ -44,5 +46,10 @@ def _row(member: Member) -> dict[str, object]:
         "device": None if original else run.device or "keyboard",
         # A wait that is over before the clip begins is never seen.
         "first_move": run.first_move and max(run.first_move - start, 0),
-        "score": run.score["collection"] if run.score else None,
+        "score": score.get("collection"),
+        "points": score.get("points"),
+        # A clip that is drawn from a replay does not show how fast the player's screen was.
+        "frame_rate": run.fps if is_filmed else None,
+        "dropped_frames": run.dropped_frames and run.dropped_frames * 100,
+        "lag": run.lag_ms,
     }

@@ -3,6 +3,7 @@ from django.db import transaction
 from jobs.queue import enqueue
 from replays.clips import order_clip
 from replays.games import GameError
+from replays.games.interface import POINTS
 from replays.games.registry import game_named
 from replays.models import HUMAN, Run
 from replays.overlays import Overlays
@@ -90,15 +91,22 @@ def _ineligible(runs: list[Run], pool: Pool) -> tuple[str, str] | None:
             return run.source, f"the run was {' and '.join(run.flags)}"
         if len(run.keys) < (pool.start + pool.shortest) * TICKS_PER_SECOND:
             return run.source, f"the run was too short for a clip of {pool.shortest} s"
-        gap = abs(_collection(run) - _collection(runs[0]))
         # The control is meant to stand out, and would otherwise cost nearly every set.
-        if pool.match_score and run.source != pool.control and gap > pool.match_score + 1e-9:
-            return run.source, f"its collection was not within {pool.match_score:g} of the human's"
+        is_matched = pool.match_score and run.source not in (HUMAN, pool.control)
+        if is_matched and (mismatch := _mismatch(run, runs[0], pool.match_score or 0)):
+            return run.source, mismatch
     return None
 
 
-def _collection(run: Run) -> float:
-    return float(run.score["collection"]) if run.score else 0
+def _mismatch(run: Run, human: Run, within: float) -> str | None:
+    if not (scores := game_named(run.game).scores):
+        return None
+    if not (run.score and human.score):
+        return "its score could not be matched, as it or the human has none"
+    if abs(run.score[scores[0]] - human.score[scores[0]]) <= within + 1e-9:
+        return None
+    what = "points were" if scores == POINTS else "collection was"
+    return f"its {what} not within {within:g} of the human's"
 
 
 def _order_clips(clip_set: ClipSet, runs: list[Run], pool: Pool) -> None:

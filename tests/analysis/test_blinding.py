@@ -4,6 +4,7 @@ import pytest
 from analysis.blinding import audit
 
 ALIKE = {"seconds": 20, "first_move": 0.8, "score": 0.5, "resolution": "960x540", "fps": 30}
+ALIKE |= {"points": 200, "frame_rate": 60, "dropped_frames": 0, "lag": 40}
 
 
 def pool(players=6, **agents):
@@ -20,6 +21,7 @@ def topics(clips, **options):
 
 
 def test_a_matched_pool_passes_and_so_do_unnoticeable_or_unknown_differences():
+    assert topics(pool(points=199, frame_rate=59.9)) == []
     assert topics(pool()) == topics(pool(score=0.51)) == topics(pool(fps=None)) == []
 
 
@@ -27,6 +29,10 @@ def test_a_matched_pool_passes_and_so_do_unnoticeable_or_unknown_differences():
     ("change", "topic"),
     [
         ({"seconds": 31}, "length"),
+        ({"points": -20}, "score"),
+        ({"frame_rate": 30}, "frame rate"),
+        ({"dropped_frames": 4}, "share of dropped frames"),
+        ({"lag": 120}, "lag"),
         ({"first_move": 0.0}, "time to the first move"),
         ({"score": 0.9}, "score"),
         ({"resolution": "1280x720"}, "original resolution"),
