@@ -5,12 +5,11 @@ A study file or a request only ever picks from these.
 
 import os
 import re
-import runpy
 from functools import cache
 from importlib.metadata import entry_points
-from pkgutil import resolve_name
 from typing import Any
 
+from analysis import own_code
 from replays.games import GameError
 from replays.games.interface import Game
 
@@ -39,11 +38,12 @@ def game_named(name: str) -> Game[Any]:
 
 def _load(origin: str) -> Game[Any]:
     """From `package.module:Class` or `path/to/file.py:Class`."""
-    file, _, name = origin.rpartition(":")
     try:
-        game = (runpy.run_path(file)[name] if file.endswith(".py") else resolve_name(origin))()
+        game = own_code.load(origin)()
         if not (isinstance(game, Game) and re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,49}", game.name)):
             raise TypeError("expected a subclass of Game, with a lower-case name")
+    except own_code.LoadError as error:
+        raise GameError(f"The game {origin} cannot be loaded: {error}") from error
     except Exception as error:
         raise GameError(f"The game {origin} cannot be loaded: {error!r}") from error
     needed = ["frames", *(["setups", "replay"] if game.Settings else [])]

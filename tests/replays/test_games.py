@@ -136,7 +136,7 @@ def is_written_down(game, run):
 @pytest.mark.parametrize(
     ("origins", "said"),
     [
-        ("missing.py:Game", "missing.py:Game cannot be loaded: FileNotFoundError"),
+        ("missing.py:Game", "missing.py:Game cannot be loaded: there is no file"),
         ("pathlib:Path", "expected a subclass of Game"),
         (f"{corridor.ORIGIN},{corridor.FOLDER}/./corridor.py:Corridor", "another game is named"),
     ],
