@@ -10,10 +10,11 @@ from analysis.errors import NotEstimable
 from analysis.frames import labelled
 
 Row = dict[str, float | None]
-TESTS = ("u", "rank_biserial", "p_collection", "p_completion")
 
 
-def compare_scores(runs: pd.DataFrame, group: str, baseline: Hashable) -> pd.DataFrame:
+def compare_scores(
+    runs: pd.DataFrame, group: str, baseline: Hashable, score: str = "collection"
+) -> pd.DataFrame:
     """Each value of the column `group` against the baseline, which is the first row.
 
     A unit (a participant, or an agent's run) counts once in a group, with its median collection
@@ -26,17 +27,20 @@ def compare_scores(runs: pd.DataFrame, group: str, baseline: Hashable) -> pd.Dat
         p_collection_holm, p_completion_holm    each adjusted over the groups
 
     Tests are None for the baseline, and with under two units on either side. Runs with an empty
-    cell are left out.
+    cell are left out. Another `score`, on any scale, takes the place of collection, also in the
+    columns' names, and comes without completion.
     """
-    rows = runs.reindex(columns=["unit", "collection", "completion"]).astype(
-        {"collection": float, "completion": float}
-    )
+    completes = score == "collection"
+    values = [score, *["completion"] * completes]
+    tests = ["u", "rank_biserial", *(f"p_{name}" for name in values)]
+    rows = runs.reindex(columns=["unit", *values]).astype(dict.fromkeys(values, float))
     rows = rows.assign(group=runs.get(group)).dropna()
     if not (rows["group"] == baseline).any():
         raise NotEstimable(f"There are no runs of {baseline} to compare with.")
-    units = rows.groupby(["group", "unit"]).agg(
-        collection=("collection", "median"), rate=("completion", "mean"), runs=("unit", "size")
-    )
+    by_unit = rows.groupby(["group", "unit"])
+    units = by_unit.agg(score=(score, "median"), runs=("unit", "size"))
+    if completes:
+        units["rate"] = by_unit["completion"].mean()
     groups: dict[Hashable, pd.DataFrame] = dict(list(units.groupby(level="group")))
     base = groups[baseline]
     table: dict[Hashable, Row] = {}
@@ -45,9 +49,9 @@ def compare_scores(runs: pd.DataFrame, group: str, baseline: Hashable) -> pd.Dat
         table[name] = {
             "units": len(its),
             "runs": int(its["runs"].sum()),
-            "median_collection": float(its["collection"].median()),
-            "completion_rate": float(its["rate"].mean()),
-            **(_tests(its, base) if tested else dict.fromkeys(TESTS)),
+            f"median_{score}": float(its["score"].median()),
+            **({"completion_rate": float(its["rate"].mean())} if completes else {}),
+            **(_tests(its, base, score) if tested else dict.fromkeys(tests)),
         }
     adjust_together(list(table.values()))
     return labelled(table, group)
@@ -55,7 +59,8 @@ def compare_scores(runs: pd.DataFrame, group: str, baseline: Hashable) -> pd.Dat
 
 def adjust_together(rows: Sequence[Row]) -> None:
     """Sets the adjusted p-values of rows of `compare_scores`, taken as one family."""
-    for test in "p_collection", "p_completion":
+    names = rows[0] if rows else ()
+    for test in [name for name in names if name.startswith("p_") and not name.endswith("_holm")]:
         adjusted = holm({at: row[test] for at, row in enumerate(rows)})
         for at, row in enumerate(rows):
             row[f"{test}_holm"] = adjusted.get(at)
@@ -70,14 +75,14 @@ def holm(p_values: Mapping[Hashable, float | None]) -> dict[Hashable, float]:
     return adjusted
 
 
-def _tests(units: pd.DataFrame, base: pd.DataFrame) -> Row:
-    u, p = scipy.stats.mannwhitneyu(units["collection"].to_numpy(), base["collection"].to_numpy())
-    all_tied = pd.concat([units, base])["collection"].nunique() == 1
+def _tests(units: pd.DataFrame, base: pd.DataFrame, score: str) -> Row:
+    u, p = scipy.stats.mannwhitneyu(units["score"].to_numpy(), base["score"].to_numpy())
+    all_tied = pd.concat([units, base])["score"].nunique() == 1
     return {
         "u": float(u),
         "rank_biserial": float(2 * u / (len(units) * len(base)) - 1),
-        "p_collection": 1.0 if all_tied else float(p),
-        "p_completion": _completion_p(units, base),
+        f"p_{score}": 1.0 if all_tied else float(p),
+        **({"p_completion": _completion_p(units, base)} if "rate" in units else {}),
     }
 
 

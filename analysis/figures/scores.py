@@ -1,4 +1,4 @@
-"""How much was collected."""
+"""How much was scored. `score` names a column: collection, which is a share, or points."""
 
 from collections.abc import Mapping
 from html import escape
@@ -13,30 +13,32 @@ from analysis.skill import SkillGroups
 # More would hide the box.
 MOST_POINTS = 300
 
-_SHARE = {"range": [-0.02, 1.02], "tickformat": ".0%", "gridcolor": LINE, "zeroline": False}
+_SHARE = "collection"
 
 
 def by_source(
-    runs: pd.DataFrame, names: Mapping[str, str], colours: Mapping[str, str]
+    runs: pd.DataFrame, names: Mapping[str, str], colours: Mapping[str, str], score: str = _SHARE
 ) -> go.Figure:
-    return _rows(
-        [
-            _box(its["collection"], name, colours[source])
-            for source, name in names.items()
-            if len(its := runs[runs["source"] == source])
-        ]
-    )
+    boxes = [
+        _box(its[score], name, colours[source])
+        for source, name in names.items()
+        if len(its := runs[runs["source"] == source])
+    ]
+    return _rows(boxes, _axis(score, score))
 
 
-def by_group(runs: pd.DataFrame, group: str, colour: str) -> go.Figure:
-    return _rows([_box(its["collection"], str(name), colour) for name, its in runs.groupby(group)])
+def by_group(runs: pd.DataFrame, group: str, colour: str, score: str = _SHARE) -> go.Figure:
+    boxes = [_box(its[score], str(name), colour) for name, its in runs.groupby(group)]
+    return _rows(boxes, _axis(score, score))
 
 
-def by_level(runs: pd.DataFrame, names: Mapping[str, str], colours: Mapping[str, str]) -> go.Figure:
+def by_level(
+    runs: pd.DataFrame, names: Mapping[str, str], colours: Mapping[str, str], score: str = _SHARE
+) -> go.Figure:
     boxes = [
         go.Box(
             x=[escape(level) for level in its["level"]],
-            y=its["collection"].round(3).tolist(),
+            y=_rounded(its[score]),
             name=escape(name),
             marker={"color": colours[source], "size": 4},
             line_width=1.5,
@@ -51,7 +53,7 @@ def by_level(runs: pd.DataFrame, names: Mapping[str, str], colours: Mapping[str,
         showlegend=True,
         margin={"l": 70, "r": 20, "t": 30, "b": 40},
         xaxis={"type": "category", "categoryorder": "category ascending", "automargin": True},
-        yaxis=_SHARE | {"title": {"text": "Collection"}},
+        yaxis=_axis(score, score),
     )
 
 
@@ -61,6 +63,7 @@ def skill(
     agents: Mapping[str, float],
     names: Mapping[str, str],
     colours: Mapping[str, str],
+    score: str = _SHARE,
 ) -> go.Figure:
     """Each player's mean and each agent's, over a band for each group."""
     human = next(iter(names))
@@ -71,12 +74,14 @@ def skill(
             x=[mean],
             y=[escape(names[source])],
             marker={"color": colours[source], "size": 13, "symbol": "diamond"},
-            hovertemplate="%{x:.0%}<extra></extra>",
+            hovertemplate="%{x}<extra></extra>",
         )
         for source, mean in agents.items()
     ]
-    figure = _rows(marks, "Mean collection", top=28)
-    edges = (-0.02, *groups.bounds, 1.02)
+    means = [0, 1] if score == _SHARE else [*players, *agents.values()]
+    room = (max(means) - min(means)) * 0.02
+    edges = (min(means) - room, *groups.bounds, max(means) + room)
+    figure = _rows(marks, _axis(score, f"mean {score}") | {"range": [edges[0], edges[-1]]}, top=28)
     for number in range(groups.k):
         low, high = edges[number : number + 2]
         shade = "#fff" if number % 2 else "#eef0f4"
@@ -88,7 +93,7 @@ def skill(
 
 def _box(scores: pd.Series, name: str, colour: str) -> go.Box:
     return go.Box(
-        x=scores.round(3).tolist(),
+        x=_rounded(scores),
         name=escape(name),
         boxpoints="all" if len(scores) <= MOST_POINTS else "outliers",
         pointpos=0,
@@ -99,12 +104,21 @@ def _box(scores: pd.Series, name: str, colour: str) -> go.Box:
     )
 
 
-def _rows(traces: list[Any], unit: str = "Collection", top: int = 10) -> go.Figure:
+def _rounded(scores: pd.Series) -> list[float]:
+    return [float(f"{score:.7g}") for score in scores]
+
+
+def _axis(score: str, title: str) -> dict[str, Any]:
+    axis = {"title": {"text": title.capitalize()}, "gridcolor": LINE, "zeroline": False}
+    return axis | ({"range": [-0.02, 1.02], "tickformat": ".0%"} if score == _SHARE else {})
+
+
+def _rows(traces: list[Any], axis: dict[str, Any], top: int = 10) -> go.Figure:
     return chart(
         traces,
         showlegend=False,
         height=60 + top + 52 * len(traces),
         margin={"l": 10, "r": 20, "t": top, "b": 50},
-        xaxis=_SHARE | {"title": {"text": unit}},
+        xaxis=axis,
         yaxis=NAMES | {"showgrid": False},
     )
