@@ -6,17 +6,21 @@ from django import forms
 from django.conf import settings
 from django.utils.text import Truncator, capfirst
 from pydantic import ValidationError
+from pydantic_core import to_jsonable_python
 
 from console.editor.inputs import RowsInput, Ticks, bare, field_for, is_part
-from console.editor.places import SECTIONS, TYPES, Content, class_of, find
+from console.editor.places import SECTIONS, TYPES, Content, class_of
 from console.editor.problems import problems
 from console.editor.recruiters import all_in_one
-from console.editor.words import plain, words_for
-from replays.games.registry import DEFAULT, game_named
+from console.editor.words import is_setting, plain, words_for
+from replays.games.interface import SHARES
+from replays.games.registry import DEFAULT, games
 from replays.schema import Part
 from studies.design.amendments import is_wording
 from studies.design.parsing import Location
+from studies.design.pool import NO_CONTROL, Pool, Shown
 from studies.design.schema import Design
+from studies.design.starter import CONTROL
 from studies.design.steps import Questionnaire, ready_blocks
 
 # Fixed, or edited on other pages.
@@ -37,7 +41,7 @@ class PartForm(forms.Form):
     clashed = False
 
     def __init__(
-        self, content: Content, location: Location, part: Content, opened: set[str], data: Any
+        self, design: Design, location: Location, part: Content, opened: set[str], data: Any
     ) -> None:
         super().__init__(data, use_required_attribute=False)
         self.location, self.headings = location, {"": ""}
@@ -46,17 +50,19 @@ class PartForm(forms.Form):
         if location == ("play",):
             for name in OF_JUDGES_ALONE:
                 del self.fields[name]
+        if kind is Pool:
+            self._fit_pool(design, part)
         if kind is Questionnaire:
             choices = [(name, plain(name)) for name in ready_blocks()]
             self.fields["blocks"] = Ticks(
                 label="Add ready questions", choices=choices, initial=[], required=False
             )
-        if isinstance(languages := self.fields.get("languages"), Ticks):
+        if kind is Design and isinstance(languages := self.fields["languages"], Ticks):
             known = dict(settings.LANGUAGES)
             languages.choices = [
                 (code, known.get(code, code)) for code, _ in languages.widget.choices
             ]
-        self.offers = _offers(content, location, part)
+        self.offers = _offers(design, location, part)
         for name, field in self.fields.items():
             field.disabled = is_frozen((*location, *name.split(".")), opened)
             # It may be another recruiter's. The schema asks for those of the chosen one.
@@ -65,8 +71,9 @@ class PartForm(forms.Form):
     def _add(self, part: type[Part], values: Content, prefix: str) -> None:
         for name in sorted(part.model_fields, key=LAST.__contains__):
             info = part.model_fields[name]
-            kind = all_in_one() if name == "recruiter" else bare(info.annotation)
-            if not prefix and name in {*ELSEWHERE, "type", "game"}:
+            own = is_setting(part, name)
+            kind = all_in_one() if name == "recruiter" and not own else bare(info.annotation)
+            if not (prefix or own) and name in {*ELSEWHERE, "type", "game"}:
                 continue
             if is_part(kind):
                 self.headings[prefix + name] = words_for(part, name).label
@@ -75,7 +82,25 @@ class PartForm(forms.Form):
                 default = (
                     None if info.is_required() else info.get_default(call_default_factory=True)
                 )
-                self.fields[prefix + name] = field_for(part, name, values.get(name, default))
+                value = values.get(name, to_jsonable_python(default))
+                self.fields[prefix + name] = field_for(part, name, value)
+
+    def _fit_pool(self, design: Design, pool: Content) -> None:
+        """Leaves out the boxes that mean nothing to the study's game."""
+        if not (game := design.installed_game):
+            return
+        applies = {f"show.{name}": name in game.overlays for name in Shown.model_fields} | {
+            "agents": bool(design.play),
+            "recorded": game.takes_recordings,
+            "match_score": game.scores == SHARES,
+        }
+        for name in (name for name, does in applies.items() if not (does or pool.get(name))):
+            del self.fields[name]
+        if not game.overlays:
+            del self.headings["show"]
+        if design.play and game.name != DEFAULT:
+            del self.fields["uploaded"]
+            self.fields["agents"].help_text = "One a line."
 
     def groups(self) -> list[dict[str, Any]]:
         return [
@@ -154,14 +179,18 @@ def is_frozen(location: Location, opened: set[str]) -> bool:
     return not is_wording(tuple(map(str, location)))
 
 
-def _offers(content: Content, location: Location, part: Content) -> dict[str, list[str]]:
+def _offers(design: Design, location: Location, part: Content) -> dict[str, list[str]]:
     """Values that a click fills in."""
-    design = Design.model_validate(content)
-    return game_named(part.get("game", DEFAULT)).offers(part) | {
-        "agents": design.game.agents(),
-        "control": ["none", *(find(part, ("uploaded",)) or ["random"])],
+    phase = design.phases.get(str(location[0])) if location else None
+    conditions = {"only": phase.conditions if phase else []}
+    if part.get("type") == "play":
+        game = games().get(part.get("game", DEFAULT))
+        return (game.offers(part) if game else {}) | conditions
+    agents = design.installed_game.agents() if design.installed_game else []
+    return conditions | {
+        "agents": agents,
+        "control": [NO_CONTROL, *(part.get("uploaded") or [CONTROL] * (CONTROL in agents))],
         "sources": design.pool.sources if design.pool else [],
-        "only": find(content, (*location[:1], "conditions")) or [],
         "accept": part.get("options", []),
         "correct": part.get("options", []),
     }

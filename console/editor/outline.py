@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from pydantic import ValidationError
 
 from console.access import study_view
-from console.editor import places
+from console.editor import games, places
 from console.editor.forms import is_frozen
 from console.editor.places import SECTIONS, TYPES, Content, content_of, find
 from console.editor.problems import problems
@@ -33,6 +33,7 @@ def outline(request: HttpRequest, study: Study) -> HttpResponse:
 
 def outline_of(study: Study) -> list[dict[str, Any]]:
     content, opened = content_of(study.design), study.opened_phases
+    lacking = games.lacking_steps(study.design.installed_game)
     return [
         {
             "address": name,
@@ -40,7 +41,11 @@ def outline_of(study: Study) -> list[dict[str, Any]]:
             "part": content.get(name),
             "frozen": is_frozen((name, "steps"), opened),
             "steps": _entries(content, (name, "steps")),
-            "types": [(t, keyword(t)) for t in TYPES["steps"] if t not in NOT_ADDED.get(name, ())],
+            "types": [
+                (kind, keyword(kind))
+                for kind in TYPES["steps"]
+                if kind not in (*NOT_ADDED.get(name, ()), *lacking)
+            ],
         }
         for name, (title, _) in SECTIONS.items()
     ]
@@ -74,7 +79,7 @@ def _question_types(step: Content) -> list[tuple[str, str]]:
 
 def _summary(part: Content) -> str:
     if part["type"] == "play":
-        return f"{plain(part.get('challenge') or part['game'])} × {part['rounds']}"
+        return f"{part.get('game') or plain(part['challenge'])} × {part['rounds']}"
     if part["type"] == "judge":
         return f"{plain(part['trial'])} × {part['trials']}"
     return str(part.get("title") or part.get("text", ""))

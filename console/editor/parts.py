@@ -11,13 +11,15 @@ from django.urls import reverse
 from pydantic import ValidationError
 
 from console.access import study_view
-from console.editor import places, recruiters
-from console.editor.forms import PartForm
+from console.editor import games, places, recruiters
+from console.editor.forms import PartForm, is_frozen
 from console.editor.outline import outline_of, version_in
 from console.editor.places import TYPES, Content, content_of, find, follow, put
 from console.editor.saving import is_saved, save, warn_of_lost_translations
+from replays.games.registry import DEFAULT
 from studies.design.parsing import Location, StudyError
 from studies.design.schema import Design
+from studies.design.starter import first_agents, first_window, play_step, shortest_round
 from studies.models import Study
 
 DEBRIEF = {"type": "debrief", "text": "Thank you for taking part."}
@@ -33,23 +35,35 @@ FIRST_QUESTION = {"id": "comments", "type": "text", "text": "Is there anything y
 class Edit:
     """A part as it was in the version that the researcher began from."""
 
-    def __init__(self, base: Content, address: str, added_type: str) -> None:
+    def __init__(self, design: Design, address: str, added_type: str, game: str) -> None:
+        """`game` is one that a play step is to have instead of its own."""
+        base = content_of(design)
         self.base, self.location = base, places.location_of(address)
         self.part: Content = find(base, self.location)
         last = self.location[-1] if self.location else ""
         self.is_new = last in TYPES or self.part is None
         if self.part is None and last in NEW_SECTIONS:
-            self.part = NEW_SECTIONS[last]
+            self.part = NEW_SECTIONS[last] | (_first_pool(design) if last == "pool" else {})
         elif last in TYPES and self.part is not None and added_type in TYPES[str(last)]:
             names = {places.name_of(each) for each in self.part}
             free = (f"{added_type}-{n}" if n > 1 else added_type for n in range(1, len(names) + 2))
             self.location += (len(self.part),)
             self.part = {"type": added_type, "id": next(n for n in free if n not in names)}
             if added_type == "play":
-                played = find(base, ("play", "steps")) or []
-                self.part |= next(({"game": s["game"]} for s in played if "game" in s), {})
+                own = design.play and design.play.scored[0].game
+                if chosen := games.playable().get(game or own or DEFAULT):
+                    self.part = play_step(chosen, **self.part)
         elif self.is_new:
             raise Http404
+        self.plays = self.part.get("type") == "play"
+        changes_game = self.plays and not self.is_new and game != games.game_of(self.part)
+        self.game = games.playable().get(game) if changes_game else None
+        # What else another game changes in the design.
+        self.consequences: list[str] = []
+        if self.game:
+            content = deepcopy(base)
+            self.part = find(content, self.location)
+            self.consequences = games.switch(content, self.location, self.game)
 
     def place_in(self, content: Content) -> Location:
         """Finds the part in the latest content, or adds it there."""
@@ -66,6 +80,11 @@ class Edit:
             at = len(siblings) - (found[-1] == "steps")
             siblings.insert(at, dict(self.part))
             found += (at,)
+        elif self.game and games.game_of(step := find(content, found)) != self.game.name:
+            games.switch(content, found, self.game)
+            # Steps before it may have been removed.
+            at = next(at for at, each in enumerate(find(content, found[:-1])) if each is step)
+            found = (*found[:-1], at)
         return found
 
     def change(self, part: Content, changes: dict[Location, Any]) -> None:
@@ -80,21 +99,27 @@ class Edit:
             part["questions"] = [FIRST_QUESTION]
 
 
+def _first_pool(design: Design) -> Content:
+    """Ours has too many agents to choose for the researcher."""
+    if not (design.play and design.play.scored[0].game) or design.play.missing_game:
+        return {}
+    return first_agents(design.game) | first_window(shortest_round(design.play.scored))
+
+
 @study_view
 def edit(request: HttpRequest, study: Study, address: str) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
     number = version_in(request) if data else study.version.number
     design = get_object_or_404(study.versions, number=number).design
-    base = content_of(design)
-    work = Edit(base, address, request.GET.get("type", ""))
+    work = Edit(design, address, request.GET.get("type", ""), request.GET.get("game", ""))
     # As when the form was shown: what was typed before a phase opened is refused, not ignored.
     opened = set(data.getlist("opened")) if data else study.opened_phases
-    form = PartForm(base, work.location, work.part, opened, data)
+    form = PartForm(design, work.location, work.part, opened, data)
     seen = data.get("seen", "") if data else ""
     if data and form.is_valid():
         if (saved := _save(study, design, work, form, seen)) is not None:
             latest = study.versions.latest("number").number
-            if latest == number or not (work.is_new or form.has_changed()):
+            if latest == number or not (work.is_new or work.game or form.has_changed()):
                 messages.success(request, "There was nothing to change.")
             else:
                 messages.success(request, f"Saved as version {latest}.")
@@ -109,7 +134,11 @@ def edit(request: HttpRequest, study: Study, address: str) -> HttpResponse:
         "outline": outline_of(study),
         "here": "" if work.is_new else here,
         "step": "/".join(here.split("/")[:3]),
-        "preview": None if work.is_new else _preview_url(study, work.location),
+        "games": _other_games(work, opened),
+        "game": work.plays and games.game_of(work.part),
+        "changes_game": bool(work.game),
+        "consequences": work.consequences,
+        "preview": None if work.is_new or work.game else _preview_url(study, work.location),
         "is_new": work.is_new,
         "version": number,
         "seen": seen,
@@ -150,6 +179,12 @@ def _save(study: Study, base: Design, work: Edit, form: PartForm, seen: str) -> 
         stored = content_of(study.versions.latest("number").design)
         return follow(location, content, stored) or location[:1]
     return None
+
+
+def _other_games(work: Edit, opened: set[str]) -> list[str]:
+    if not work.plays or is_frozen((*work.location, "game"), opened):
+        return []
+    return [name for name in games.playable() if name != games.game_of(work.part)]
 
 
 def _preview_url(study: Study, location: Location) -> str | None:

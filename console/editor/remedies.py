@@ -55,6 +55,17 @@ REMEDIES = [
         "Judging needs a Judge clips step that is not practice, so keep one. "
         "Tick “This is practice” in each of its Play steps.",
     ),
+    (
+        "expected one game in all",
+        "practice",
+        "the Play steps that are not practice must have one game. Tick “This is practice”, or "
+        "change the game of a step that is already there, and the rest follow.",
+    ),
+    (
+        r"play.steps: (.*) (?:has no tutorial|cannot show a run again)",
+        "",
+        r"\1 has no such step. Use Instructions or a Questionnaire instead.",
+    ),
     # Playing
     (r"(?s)levels: in the text of .*?, (.*)", "levels", r"mend the level's text: \1"),
     (
@@ -129,7 +140,7 @@ REMEDIES = [
     (
         "uploaded: videos cannot be mixed",
         "uploaded agents recorded match_score",
-        "uploaded videos cannot be mixed or matched with runs of our game. Empty this, or else "
+        "uploaded videos cannot be mixed or matched with runs played here. Empty this, or else "
         "what it clashes with: “Agents in uploaded videos”, or the other agents and “Match scores "
         "within”.",
     ),
@@ -143,8 +154,8 @@ REMEDIES = [
     (
         r"pool.start: (.*)",
         "start seconds least_seconds difficulty challenge",
-        r"\1. Lower the pool's “Clips start at second” or “Shortest clip”, or raise the step's "
-        "“Seconds a round”.",
+        r"\1. Lower the pool's “Clips start at second” or “Shortest clip”, or make the Play step's "
+        "rounds longer.",
     ),
     (
         r"a judge's (\d+) trials needs .* allow only (\d+)",
@@ -165,6 +176,6 @@ REMEDIES = [
         "pool.uploaded: ",
         "uploaded",
         "a study of uploaded videos has Judging and no Playing. For videos, make a new study from "
-        "“Videos of your own game”; for our game, from another template.",
+        "“Videos of your own game”; for a game that is played here, from another template.",
     ),
 ]

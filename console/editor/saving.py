@@ -37,20 +37,19 @@ def warn_of_lost_translations(request: HttpRequest, study: Study) -> None:
 
 
 def _design_after(base: Design, content: Content) -> Design:
-    return completed(_without_try_out(content) if _has_default_try_out(base, content) else content)
+    before, steps = content_of(base), ("judge", "steps")
+    follows = find(content, steps) == find(before, steps) and has_default_try_out(before)
+    return completed(without_try_out(content) if follows else content)
 
 
-def _has_default_try_out(old: Design, content: Content) -> bool:
+def has_default_try_out(content: Content) -> bool:
     """Until they are edited, the judges' tutorial and practice follow the players' game."""
-    before = content_of(old)
-    if not old.judge or find(content, ("judge", "steps")) != before["judge"]["steps"]:
-        return False
     with suppress(ValidationError):
-        return content_of(completed(_without_try_out(before))) == before
+        return "judge" in content and content_of(completed(without_try_out(content))) == content
     return False
 
 
-def _without_try_out(content: Content) -> Content:
+def without_try_out(content: Content) -> Content:
     content = deepcopy(content)
     judge = content["judge"]
     judge["steps"] = [step for step in judge["steps"] if not is_try_out(step)]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from django.utils.text import capfirst
 from pydantic import BaseModel
 
+from studies.design.playing import Playing
 from studies.design.recruiters import recruiters
 
 
@@ -60,7 +61,7 @@ FIELDS = {
     "try_the_game": Words("Judges try the game first", "Adds a tutorial and a practice run."),
     "agents": Words("Agents", "+hands gives human timing. Saving pins their versions."),
     "recorded": Words("Agents that run elsewhere", "You bring their recordings."),
-    "uploaded": Words("Agents in uploaded videos", "For a study of another game."),
+    "uploaded": Words("Agents in uploaded videos", "For a game that is played elsewhere."),
     "control": Words("Control", "A source that is plainly a machine. It joins the agents."),
     "sets": Words("Sets", "How many human runs to take. Empty for all."),
     "match_score": Words("Match scores within", "A share, such as 0.2. Empty keeps every set."),
@@ -119,9 +120,14 @@ def keyword(name: str) -> str:
     return NAMES.get(name, capfirst(own.label) if (own := recruiters().get(name)) else plain(name))
 
 
+def is_setting(part: type[BaseModel], name: str) -> bool:
+    """Whether it is a game's own field, whose name may mean something else to us."""
+    return issubclass(part, Playing) and name not in Playing.model_fields
+
+
 def words_for(part: type[BaseModel], name: str) -> Words:
     """A field's own title and description come first."""
-    if (info := part.model_fields[name]).title or info.description:
+    if (info := part.model_fields[name]).title or info.description or is_setting(part, name):
         return Words(info.title or plain(name), info.description or "")
     keys = [*(f"{each.__name__}.{name}" for each in part.__mro__), name]
     return next((FIELDS[key] for key in keys if key in FIELDS), Words(plain(name)))

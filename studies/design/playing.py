@@ -67,6 +67,12 @@ class Playing(BaseStep):
     def adapter(self) -> Game[Any]:
         return game_named(self.game or DEFAULT)
 
+    @property
+    def is_verified(self) -> bool:
+        """Whether its runs are checked by replay. Of a game that is gone, nothing is claimed."""
+        game = games().get(self.game or DEFAULT)
+        return bool(game and game.verifies(self))
+
     @cached_property
     def setups(self) -> list[Setup]:
         """One for each level."""

@@ -5,15 +5,15 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
-from replays.games.interface import Game
-from replays.games.registry import DEFAULT, UPLOADS, game_named
+from replays.games.interface import SHARES, Game
+from replays.games.registry import DEFAULT, UPLOADS, game_named, games
 from replays.models import HUMAN
 from replays.schema import Part, require_distinct
 from studies.design.base import Line, Markdown, Name, is_new, listed
 from studies.design.judging import Judging
 from studies.design.phases import JudgePhase, PhaseDesign, PlayPhase
 from studies.design.playing import Playing
-from studies.design.pool import Pool, completed
+from studies.design.pool import NO_CONTROL, Pool, completed
 from studies.design.steps import Commentary, Step, Tutorial
 from studies.design.translations import Language, Translation
 
@@ -64,6 +64,9 @@ class Design(Part):
     def _completed_pool(cls, pool: Any, info: ValidationInfo) -> Any:
         if not (is_new(info) and isinstance(pool, dict)):
             return pool
+        if "play" not in info.data:
+            # It has an error of its own, so nothing says which game these agents are of.
+            return pool | {"control": NO_CONTROL}
         return completed(pool, _game_of(info.data.get("play")))
 
     @field_validator("judge")
@@ -71,7 +74,7 @@ class Design(Part):
     def _completed(cls, judge: JudgePhase | None, info: ValidationInfo) -> JudgePhase | None:
         """A new design spells out its defaults, so that what is stored is what judges get."""
         play, pool = info.data.get("play"), info.data.get("pool")
-        if not (judge and pool and is_new(info)):
+        if not (judge and pool and is_new(info) and "play" in info.data):
             return judge
         steps = [
             _pinned(step, pool, _game_of(play)) if isinstance(step, Judging) else step
@@ -112,6 +115,11 @@ class Design(Part):
     def game(self) -> Game[Any]:
         """That of the clips."""
         return _game_of(self.play) if self.play else game_named(UPLOADS)
+
+    @property
+    def installed_game(self) -> Game[Any] | None:
+        """For the pages that must open even if the game is gone."""
+        return games().get((self.play.scored[0].game or DEFAULT) if self.play else UPLOADS)
 
     @property
     def phases(self) -> dict[str, PhaseDesign]:
@@ -156,6 +164,8 @@ def _check_fit(play: PlayPhase, pool: Pool | None) -> None:
         return
     if pool.recorded and not game.takes_recordings:
         raise ValueError(f"pool.recorded: {game.name} takes no recordings")
+    if pool.match_score and game.scores != SHARES:
+        raise ValueError(f"pool.match_score: {game.name} gives no score from 0 to 1 to match by")
     for step in play.scored:
         setup = min(step.setups, key=lambda each: each.seconds)
         for name in pool.agents:

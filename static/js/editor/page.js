@@ -18,7 +18,9 @@ function showWhatApplies() {
   for (const name of type ? Object.values(used).flat() : []) {
     showIf(used[type].includes(name), `recruiter.${name}`, kept.includes(name));
   }
-  showIf(form.elements.challenge?.value === "sneak", "guards");
+  if (form.elements["guards.guard_speed"]) {
+    showIf(form.elements.challenge?.value === "sneak", "guards");
+  }
 }
 
 function empty(row) {
