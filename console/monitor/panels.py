@@ -7,11 +7,13 @@ from django.template.loader import render_to_string
 
 from console.monitor import steps, tallies
 from studies.models import Study
+from studies.playing.failures import failures
 
 
 def panels(study: Study, now: datetime) -> dict[str, str]:
     contexts: dict[str, dict[str, Any]] = {
         "files": {},
+        "failures": {"failures": failures(study)},
         "steps": {"funnels": steps.funnels(study, now)},
         "present": {"people": steps.present(study, now), "limit": steps.PEOPLE_LISTED},
         "balance": {"groups": tallies.groups(study, now), "sources": tallies.clips(study, now)},

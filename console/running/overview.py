@@ -10,9 +10,12 @@ from django.utils import timezone
 
 from console.access import study_view
 from console.monitor import tallies
+from replays.models import Run
 from studies.lifecycle import NEXT_STATES, reopening_is_a_look
-from studies.models import Phase, Study
+from studies.models import Phase, Round, Study
+from studies.playing.failures import failures
 from studies.playing.outcomes import FLAG_MEANINGS, run_outcomes
+from studies.playing.verification import unverifiable
 from studies.pool.supply import is_out_of_clips
 from studies.recruiting.places import places_of
 from studies.teams.roles import studies_of
@@ -24,6 +27,7 @@ ACTIONS = {
     Phase.State.PAUSED: "Pause",
     Phase.State.CLOSED: "Close",
 }
+NOT_WHOLE = "The run's record is not whole or not sound. The player's page says why."
 
 
 @login_required
@@ -38,6 +42,7 @@ def study(request: HttpRequest, study: Study) -> HttpResponse:
         "study": study,
         "phases": [_summary(request, phase) for phase in study.phases.all()],
         "runs": _runs(study),
+        "failures": failures(study),
         "pool": _pool(study),
         "jobs": tallies.jobs(study, most_listed=30),
     }
@@ -61,16 +66,26 @@ def _pool(study: Study) -> dict[str, int]:
 def _runs(study: Study) -> dict[str, Any]:
     counted, uncounted = run_outcomes(study)
     columns = [counted, uncounted] if uncounted.runs else [counted]
+    replayed = _is_all_replayed(study)
+    meanings = FLAG_MEANINGS if replayed else FLAG_MEANINGS | {Run.Flag.UNVERIFIED: NOT_WHOLE}
     return {
+        "replayed": replayed,
         "columns": columns,
         "flags": [
             (flag, counts, meaning)
-            for flag, meaning in FLAG_MEANINGS.items()
+            for flag, meaning in meanings.items()
             if any(counts := [each.flags[flag] for each in columns])
         ],
         # Until someone who counts has played, the researcher is waiting for the pilot's sets.
         "for_sets": counted if counted.runs else uncounted,
     }
+
+
+def _is_all_replayed(study: Study) -> bool:
+    """The scored runs that were played, and those that are to come."""
+    scored = Round.objects.filter(participant__phase__study=study, purpose=Round.Purpose.SCORED)
+    steps = study.design.play.scored if study.design.play else []
+    return all(step.is_verified for step in steps) and not unverifiable(study, scored).exists()
 
 
 def _summary(request: HttpRequest, phase: Phase) -> dict[str, Any]:

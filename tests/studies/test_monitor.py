@@ -105,7 +105,7 @@ def test_more_participants_take_no_more_queries():
         with CaptureQueriesContext(connection) as queries:
             panels(study, now)
         counts.append(len(queries))
-    assert counts[0] == counts[1] <= 19
+    assert counts[0] == counts[1] <= 20
 
 
 def test_a_judge_is_tallied_but_no_source_or_rating_is_told_until_judging_closes():

@@ -22,9 +22,11 @@ def sentences(study: Study, pool: Pool) -> Iterator[str]:
         else:
             players = count(len({row.player for row in humans}), "player")
             agents = listed(source for source in clips if source != HUMAN)
+            filmed = analysed_members(study).filter(run__footage__isnull=False).exists()
+            made = "cut from films of the runs and encoded" if filmed else "rendered"
             yield (
                 f"The analysed pool held {count(len(humans), 'run')} by {players}, each matched "
-                f"on its level and seed with a run of {agents}, all rendered alike."
+                f"on its level and seed with a run of {agents}, all {made} alike."
             )
         if scripted := sum(row.clip_set__simulated for row in humans):
             yield f"A script stood in for the player in {scripted} of those runs."

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from replays.models import Run
+from studies.counted import analysed_runs
 from studies.design.playing import Playing
 from studies.findings.methods.steps import in_conditions, taken
 from studies.findings.methods.words import count, counts
 from studies.findings.play import players_rounds, runs_left_out
 from studies.models import Round, Study
+from studies.playing.verification import steps_played, unverifiable
 
 
 def sentences(study: Study) -> Iterator[str]:
@@ -19,9 +21,24 @@ def sentences(study: Study) -> Iterator[str]:
     if steps:
         left_out = runs_left_out(study)
         kept = rounds.count() - sum(number for _, number in left_out)
-        yield f"The analysis has {count(kept, 'run')} that replay had verified."
+        own = (
+            said for each in steps_played(study, played) for said in each.adapter.in_methods(each)
+        )
+        yield from dict.fromkeys(own)
+        recorded = unverifiable(study, played)
+        if not recorded.exists():
+            yield f"The analysis has {count(kept, 'run')} that replay had verified."
+        else:
+            number = recorded.filter(run__in=analysed_runs(study)).count()
+            yield f"The analysis has {count(kept, 'run')}. {_unverified(number, kept)}"
         if left_out:
             yield f"It leaves out {'; '.join(f'{number} {why}' for why, number in left_out)}."
+
+
+def _unverified(number: int, of: int) -> str:
+    if number == of:
+        return "Runs of this game cannot be verified by replay, and were taken as recorded."
+    return f"Replay verified {of - number}, and {number} could only be taken as recorded."
 
 
 def _described(step: Playing) -> str:
