@@ -22,7 +22,7 @@ from studies.errors import NotAllowed
 from studies.models import LogEntry, Phase, Study, Ticket
 from studies.naming import some_of
 from studies.recruiting import conditions, payments
-from studies.recruiting.bonuses import bonuses_of
+from studies.recruiting.bonuses import bonuses_of, why_not_by_score
 from studies.recruiting.comparing import compare
 from studies.recruiting.credit import ask_for_credit
 from studies.recruiting.earlier_studies import unknown_studies
@@ -54,8 +54,14 @@ class BonusForm(forms.Form):
 
     def __init__(self, phase: Phase, data: Any) -> None:
         super().__init__(data if "fixed" in data else None)
-        if not phase.design.scored:
+        self.not_by_score = why_not_by_score(phase.study) if phase.design.scored else ""
+        if self.not_by_score or not phase.design.scored:
             del self.fields["for_score"]
+
+    def clean(self) -> None:
+        """A link or a page from before the game was changed may still ask for it."""
+        if self.not_by_score and self.data.get("for_score", "").strip("0., "):
+            raise forms.ValidationError("Nothing is listed, since an amount for a score was given.")
 
 
 @study_view

@@ -7,8 +7,9 @@ from statistics import fmean
 from typing import NamedTuple
 from uuid import UUID
 
+from replays.games.interface import SHARES
 from replays.models import Run
-from studies.models import Recruit, Round
+from studies.models import Recruit, Round, Study
 
 CENT = Decimal("0.01")
 # Prolific advises no more in one payment.
@@ -17,7 +18,7 @@ LINES_A_LIST = 200
 
 class Bonuses(NamedTuple):
     amounts: dict[str, Decimal]
-    # They have no amount yet: a run of theirs waits to be verified.
+    # They have no amount yet: a run of theirs waits to be checked.
     waiting: list[Recruit]
     # They get only the fixed amount.
     unscored: list[Recruit]
@@ -37,6 +38,15 @@ class Bonuses(NamedTuple):
 class Scores(NamedTuple):
     means: dict[UUID | None, float]
     pending: set[UUID | None]
+
+
+def why_not_by_score(study: Study) -> str:
+    """Empty if a bonus can follow the score. A game that is gone has left its scores behind."""
+    game = study.design.installed_game
+    if not game or game.scores == SHARES:
+        return ""
+    gives = "points, with no perfect score to pay a share of" if game.scores else "no score"
+    return f"A bonus cannot follow the score here: {game.name} gives {gives}."
 
 
 def bonuses_of(recruits: Sequence[Recruit], fixed: Decimal, for_score: Decimal) -> Bonuses:
@@ -68,6 +78,7 @@ def scores_of(recruits: Sequence[Recruit]) -> Scores:
     for player, step, number, state, score in rows:
         if state != Run.State.CHECKED:
             pending.add(player)
-        elif score:
+        # Points have no perfect score to be a share of.
+        elif score and "full" in score:
             by_round[player][step, number] = score["full"]
     return Scores({player: fmean(theirs.values()) for player, theirs in by_round.items()}, pending)
