@@ -1,8 +1,9 @@
 """Tables and figures of scores, as plain JSON data.
 
 A table of runs has the columns source, unit (a player, or an agent's run), level, order,
-condition, collection, completion and in_pool (whether the agents played its level and seed).
-The first of `names` is the players' source.
+condition and in_pool (whether the agents played its level and seed). Its `score` is the column
+points, or else collection, which comes with completion. The first of `names` is the players'
+source.
 """
 
 from collections.abc import Mapping
@@ -19,12 +20,14 @@ Names = Mapping[str, str]
 Rows = list[dict[str, Any]]
 
 
-def present_challenge(runs: pd.DataFrame, names: Names, colours: Names) -> dict[str, Any]:
+def present_challenge(
+    runs: pd.DataFrame, score: str, names: Names, colours: Names
+) -> dict[str, Any]:
     human = next(iter(names))
     players, pool = runs[runs["source"] == human], runs[runs["in_pool"]]
 
     def against_players(of: pd.DataFrame, **more: object) -> Rows:
-        rows = {row["name"]: row for row in _compared(of, "source", human)}
+        rows = {row["name"]: row for row in _compared(of, score, "source", human)}
         return [
             rows[source] | {"label": name, "colour": colours[source]} | more
             for source, name in names.items()
@@ -50,37 +53,40 @@ def present_challenge(runs: pd.DataFrame, names: Names, colours: Names) -> dict[
     adjust_together(by_level)
     several = players["level"].nunique() > 1
     return {
+        "score": score,
         "has_agents": not pool.empty,
-        "constant": bool(runs["collection"].nunique() == 1 and len(runs) > 1),
+        "constant": bool(runs[score].nunique() == 1 and len(runs) > 1),
         "sources": table(players, pool),
-        "figure": figures.by_source(runs, names, colours).to_json(),
+        "figure": figures.by_source(runs, names, colours, score).to_json(),
         "levels": by_level if several else [],
-        "levels_figure": figures.by_level(runs, names, colours).to_json() if several else None,
+        "levels_figure": figures.by_level(runs, names, colours, score).to_json()
+        if several
+        else None,
         "factors": [
-            _between_players(players, factor, colours[human])
+            _between_players(players, score, factor, colours[human])
             for factor in ("order", "condition")
             if players[factor].nunique() > 1
         ],
     }
 
 
-def player_groups(players_runs: pd.DataFrame) -> SkillGroups:
-    return skill_groups(players_runs.groupby("unit")["collection"].mean())
+def player_groups(players_runs: pd.DataFrame, score: str) -> SkillGroups:
+    return skill_groups(players_runs.groupby("unit")[score].mean())
 
 
 def skill_label(group: int, k: int) -> str:
     return f"Skill {group + 1} of {k}"
 
 
-def present_skill(runs: pd.DataFrame, names: Names, colours: Names) -> dict[str, Any]:
+def present_skill(runs: pd.DataFrame, score: str, names: Names, colours: Names) -> dict[str, Any]:
     human = next(iter(names))
     players = runs[runs["source"] == human]
     try:
-        groups = player_groups(players)
+        groups = player_groups(players, score)
     except NotEstimable as error:
         return {"reason": str(error)}
-    means = players.groupby("unit")["collection"].mean()
-    of_agents = runs[runs["source"] != human].groupby("source")["collection"].mean()
+    means = players.groupby("unit")[score].mean()
+    of_agents = runs[runs["source"] != human].groupby("source")[score].mean()
     agents = {source: float(of_agents[source]) for source in names if source in of_agents}
     rows = [
         {
@@ -99,29 +105,34 @@ def present_skill(runs: pd.DataFrame, names: Names, colours: Names) -> dict[str,
         for number in range(groups.k)
         for its in [means[groups.labels == number]]
     ]
-    figure = figures.skill(means, groups, agents, names, colours)
-    return {"groups": rows, "index": groups.davies_bouldin[groups.k], "figure": figure.to_json()}
+    figure = figures.skill(means, groups, agents, names, colours, score)
+    return {
+        "score": score,
+        "groups": rows,
+        "index": groups.davies_bouldin[groups.k],
+        "figure": figure.to_json(),
+    }
 
 
-def _between_players(players: pd.DataFrame, factor: str, colour: str) -> dict[str, Any]:
+def _between_players(players: pd.DataFrame, score: str, factor: str, colour: str) -> dict[str, Any]:
     groups = players.groupby(factor)
     baseline = min(players[factor])
     # The tests take the groups to be different people.
     overlap = bool((players.groupby("unit")[factor].nunique() > 1).any())
     if overlap:
-        rows = [row for name, its in groups for row in _compared(its, factor, name)]
+        rows = [row for name, its in groups for row in _compared(its, score, factor, name)]
     else:
-        rows = _compared(players, factor, baseline)
+        rows = _compared(players, score, factor, baseline)
     return {
         "name": factor,
         "baseline": baseline,
         "rows": [row | {"label": row["name"]} for row in rows],
         "overlap": overlap,
         "levels_differ": len({frozenset(its["level"]) for _, its in groups}) > 1,
-        "figure": figures.by_group(players, factor, colour).to_json(),
+        "figure": figures.by_group(players, factor, colour, score).to_json(),
     }
 
 
-def _compared(runs: pd.DataFrame, group: str, baseline: Any) -> Rows:
-    table = compare_scores(runs.reset_index(drop=True), group, baseline)
+def _compared(runs: pd.DataFrame, score: str, group: str, baseline: Any) -> Rows:
+    table = compare_scores(runs.reset_index(drop=True), group, baseline, score)
     return [{"name": name} | {str(k): v for k, v in row.items()} for name, row in table.iterrows()]

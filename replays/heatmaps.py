@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 from django.db.models import QuerySet, TextField, Value
 from django.db.models.functions import Cast, Length
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from analysis.heatmaps import Grid, Table, standstills, tally
-from replays.games.registry import game_named
+from replays.games import GameError
+from replays.games.registry import DEFAULT, game_named
 from replays.models import HUMAN, Run, StoredLevel
 from replays.paths import SAMPLES_PER_SECOND, unpack
 from replays.units import EVENT_STEPS_PER_SQUARE, TICKS_PER_SECOND
@@ -21,6 +22,9 @@ from replays.units import EVENT_STEPS_PER_SQUARE, TICKS_PER_SECOND
 PRESENCE, PAUSES = "presence", "pauses"
 # The layers that come from a game's events.
 EVENTS = {"bumps": ("bump",), "pick-ups": ("pickup", "tag")}
+# After the name of any other kind of event, it names that kind's layer.
+OF_A_KIND = " events"
+MOST_KINDS = 30
 PICTURE_SIDE = 960
 
 
@@ -37,9 +41,24 @@ class Counts(NamedTuple):
     table: Table
 
 
-def layers_of(level: StoredLevel) -> list[str]:
+class Backdrop(NamedTuple):
+    uri: str
+    # Why it is only a grid, if it is.
+    lack: str = ""
+
+
+def layers_of(level: StoredLevel, runs: QuerySet[Run] | None = None) -> list[str]:
+    """A game that does not list its kinds of event has those that happened in `runs`."""
     given = set(game_named(level.game).event_kinds)
-    return [PRESENCE, PAUSES, *(layer for layer, kinds in EVENTS.items() if given & set(kinds))]
+    if not given and runs is not None:
+        happened = runs.filter(level=level).exclude(events=[]).values_list("events", flat=True)
+        given = {
+            kind for events in happened.iterator() for _, kind, x, *_ in events if x is not None
+        }
+    layers = [PRESENCE, PAUSES, *(layer for layer, kinds in EVENTS.items() if given & set(kinds))]
+    # The other events of our own game happen at set times or places.
+    others = [] if level.game == DEFAULT else sorted(given.difference(*EVENTS.values()))
+    return layers + [kind + OF_A_KIND for kind in others[:MOST_KINDS]]
 
 
 def with_paths(runs: QuerySet[Run]) -> QuerySet[Run]:
@@ -56,10 +75,13 @@ def count_places(
     """
     first = stretch.start * SAMPLES_PER_SECOND
     last = stretch.end and stretch.end * SAMPLES_PER_SECOND
+    kinds = (
+        () if layer in (PRESENCE, PAUSES) else EVENTS.get(layer, (layer.removesuffix(OF_A_KIND),))
+    )
     # Making a UUID of each id is slow.
     ids = Cast("pk", TextField()), Cast(player, TextField())
     rows = with_paths(runs.filter(level=level)).values_list(
-        *ids, "source", "simulated", "path", "events" if layer in EVENTS else Value(0)
+        *ids, "source", "simulated", "path", "events" if kinds else Value(0)
     )
     kept, seen = [], set()
 
@@ -72,8 +94,9 @@ def count_places(
                 continue
             seen.add(identity)
             kept.append((pk, who or pk, source, simulated, seconds))
-            if layer in EVENTS:
-                yield _event_places(events, EVENTS[layer], stretch)
+            if kinds:
+                at = _event_places(events, kinds, stretch)
+                yield at[((at >= 0) & (at < level.size)).all(axis=1)]
             elif layer == PAUSES:
                 stops = standstills(path[:last], SAMPLES_PER_SECOND // 2)
                 yield path[stops[stops >= first]]
@@ -86,19 +109,45 @@ def count_places(
     )
 
 
-def picture_uri(level: StoredLevel) -> str:
-    """A small PNG in shades of grey, so that all colour on a map is data."""
+def backdrop_of(level: StoredLevel) -> Backdrop:
+    """A small PNG in shades of grey, so that all colour on a map is data.
+
+    The game may take its time to draw, so this is for workers.
+    """
     square = PICTURE_SIDE // max(level.size)
-    image = game_named(level.game).picture(level, level.columns * square, level.rows * square)
-    image = image.convert("RGBA")
+    size, game = (level.columns * square, level.rows * square), game_named(level.game)
+    try:
+        image = game.picture(level, *size).convert("RGBA")
+        lack = "" if image.getbbox() else "There is no picture of this level"
+    except GameError as error:
+        lack = f"The game could not draw this level ({str(error).rstrip('.')})"
+    if lack:
+        image, lack = _grid(size, square), f"{lack}, so the map lies over a plain grid."
     image.thumbnail((PICTURE_SIDE, PICTURE_SIDE))
     on_white = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
     on_white.convert("L").quantize(16).save(png := io.BytesIO(), "PNG")
-    return f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
+    return Backdrop(f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}", lack)
+
+
+def picture_uri(level: StoredLevel) -> str:
+    return backdrop_of(level).uri
+
+
+def _grid(size: tuple[int, int], square: int) -> Image.Image:
+    """Small squares get a line for every ten."""
+    image, (width, height) = Image.new("RGBA", size, "#f0f0f0"), size
+    pen, gap = ImageDraw.Draw(image), square if square >= 16 else 10 * square
+    for x in range(0, width, gap):
+        pen.line((x, 0, x, height), "#b0b0b0", 2)
+    for y in range(0, height, gap):
+        pen.line((0, y, width, y), "#b0b0b0", 2)
+    pen.rectangle((0, 0, width - 1, height - 1), outline="#606060", width=3)
+    return image
 
 
 def _event_places(events: list[Any], kinds: tuple[str, ...], stretch: Stretch) -> Grid:
     first = stretch.start * TICKS_PER_SECOND
     last = stretch.end * TICKS_PER_SECOND if stretch.end else float("inf")
-    places = [(x, y) for tick, kind, x, y, _ in events if kind in kinds and first <= tick < last]
+    timely = (event for event in events if first <= event[0] < last)
+    places = [(x, y) for _, kind, x, y, _ in timely if kind in kinds and x is not None]
     return np.divide(places, EVENT_STEPS_PER_SQUARE, dtype=float).reshape(-1, 2)

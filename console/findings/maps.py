@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from console.access import results_view
-from replays.heatmaps import EVENTS, PAUSES, PRESENCE
+from replays.heatmaps import EVENTS, OF_A_KIND, PAUSES, PRESENCE
 from studies.findings.cached_results import ask
 from studies.findings.heatmaps import HEATMAPS
 from studies.models import Study
@@ -26,7 +26,13 @@ class MapForm(forms.Form):
 
 
 class HeatmapForm(MapForm):
-    layer = forms.ChoiceField(required=False, choices=[(layer, layer) for layer in LAYERS])
+    layer = forms.RegexField(
+        f"^({'|'.join(LAYERS)}|.+{OF_A_KIND})$",
+        required=False,
+        max_length=200,
+        strip=False,
+        error_messages={"invalid": "There is no such layer."},
+    )
     skill = forms.BooleanField(required=False)
     start = forms.IntegerField(
         label="From second", required=False, min_value=0, max_value=MOST_SECONDS

@@ -21,9 +21,9 @@ shared:
   - &reason [string, "The judge's own words on why."]
   - &take [string, "The id of the unbroken recording of a voice."]
   - &while_playing [boolean, "Whether it was spoken during the run, not while watching it."]
-  - &t [number, "Seconds since the run began, scouting included."]
-  - &x [number, "Tiles from the level's left edge."]
-  - &y [number, "Tiles from the level's top edge."]
+  - &t [number, "Seconds since the run began, at the pace of its clips. In scavenge, scouting is included."]
+  - &x [number, "Squares from the level's left edge. In scavenge, a square is a tile."]
+  - &y [number, "Squares from the level's top edge."]
   - &of_a_showing {showings: [trial, side], participants: [judge], clips: [set, source]}
   - &showing
     trial: *trial
@@ -143,7 +143,7 @@ tables:
     columns:
       level_hash: *level_hash
       level: *level
-      width: [integer, "In tiles. For an uploaded map, in squares of its heatmap."]
+      width: [integer, "In squares, the unit of x and y and of the heatmaps."]
       height: [integer, "In the same unit as width."]
       edges: [string, "For an uploaded map, its game's coordinates at the left, top, right and bottom."]
       file: [string, "The level's text, or an uploaded map's picture, in this package."]
@@ -162,29 +162,34 @@ tables:
       order: [string, "The order of levels that the player got."]
       purpose: [string, "scored, practice or calibration."]
       replacement: [boolean, "Whether it was the second try after an interrupted run."]
-      goal: [string, "What the player was to do."]
+      game: [string, "The name of the game."]
+      goal: [string, "What the player was to do, if the game has several goals."]
       level: *level
       level_hash: *level_hash
-      seed: [integer, "Decides where the items lay, and how guards patrolled."]
+      seed: [integer, "Decides all that the game leaves to chance."]
       rules_version: [integer, "The version of the game's rules."]
       analysed: [boolean, "Whether the run is part of the scores and heatmaps."]
-      state: [string, "open, ended, or checked once the server has replayed it."]
-      flags: [string, "Any of paused, hidden, reloaded, slow, motionless and unverified."]
-      problem: [string, "Why the replay failed, if it did."]
+      state: [string, "open, ended, or checked once the server has gone through it."]
+      verified: [boolean, "Whether the server played the run again from its inputs, and found it sound. False for a game that cannot be replayed, and for an upload."]
+      flags: [string, "Any of paused, hidden, reloaded, slow, lagging, motionless, unverified (the check found a problem) and failed (the game broke down)."]
+      problem: [string, "What the check found wrong, or why the game broke down. A package for sharing leaves out the latter."]
       device: [string, "What it was played with, as the browser reported."]
       fps: [number, "Frames drawn a second, as the browser reported."]
+      lag_ms: [number, "Where the server stepped the game: nine in ten round trips to the player took at most this many milliseconds."]
+      dropped_frames: [number, "Where the run was filmed: the share of its ticks that got no new picture."]
       first_move_seconds: [number, "Seconds before the first move."]
-      weight: [integer, "The weight delivered."]
-      collection: [number, "The share of the goal that was met, from 0 to 1. In sneak, the share of health brought out through the exit."]
-      normalised: [number, "The weight delivered, over the weight in a standard house."]
-      completion: [integer, "1 for ending in the shelter or finishing the goal, else 0."]
-      full: [number, "The mean of collection and completion."]
-      coverage: [number, "The share of walkable tiles that were seen."]
-      seconds: [number, "How long the run lasted."]
-      file: [string, "The run's recording in this package: its rules, and the keys held at each tick."]
+      points: [number, "The score on the game's own scale, which may be negative. Empty if the game scores in shares, or not at all."]
+      weight: [integer, "In scavenge, the weight delivered."]
+      collection: [number, "The share of the goal that was met, from 0 to 1. In sneak, the share of health brought out through the exit. Empty, as completion and full are, if the game does not score in shares."]
+      normalised: [number, "In scavenge, the weight delivered, over the weight in a standard house."]
+      completion: [integer, "1 for finishing the goal, or in scavenge for ending in the shelter, else 0."]
+      full: [number, "The overall score from 0 to 1, which bonuses follow. In scavenge, the mean of collection and completion."]
+      coverage: [number, "In scavenge, the share of walkable tiles that were seen."]
+      seconds: [number, "How long the run lasted, if its score says so."]
+      file: [string, "The run's recording in this package: its rules, and its inputs in the game's own form."]
 
   measures:
-    row: part of a run
+    row: part of a run of scavenge
     key: [run, part]
     joins: {runs: [run]}
     columns:
@@ -207,8 +212,18 @@ tables:
       times_spotted: [integer, "Times that a guard who was not chasing saw the player. Empty where the goal has no guards."]
       seconds_chased: [number, "Seconds in which at least one guard was chasing. Empty where the goal has no guards."]
 
+  gamemeasures:
+    row: thing that a game measured in a run, and that no other table has a column for
+    key: [run, measure]
+    joins: {runs: [run]}
+    columns:
+      run: *run
+      simulated: *simulated
+      measure: [string, "The game's name for it. That of a further part of the score begins with `score.`"]
+      value: [string, "A number, text, or a list as JSON."]
+
   trajectories:
-    row: tenth of a second of a run
+    row: tenth of a second of a run, if its game gives a path
     key: [run, t]
     joins: {runs: [run]}
     columns:
@@ -229,10 +244,10 @@ tables:
       nth: [integer, "The event's place in its run, from 1."]
       tick: [integer, "When it happened, at 30 ticks a second."]
       t: *t
-      event: [string, "go (scouting ends), half (half time), bump, pickup, refuse, deliver or tag."]
+      event: [string, "The game's name for it. In scavenge: go (scouting ends), half (half time), bump, pickup, refuse, deliver or tag."]
       x: *x
       y: *y
-      items: [string, "The kinds of item concerned."]
+      items: [string, "What it concerned. In scavenge, the kinds of item."]
 
   sets:
     row: set of runs that are compared
@@ -241,7 +256,7 @@ tables:
     columns:
       set: *set
       simulated: *simulated
-      player: [string, "The participant who played. Empty for uploaded videos."]
+      player: [string, "The participant who played. Empty for uploads."]
       challenge: *challenge
       level: *level
       dropped_because: [string, "Why the set was dropped, if it was."]

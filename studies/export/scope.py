@@ -45,7 +45,8 @@ class Scope:
     @property
     def runs(self) -> QuerySet[Run]:
         """Flagged and practice runs too: the table says what sets them apart."""
-        played = Q(round__participant__in=self.participants) & ~Q(keys="")
+        begun = ~Q(keys="") | Q(flags__contains=Run.Flag.FAILED)
+        played = Q(round__participant__in=self.participants) & begun
         rows = Run.objects.filter(played | Q(pk__in=self.members.values("run")))
         return rows.order_by("created_at", "pk")
 

@@ -12,10 +12,10 @@ NAMES = {
     *("source", "challenge", "goal", "level", "level_hash", "edges", "order", "purpose", "file"),
     *("state", "flags", "problem", "device", "part", "rooms", "event", "items"),
     *("turned_away", "excluded_because", "dropped_because", "dropped_source"),
-    *("seems", "origin", "about", "name"),
+    *("seems", "origin", "about", "name", "game", "measure"),
 }
 # In which someone may have quoted a completion code.
-WORDS = {"answer", "reason", "note", "heard", "description"}
+WORDS = {"answer", "reason", "note", "heard", "description", "value"}
 
 
 def withheld_columns(table: Table) -> list[str]:

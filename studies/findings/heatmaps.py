@@ -18,9 +18,9 @@ from replays.heatmaps import (
     PRESENCE,
     Counts,
     Stretch,
+    backdrop_of,
     count_places,
     layers_of,
-    picture_uri,
     with_paths,
 )
 from replays.models import HUMAN, StoredLevel
@@ -38,7 +38,7 @@ def heatmaps(request: Request) -> dict[str, Any]:
     """Its options are `level` (by default the most played), `layer`, `start`, `end` and `skill`."""
     study, options = request.study, request.options
     if not (levels := _played_levels(study)):
-        return {"statement": "No run with a trajectory counts yet, so there is nothing to map."}
+        return {"statement": f"{_why_no_paths(study)}, so there is nothing to map."}
     chosen = next((each for each in levels if each["level"] == options.get("level")), levels[0])
     level = StoredLevel.objects.get(pk=chosen["level"])
     layer = options.get("layer", PRESENCE)
@@ -48,7 +48,7 @@ def heatmaps(request: Request) -> dict[str, Any]:
         "name": level.name,
         "layer": layer,
     }
-    found["layers"], game = layers_of(level), game_named(level.game)
+    found["layers"], game = layers_of(level, analysed_runs(study)), game_named(level.game)
     if layer not in found["layers"]:
         return found | {"statement": f"The trajectories of {game.title} hold no {layer}."}
 
@@ -65,6 +65,7 @@ def heatmaps(request: Request) -> dict[str, Any]:
         "stretch": drawing.when,
         "runs": len(counts.runs),
         "simulated": int(counts.runs["simulated"].sum()),
+        "lacks_picture": drawing.lacks_picture,
         "aspect": figures.aspect_of(level.size),
         "most_time": binning.MOST_TIME,
         "most_events": binning.MOST_EVENTS,
@@ -72,6 +73,13 @@ def heatmaps(request: Request) -> dict[str, Any]:
         "maps": drawing.maps(skills),
         "differences": drawing.differences(),
     }
+
+
+def _why_no_paths(study: Study) -> str:
+    game = study.design.installed_game
+    if game and game.Settings and analysed_runs(study).exists():
+        return f"The game {game.name} gave no positions for these runs"
+    return "No run with a trajectory counts yet"
 
 
 def _played_levels(study: Study) -> list[dict[str, Any]]:
@@ -90,7 +98,7 @@ class _Drawing:
         self.what = f"{layer.capitalize()} on {level.name}" if level.name else layer.capitalize()
         until = f"second {stretch.end}" if stretch.end else "the end"
         self.when = f"From second {stretch.start} to {until}" if any(stretch) else "Whole runs"
-        self.size, self.picture = level.size, picture_uri(level)
+        self.size, (self.picture, self.lacks_picture) = level.size, backdrop_of(level)
         if layer == PRESENCE:
             self.values, self.unit = binning.time_shares(self.counts) * 100, "% of the time"
         else:

@@ -12,7 +12,7 @@ from analysis.heatmaps import Grid, squares_of
 from replays.games.registry import game_named
 from replays.models import Clip, StoredLevel
 from replays.paths import SAMPLES_PER_SECOND, unpack
-from replays.units import TICKS_PER_SECOND
+from studies.findings.movement import samples_on_show
 from studies.models import Annotation, Note, Showing
 
 UNMARKED = "unmarked"
@@ -34,17 +34,22 @@ _ABOUT = {
 }
 
 
+def place_on(level: StoredLevel, x: float | None, y: float | None) -> tuple[float, float] | None:
+    """Where a click on a clip lies, in shares of the level. None if it is not on the level."""
+    place = None if x is None or y is None else game_named(level.game).place_of_click(level, x, y)
+    return place if place and all(0 <= share < 1 for share in place) else None
+
+
 class Viewings:
-    """Showings of clips whose runs have paths on one level."""
+    """Showings of clips on one level. Either all their runs have paths, or none has."""
 
     def __init__(self, showings: QuerySet[Showing], level: StoredLevel) -> None:
         self.showings, self.level = showings, level
         clips = Clip.objects.filter(pk__in=showings.values("member__clip"))
         rows = clips.values_list("pk", "start_tick", "end_tick", "run__path")
-        ticks = TICKS_PER_SECOND // SAMPLES_PER_SECOND
         # The square of each sample of the clip. An uploaded path may end before its video does.
         self._tracks = {
-            pk: squares_of(unpack(path)[start // ticks : end // ticks + 1], level.size)
+            pk: squares_of(unpack(path)[samples_on_show(start, end)], level.size)
             for pk, start, end, path in rows.iterator()
         }
 
@@ -76,10 +81,8 @@ class Viewings:
     def _squares(self, moment: Moment) -> NDArray[np.intp]:
         if moment.get("about_both"):
             return _NOWHERE
-        if None not in (moment.get("x"), moment.get("y")):
-            place = game_named(self.level.game).place_of_click(self.level, moment["x"], moment["y"])
-            if place and all(0 <= share < 1 for share in place):
-                return squares_of(np.array([place]) * self.level.size, self.level.size)
+        if place := place_on(self.level, moment.get("x"), moment.get("y")):
+            return squares_of(np.array([place]) * self.level.size, self.level.size)
         times = moment["start"], moment["end"] or moment["start"]
         first, last = (int(time * SAMPLES_PER_SECOND + 1e-6) for time in times)
         return self._tracks.get(moment["clip"], _NOWHERE)[first : last + 1]

@@ -5,8 +5,8 @@ from typing import Any
 from uuid import UUID
 
 import pandas as pd
-from django.db.models import QuerySet
-from django.db.models.functions import MD5
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import MD5, Cast
 
 from analysis.errors import NotEstimable
 from analysis.play import player_groups, present_challenge, present_skill, skill_label
@@ -19,14 +19,16 @@ from studies.naming import colours_of, source_label
 
 PLAY = "play"
 
-_SCORES = ("collection", "completion")
+_SCORES = ("collection", "completion", "points")
+# Two runs of an agent that agree in all of these are one run, played twice.
+_IDENTITY = ("source", "challenge", "level", "keys", "log", "film", *_SCORES)
 
 
 def skill_of_runs(study: Study) -> dict[UUID, str]:
     """The players' analysed runs, by their player's group. Empty if there are too few players."""
-    runs = _players_runs(study)
+    runs = _with_a_score(_players_runs(study))
     try:
-        groups = player_groups(runs)
+        groups = player_groups(runs, _common_score(runs))
     except NotEstimable:
         return {}
     numbers = runs["unit"].map(groups.labels)
@@ -36,13 +38,21 @@ def skill_of_runs(study: Study) -> dict[UUID, str]:
 @computes(PLAY)
 def play(request: Request) -> dict[str, Any]:
     study = request.study
-    players = _players_runs(study)
-    scripted = int(players["simulated"].sum())
-    found = {"runs": len(players), "simulated": scripted, "left_out": runs_left_out(study)}
+    analysed, game = _players_runs(study), study.design.installed_game
+    players = _with_a_score(analysed)
+    found = {
+        "runs": len(analysed),
+        "simulated": int(analysed["simulated"].sum()),
+        "left_out": runs_left_out(study),
+        "unscored": len(analysed) - len(players),
+    }
     if players.empty:
-        return found
-    agents = _agents_runs(study).merge(players[["set", "challenge", "level"]].dropna(), on="set")
-    distinct = agents.drop_duplicates(["source", "challenge", "level", "keys", *_SCORES])
+        return found | {"scoreless_game": game.name if game and not game.scores else ""}
+    scripted = int(players["simulated"].sum())
+    of_sets = players[["set", "game", "challenge", "level"]].dropna()
+    matched = _agents_runs(study).merge(of_sets, on="set")
+    agents = _with_a_score(matched)
+    distinct = agents.drop_duplicates(list(_IDENTITY))
     players["in_pool"] = players["set"].isin(agents["set"])
     runs = pd.concat([players.assign(source=HUMAN), distinct.assign(in_pool=True)])
     colours = colours_of(study)
@@ -53,13 +63,35 @@ def play(request: Request) -> dict[str, Any]:
     return found | {
         "players": players["unit"].nunique(),
         "repeats": len(agents) - len(distinct),
+        "unscored_agents": len(matched) - len(agents),
         "dropped_sets": dropped.count(),
         "challenges": [
-            {"name": name} | present_challenge(its, names, colours)
-            for name, its in runs.groupby("challenge")
+            {"name": name} | present_challenge(its, str(score), names, colours)
+            for (name, _, score), its in runs.groupby(["challenge", "game", "score"])
         ],
-        "skill": present_skill(runs, names, colours),
+        "skill": _skill(runs, names, colours),
     }
+
+
+def _skill(runs: pd.DataFrame, names: dict[str, str], colours: dict[str, str]) -> dict[str, Any]:
+    try:
+        return present_skill(runs, _common_score(runs), names, colours)
+    except NotEstimable as error:
+        return {"reason": str(error)}
+
+
+def _common_score(runs: pd.DataFrame) -> str:
+    """A pilot may have gone on after its game was changed."""
+    if len(runs[["game", "score"]].drop_duplicates()) != 1:
+        raise NotEstimable("Skill groups need scores of one kind, from one game.")
+    return str(runs["score"].iloc[0])
+
+
+def _with_a_score(runs: pd.DataFrame) -> pd.DataFrame:
+    """With the name of each run's own in the column `score`."""
+    scored = runs.dropna(subset=["collection", "points"], how="all")
+    in_shares = scored["collection"].notna()
+    return scored.assign(score=in_shares.map({True: "collection", False: "points"}))
 
 
 def players_rounds(study: Study) -> QuerySet[Round]:
@@ -79,6 +111,7 @@ def _players_runs(study: Study) -> pd.DataFrame:
         unit="participant",
         simulated="run__simulated",
         set="clip_set",
+        game="run__game",
         challenge="challenge",
         level="run__level__name",
         order="order",
@@ -87,9 +120,16 @@ def _players_runs(study: Study) -> pd.DataFrame:
 
 
 def _agents_runs(study: Study) -> pd.DataFrame:
-    members = analysed_members(study).exclude(source=HUMAN).annotate(keys=MD5("run__keys"))
-    columns = {"unit": "run", "source": "source", "set": "clip_set", "keys": "keys"}
-    return _scored(members.order_by("pk"), **columns)
+    members = analysed_members(study).exclude(source=HUMAN).order_by("pk")
+    return _scored(
+        members.annotate(keys=MD5("run__keys"), log=MD5(Cast("run__log", TextField()))),
+        unit="run",
+        source="source",
+        set="clip_set",
+        keys="keys",
+        log="log",
+        film="run__footage__digest",
+    )
 
 
 def _scored(rows: QuerySet[Any], **columns: str) -> pd.DataFrame:

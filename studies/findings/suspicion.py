@@ -4,19 +4,21 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
-from django.db.models import Count, F, Q
+from django.db.models import Count, F, Q, QuerySet
 
 from analysis.figures import maps as figures
 from analysis.suspicion import around, excess, hot_places, place_at
-from replays.heatmaps import picture_uri
+from replays.heatmaps import backdrop_of
 from replays.models import StoredLevel
 from studies.counted import analysed_showings
 from studies.findings.cached_results import Request, computes
 from studies.findings.correlates import correlates
-from studies.findings.moments import MARKS, Moment, Viewings
+from studies.findings.moments import MARKS, Moment, Viewings, place_on
+from studies.models import Note, Showing
 from studies.naming import source_label
 
 SUSPICION = "suspicion"
+NO_PLACES = "No judged clip has a trajectory, or a click that its game can place on the level"
 
 
 @computes(SUSPICION)
@@ -31,15 +33,19 @@ def suspicion(request: Request) -> dict[str, Any]:
         "simulated": watched.filter(scripted).count(),
     }
     tracked = watched.exclude(member__run__path=b"")
-    by_level = tracked.values(level=F("member__run__level"), name=F("member__run__level__name"))
+    # Without paths, only a click says where a note belongs.
+    pathless = watched.exclude(member__run__level__in=tracked.values("member__run__level"))
+    clicked = _levels_with_clicks(pathless)
+    placed = watched.filter(~Q(member__run__path=b"") | Q(member__run__level__in=clicked))
+    by_level = placed.values(level=F("member__run__level"), name=F("member__run__level__name"))
     levels = list(by_level.annotate(viewings=Count("pk")).order_by("-viewings", "name", "level"))
     if not levels:
-        lack = "No judged clip has a trajectory" if found["viewings"] else "No clip is judged yet"
+        lack = NO_PLACES if found["viewings"] else "No clip is judged yet"
         return found | {"statement": f"{lack}, so there is nothing to map."}
 
     chosen = next((each for each in levels if each["level"] == options.get("level")), levels[0])
     level = StoredLevel.objects.get(pk=chosen["level"])
-    showings = tracked.filter(member__run__level=level)
+    showings, by_clicks = placed.filter(member__run__level=level), level.pk in clicked
     stand_ins = Count("pk", filter=Q(member__clip_set__simulated=True))
     tallies = showings.order_by("member__source").values_list("member__source")
     sources = {
@@ -50,8 +56,16 @@ def suspicion(request: Request) -> dict[str, Any]:
         showings = showings.filter(member__source=source)
     seems = options.get("seems", MARKS[0])
     found |= {"levels": levels, "level": level.pk, "name": level.name, "seems": seems}
-    found |= {"sources": sources, "source": source}
-    return found | _map(Viewings(showings, level), seems, sources.get(source, "all sources"))
+    found |= {"sources": sources, "source": source, "by_clicks": by_clicks}
+    whose = sources.get(source, "all sources")
+    return found | _map(Viewings(showings, level), seems, whose, by_clicks)
+
+
+def _levels_with_clicks(showings: QuerySet[Showing]) -> list[str]:
+    notes = Note.objects.filter(showing__in=showings).exclude(x=None).order_by("pk")
+    clicks = list(notes.values_list("showing__member__run__level", "x", "y"))
+    levels = StoredLevel.objects.in_bulk(sorted({level for level, _, _ in clicks}))
+    return sorted({level for level, x, y in clicks if place_on(levels[level], x, y)})
 
 
 def moments_at(found: dict[str, Any], x: int, y: int) -> list[Moment]:
@@ -60,8 +74,11 @@ def moments_at(found: dict[str, Any], x: int, y: int) -> list[Moment]:
     return [moment for moment in found["moments"] if not place.isdisjoint(moment["squares"])]
 
 
-def _map(viewings: Viewings, seems: str, whose: str) -> dict[str, Any]:
+def _map(viewings: Viewings, seems: str, whose: str, by_clicks: bool) -> dict[str, Any]:
     level, seconds = viewings.level, viewings.seconds_on_show()
+    if by_clicks:
+        # Nothing says where the player was, so every square is expected to draw as many.
+        seconds = np.ones_like(seconds)
     marks, moments, counts = np.zeros(seconds.size), [], Counter[str]()
     for moment, squares in viewings.moments():
         if not len(squares):
@@ -93,13 +110,14 @@ def _map(viewings: Viewings, seems: str, whose: str) -> dict[str, Any]:
                 "x": x,
                 "y": y,
                 "ratio": float(ratio[y, x]),
-                "seconds": float(on_show[y, x]),
+                "seconds": None if by_clicks else float(on_show[y, x]),
                 "moments": len(there),
                 "judges": len({moment["judge"] for moment in there}),
                 "said": [moment["text"] for moment in there if moment.get("text")][:3],
             }
         )
-    figure = figures.suspicion(ratio, picture_uri(level), places)
+    picture, found["lacks_picture"] = backdrop_of(level)
+    figure = figures.suspicion(ratio, picture, places)
     title = f"{seems.capitalize()} marks on {level.name}: clips of {whose}"
     about = "Whole clips", f"Marks: {len(moments)}. The hottest places are framed and numbered."
     drawn = figures.captioned(figure, title, *about)

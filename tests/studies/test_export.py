@@ -68,6 +68,8 @@ def assert_valid(package, folder):
 def full():
     study = crowded_study(players=4, judges=4)
     fill_the_rest(study, TEXT)
+    run = Scope(study).runs.first()
+    Run.objects.filter(pk=run.pk).update(measures=run.measures | {"of another game": 1})
     return study
 
 

@@ -130,7 +130,7 @@ def test_bad_choices_and_missing_data_get_plain_statements(showing, admin_client
 
     Run.objects.update(path=b"")
     showing.trial.judge.study.derived.all().delete()
-    assert "No run with a trajectory" in page(admin_client, "maps/").text
+    assert "gave no positions" in page(admin_client, "maps/").text
     assert "No judged clip has a trajectory" in page(admin_client, "suspicion/").text
     assert not maps_section(showing.trial.judge.study).strip()
 

@@ -17,7 +17,7 @@ def builders() -> dict[str, Callable[[Scope], pd.DataFrame]]:
         *(playing.levels, playing.runs, playing.measures, playing.sets, playing.clips),
         *(judging.showings, judging.playback, judging.ratings, judging.trial_answers),
         *(judging.notes, playing.commentary, people.takes, coding.codes, coding.codings),
-        *(coding.readings, people.steps),
+        *(coding.readings, people.steps, playing.game_measures),
     )
     named = {table.__name__.replace("_", ""): table for table in tables}
     return with_own_tables(named, lambda own: partial(judging.of_a_trial_type, own))

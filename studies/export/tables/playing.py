@@ -1,15 +1,33 @@
 """The runs, and the clips made of them."""
 
+import json
+from collections.abc import Iterator
+from typing import Any
+
 import pandas as pd
 from django.db.models import Q
 
+from replays.models import Run
 from studies.counted import analysed_runs
 from studies.database.frames import frame
 from studies.export.codebook import codebook
 from studies.export.files import clip_path, level_path, recording_path
 from studies.export.scope import Scope
 from studies.export.tables.judging import NOTE_COLUMNS
-from studies.models import Note
+from studies.findings.correlates import is_a_part
+from studies.models import Note, Round
+from studies.playing.verification import unverifiable
+
+SCORE_COLUMNS = (
+    "points",
+    "weight",
+    "collection",
+    "normalised",
+    "completion",
+    "full",
+    "coverage",
+    "seconds",
+)
 
 
 def levels(scope: Scope) -> pd.DataFrame:
@@ -23,7 +41,11 @@ def levels(scope: Scope) -> pd.DataFrame:
 
 def runs(scope: Scope) -> pd.DataFrame:
     table = frame(
-        scope.runs.annotate(analysed=Q(pk__in=analysed_runs(scope.study)), recorded=~Q(keys="")),
+        scope.runs.annotate(
+            analysed=Q(pk__in=analysed_runs(scope.study)),
+            verified=_was_verified(scope),
+            recorded=~Q(keys=""),
+        ),
         run="id",
         source="source",
         simulated="simulated",
@@ -33,6 +55,7 @@ def runs(scope: Scope) -> pd.DataFrame:
         order="round__order",
         purpose="round__purpose",
         replacement="round__replacement",
+        game="game",
         goal="goal",
         level="level__name",
         level_hash="level",
@@ -40,18 +63,37 @@ def runs(scope: Scope) -> pd.DataFrame:
         rules_version="rules_version",
         analysed="analysed",
         state="state",
+        verified="verified",
         flags="flags",
         problem="problem",
         device="device",
         fps="fps",
+        lag_ms="lag_ms",
+        dropped_frames="dropped_frames",
         first_move_seconds="first_move",
         score="score",
         recorded="recorded",
     )
     table["file"] = table["run"].map(recording_path).where(table.pop("recorded").astype(bool))
+    if scope.for_sharing:
+        # The cause may quote a path on the server, or anything that the game printed.
+        failed = table["flags"].map(lambda flags: Run.Flag.FAILED in flags).astype(bool)
+        table["problem"] = table["problem"].mask(failed, "the game broke down")
     scores = [score or {} for score in table.pop("score")]
-    columns = [name for name in codebook()["runs"].columns if name not in table]
-    return table.join(pd.DataFrame(scores, columns=columns, dtype=object))
+    return table.join(pd.DataFrame(scores, columns=list(SCORE_COLUMNS), dtype=object))
+
+
+def _was_verified(scope: Scope) -> Q:
+    """An agent's run is checked as the run of the player whom it was matched with."""
+    rounds = Round.objects.filter(participant__phase__study=scope.study)
+    replayed = rounds.exclude(pk__in=unverifiable(scope.study, rounds))
+    matched = scope.members.filter(clip_set__round__in=replayed)
+    of_such_a_round = Q(pk__in=replayed.values("run")) | Q(pk__in=matched.values("run"))
+    return (
+        of_such_a_round
+        & Q(state=Run.State.CHECKED, problem="")
+        & ~Q(flags__contains=Run.Flag.FAILED)
+    )
 
 
 def measures(scope: Scope) -> pd.DataFrame:
@@ -59,8 +101,30 @@ def measures(scope: Scope) -> pd.DataFrame:
         {"run": run, "simulated": simulated, "part": part} | values
         for run, simulated, parts in scope.runs.values_list("pk", "simulated", "measures")
         for part, values in parts.items()
+        if is_a_part(part, values)
     ]
     return pd.DataFrame(rows, columns=list(codebook()["measures"].columns), dtype=object)
+
+
+def game_measures(scope: Scope) -> pd.DataFrame:
+    """Whatever a game measures or scores that no other table has a column for."""
+    rows = []
+    for run, simulated, score, parts in scope.runs.values_list(
+        "pk", "simulated", "score", "measures"
+    ):
+        own = {"score": {n: value for n, value in (score or {}).items() if n not in SCORE_COLUMNS}}
+        rest = {part: values for part, values in parts.items() if not is_a_part(part, values)}
+        named = dict(_flattened(rest)) | dict(_flattened(own))
+        rows += [(run, simulated, name, value) for name, value in named.items()]
+    return pd.DataFrame(rows, columns=["run", "simulated", "measure", "value"], dtype=object)
+
+
+def _flattened(values: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for name, value in values.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value if isinstance(value, str) else json.dumps(value)
 
 
 def sets(scope: Scope) -> pd.DataFrame:
