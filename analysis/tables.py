@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from operator import itemgetter
+from typing import NamedTuple
 
 import openpyxl
 import pandas as pd
@@ -23,10 +24,19 @@ HEADER_WITHIN = 20
 NAMES_TOLD = 12
 # How the rows begin that people add below a table.
 SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average", "median", "sd", "count"}
+WORKBOOK = b"PK\3\4"
 JSON = re.compile(r'[\s\[]*\{\s*"[^"\n]+"\s*:')
 
 Rows = Iterable[Sequence[str]]
 Numbered = Iterator[tuple[int, Sequence[str]]]
+
+
+class Header(NamedTuple):
+    cells: list[str]
+    # Empty in a workbook.
+    separator: str
+    # Where each column that was read is, from 0.
+    places: dict[str, int]
 
 
 class TableError(ValueError):
@@ -49,26 +59,32 @@ def read_table(
     required: Sequence[str],
     optional: Sequence[str] = (),
     synonyms: Mapping[str, Sequence[str]] | None = None,
+    first_row: int = 1,
 ) -> pd.DataFrame:
     """The columns asked for, as stripped strings, indexed by row number as a spreadsheet shows it.
 
     The header is the first row that has every required name, or one of its `synonyms`. Rows
     without data are left out, and so are optional columns that the file lacks. `attrs` holds the
-    name of the `file`, and the headings that were left `unread`.
+    name of the `file`, its `header`, and the headings that were left `unread`. A part of a larger
+    file begins at its `first_row`.
     """
     if len(content) > MAX_BYTES:
         raise TableError(f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB for a table.")
     if not content:
         raise TableError(f"{name} is empty.")
-    readings = _sheets(content, name) if content.startswith(b"PK\3\4") else _splits(content, name)
+    is_workbook = content.startswith(WORKBOOK)
+    readings = _sheets(content, name) if is_workbook else _splits(content, name, first_row)
     spellings = {each: [each, *(synonyms or {}).get(each, ())] for each in [*required, *optional]}
     near_misses: list[tuple[list[str], list[str]]] = [(list(required), [])]
-    for reading in readings:
-        rows = enumerate(reading, 1)
+    for separator, reading in readings:
+        rows = enumerate(reading, first_row)
         for _, header in islice(rows, HEADER_WITHIN):
             places = _places(header, spellings)
             if not (missing := [column for column in required if column not in places]):
-                return _body(_below_header(rows, header), header, places, name)
+                table = _body(_below_header(rows, header), header, places, name, first_row)
+                read = {column: found[0] for column, found in places.items()}
+                table.attrs["header"] = Header(list(header), separator, read)
+                return table
             near_misses.append((missing, [cell.strip() for cell in header if cell.strip()]))
     raise MissingColumns(name, *min(near_misses, key=lambda miss: (len(miss[0]), -len(miss[1]))))
 
@@ -114,7 +130,7 @@ def _below_header(rows: Numbered, header: Sequence[str]) -> Numbered:
 
 
 def _body(
-    rows: Numbered, header: Sequence[str], places: Mapping[str, list[int]], name: str
+    rows: Numbered, header: Sequence[str], places: Mapping[str, list[int]], name: str, first: int
 ) -> pd.DataFrame:
     for column, found in places.items():
         if len(found) > 1:
@@ -126,7 +142,7 @@ def _body(
     index, kept, cells = [], [], 0
     for number, row in rows:
         cells += len(row)
-        if number > MAX_ROWS or cells > MAX_CELLS:
+        if number - first >= MAX_ROWS or cells > MAX_CELLS:
             raise TableError(f"{name} is past the limit of {MAX_ROWS:,} rows, {MAX_CELLS:,} cells.")
         # Files that were joined end to end repeat their header.
         if row == header or not "".join(row).strip():
@@ -159,20 +175,20 @@ def _end_of_data(first_cells: list[str]) -> int:
     return end
 
 
-def _splits(content: bytes, name: str) -> Iterator[Rows]:
+def _splits(content: bytes, name: str, first_row: int) -> Iterator[tuple[str, Rows]]:
     """The text under each separator in turn: the right one is that which reveals the header."""
     if "\0" in (text := as_text(content)):
         raise TableError(f"{name} is neither text nor xlsx. Save it as CSV UTF-8, or as xlsx.")
     if JSON.match(text):
         raise TableError(f"{name} is JSON, not a table. Export the data as CSV.")
     for separator in ",;\t":
-        yield _records(text, separator, name)
+        yield separator, _records(text, separator, name, first_row)
 
 
-def _records(text: str, separator: str, name: str) -> Rows:
+def _records(text: str, separator: str, name: str, first_row: int) -> Rows:
     # The reader would let an open quote swallow all later rows. A last, empty row shows it did not.
     lines = io.StringIO(text + "\n\n", newline="")
-    number, row = 0, []
+    number, row = first_row - 1, []
     try:
         for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
             number += 1
@@ -186,7 +202,7 @@ def _records(text: str, separator: str, name: str) -> Rows:
         raise TableError(f"{name}, row {number}: a quote is never closed.")
 
 
-def _sheets(content: bytes, name: str) -> Iterator[Rows]:
+def _sheets(content: bytes, name: str) -> Iterator[tuple[str, Rows]]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             unpacked = sum(part.file_size for part in archive.infolist())
@@ -201,7 +217,7 @@ def _sheets(content: bytes, name: str) -> Iterator[Rows]:
     for sheet in book.worksheets:
         # Some programs state a wrong size, and rows past it would be lost.
         sheet.reset_dimensions()
-        yield _cells(sheet.iter_rows(values_only=True), name)
+        yield "", _cells(sheet.iter_rows(values_only=True), name)
 
 
 def _cells(rows: Iterable[Sequence[object]], name: str) -> Rows:

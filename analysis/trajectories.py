@@ -39,15 +39,15 @@ class Positions(NamedTuple):
     notes: list[str]
 
 
-class _Run(NamedTuple):
+class Run(NamedTuple):
     """Plain arrays, since a table may have thousands of runs and data frames are slow to slice."""
 
     rows: NDArray[np.int64]
     t: NDArray[np.float64]
     places: NDArray[np.float64]
 
-    def take(self, at: NDArray[np.intp]) -> "_Run":
-        return _Run(self.rows[at], self.t[at], self.places[at])
+    def take(self, at: NDArray[np.intp]) -> "Run":
+        return Run(self.rows[at], self.t[at], self.places[at])
 
 
 class UnknownHeight(TableError):
@@ -72,7 +72,7 @@ def read_positions(content: bytes, name: str, height: str = "") -> Positions:
     ground, unread = "y" if "y" in points else "z", table.attrs["unread"]
     notes = [f"Columns of {name} that are not used: {unread}."] if unread else []
     if "y" in points and "z" in points:
-        height = height or _height(points, table["run"], name)
+        height = height or height_of(points, table["run"], name)
         ground = "z" if height == "y" else "y"
         notes.append(
             f"In {name}, {height} is taken as the height, and the map shows x and {ground}."
@@ -84,12 +84,16 @@ def read_positions(content: bytes, name: str, height: str = "") -> Positions:
             raise TableError(f"{name}, row {empty.idxmax()}: {column} is empty.")
     table = table.drop(columns="z", errors="ignore")
     table = table.assign(t=points["t"], x=points["x"], y=points[ground])
-    whole = _Run(table.index.to_numpy(), table["t"].to_numpy(), table[["x", "y"]].to_numpy())
+    whole = Run(table.index.to_numpy(), table["t"].to_numpy(), table[["x", "y"]].to_numpy())
     for rows in table.groupby("run", sort=False).indices.values():
-        run = whole.take(np.asarray(rows))
-        _check_restarts(run, name)
-        _check_one_walker(run, name)
+        check_walk(whole.take(np.asarray(rows)), name)
     return Positions(table.sort_values("t", kind="stable"), notes)
+
+
+def check_walk(run: Run, name: str) -> None:
+    """Refuses rows, given in the file's order, that are not those of one walker in one episode."""
+    _check_restarts(run, name)
+    _check_one_walker(run, name)
 
 
 def _read(content: bytes, name: str) -> pd.DataFrame:
@@ -102,7 +106,7 @@ def _read(content: bytes, name: str) -> pd.DataFrame:
     return table
 
 
-def _height(points: pd.DataFrame, runs: pd.Series, name: str) -> str:
+def height_of(points: pd.DataFrame, runs: pd.Series, name: str) -> str:
     """It is y in Unity and Godot, and z in Unreal and Source."""
     by_run = points[["y", "z"]].groupby(runs)
     y, z = (by_run.max() - by_run.min()).sum()
@@ -124,7 +128,7 @@ def _check_one_player(table: pd.DataFrame, name: str) -> None:
         )
 
 
-def _check_restarts(run: _Run, name: str) -> None:
+def _check_restarts(run: Run, name: str) -> None:
     """Rows may come in any order, but putting them in order of time must give one walk."""
     rows, t, places = run
     ticks = np.diff(t)
@@ -148,7 +152,7 @@ def _check_restarts(run: _Run, name: str) -> None:
         )
 
 
-def _check_one_walker(run: _Run, name: str) -> None:
+def _check_one_walker(run: Run, name: str) -> None:
     """A coarse clock repeats its times too, but moves less within one than from one to the next."""
     rows, t, places = run.take(np.argsort(run.t, kind="stable"))
     if len(t) < 3:

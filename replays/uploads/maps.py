@@ -1,12 +1,15 @@
-"""A picture of a level, and how coordinates lie on it."""
+"""Reading a picture of a level."""
 
 import io
 import warnings
-from dataclasses import dataclass
-from typing import IO, NamedTuple
+from collections.abc import Iterable
+from pathlib import PurePath
+from typing import IO
 
 from PIL import Image, ImageOps
 
+from analysis.cells import fold
+from analysis.pictures import Picture
 from replays.uploads import UploadError
 
 MAX_BYTES = 20_000_000
@@ -14,30 +17,6 @@ MAX_SIDE = 6000
 FORMATS = ("PNG", "JPEG", "WEBP")
 ENDINGS = (".png", ".jpg", ".jpeg", ".webp")
 STORED_SIDE = 1280
-# Heatmap squares along the picture's longer side.
-SQUARES = 48
-
-
-class Edges(NamedTuple):
-    """The coordinates at a picture's edges. Where y points up, top is greater than bottom."""
-
-    left: float
-    top: float
-    right: float
-    bottom: float
-
-
-@dataclass(frozen=True)
-class Picture:
-    png: bytes
-    # As uploaded.
-    width: int
-    height: int
-
-    @property
-    def grid(self) -> tuple[int, int]:
-        square = max(self.width, self.height) / SQUARES
-        return max(round(self.width / square), 1), max(round(self.height / square), 1)
 
 
 def read_picture(file: IO[bytes], name: str) -> Picture:
@@ -61,3 +40,13 @@ def read_picture(file: IO[bytes], name: str) -> Picture:
     small.info.clear()
     small.save(png := io.BytesIO(), "PNG")
     return Picture(png.getvalue(), *upright.size)
+
+
+def read_pictures(files: Iterable[tuple[str, IO[bytes]]]) -> dict[str, Picture]:
+    """By their files' names, less the endings."""
+    pictures: dict[str, Picture] = {}
+    for name, file in files:
+        if (level := fold(PurePath(name).stem)) in pictures:
+            raise UploadError(f"Two pictures are named {level}. Name each after its level.")
+        pictures[level] = read_picture(file, name)
+    return pictures

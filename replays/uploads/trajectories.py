@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from analysis.cells import fold
+from analysis.pictures import Edges
 from analysis.trajectories import UnknownHeight, read_positions
 from replays.paths import SAMPLES_PER_SECOND, pack_tiles, unpack
 from replays.uploads import UploadError
-from replays.uploads.maps import Edges
 
 # The share of a picture's sides that paths in metres or tiles reach when they are taken as pixels.
 CORNER = 0.25

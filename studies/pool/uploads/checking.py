@@ -7,10 +7,10 @@ from io import BufferedIOBase
 from typing import cast
 
 from analysis import tables
+from analysis.pictures import Edges
 from replays.games.registry import UPLOADS
 from replays.models import HUMAN, StoredLevel
 from replays.uploads import UploadError, maps, videos
-from replays.uploads.maps import Edges
 from replays.uploads.trajectories import Trajectories, first_not_in_pixels
 from studies.models import Study
 from studies.pool.uploads.files import Files
