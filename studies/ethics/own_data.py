@@ -44,7 +44,10 @@ def _data(person: Participant) -> dict[str, Any]:
     showings = Showing.objects.filter(trial__judge=person)
     trial = ("showing__trial__step", "showing__trial__number", "showing__side")
     about_me = ("consented_at", "allows_audio", "allows_sharing", "finished_at", "condition")
-    about_runs = ("goal", "level__name", "seed", "keys", "device", "fps", "flags", "score")
+    about_runs = (
+        *("game", "goal", "level__name", "seed", "keys", "log", "flags", "score"),
+        *("device", "fps", "lag_ms", "dropped_frames"),
+    )
     terms = agreed_by(person)
     return {
         "format": 1,

@@ -21,6 +21,12 @@ def percent(value: float | str | None) -> str:
 
 
 @register.filter
+def points(value: float | str | None) -> str:
+    """Their scale is unknown, so four figures are shown, or all that come before the point."""
+    return number(value, ",.0f" if isinstance(value, int | float) and abs(value) >= 1000 else ".4g")
+
+
+@register.filter
 def p_value(value: float | str | None) -> str:
     return "< 0.001" if isinstance(value, float) and value < 0.001 else number(value, ".3f")
 
