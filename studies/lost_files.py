@@ -14,7 +14,17 @@ from replays.models import Clip, Footage, StoredLevel, Upload
 from replays.storage.base import storage
 from replays.storage.losses import files_lost, is_there, not_whole, note_lost
 from replays.storage.models import LostFile
-from studies.models import ClipSet, Derived, Experiment, LogEntry, Phase, Piece, Study, Take
+from studies.models import (
+    ClipSet,
+    Derived,
+    Experiment,
+    LogEntry,
+    MediaFile,
+    Phase,
+    Piece,
+    Study,
+    Take,
+)
 
 # Few enough that their transaction keeps nobody waiting.
 NAMES_AT_ONCE = 100
@@ -48,6 +58,7 @@ KINDS = [
     Kind("maps", StoredLevel, "runs__memberships__clip_set__study", "picture"),
     Kind("voice recordings", Take, "speaker__phase__study"),
     Kind("pieces of voice recordings", Piece, "take__speaker__phase__study"),
+    Kind("pictures and videos in texts", MediaFile, "study"),
     Kind("exports", Derived, "study"),
     Kind("files of the lab", Experiment, "study"),
 ]
