@@ -10,11 +10,18 @@ from django.http import HttpRequest, HttpResponseBase
 from django.urls import URLPattern, URLResolver
 
 from lab import store
+from replays.games.registry import DEFAULT
 from studies.models import AgentVersion, Membership, Role, Study
 from studies.teams.roles import studies_of
 
 View = Callable[..., HttpResponseBase]
 Route = URLPattern | URLResolver
+
+
+def has_lab(study: Study) -> bool:
+    """Its tools play, train on and measure our own game alone."""
+    game = study.design.installed_game
+    return bool(game and game.name == DEFAULT)
 
 
 def open_to(user: User | AnonymousUser) -> QuerySet[AgentVersion]:

@@ -2,13 +2,17 @@ from typing import Any, NamedTuple
 
 from django import template
 
+from console.lab.access import has_lab
 from studies.languages.gaps import gaps
 from studies.lost_files import summary
 from studies.models import Phase, Study
+from studies.playing.verification import is_verifiable
 from studies.teams.roles import may_reach, role_in
 
 register = template.Library()
 register.inclusion_tag("console/lost_files.html", name="lost_files")(summary)
+register.filter(is_verifiable)
+register.filter(has_lab)
 
 
 class Tab(NamedTuple):
@@ -24,6 +28,8 @@ def tabs(context: Any, study: Study) -> list[Tab]:
     speech = any(phase.records_speech for phase in design.phases.values())
     uploaded = design.pool and design.pool.uploaded
     coding = "coding", "coding-resume", "coding-note"
+    results = "results", "maps", "suspicion", "automatic-judge", "scores"
+    lab = "Lab" if has_lab(study) else "Lab (scavenge only)"
     offered = (
         (Tab("Running", ("study", "recruiting", "opening", "preregistration")), True),
         (Tab("Translations", ("translations",)), len(design.languages) > 1),
@@ -33,10 +39,10 @@ def tabs(context: Any, study: Study) -> list[Tab]:
         (Tab("Videos", ("uploads",)), uploaded),
         (Tab("Pool", ("pool",)), design.pool),
         (Tab("Power", ("power",)), design.judge),
-        (Tab("Results", ("results", "maps", "suspicion", "scores", "themes", "notes")), True),
+        (Tab("Results", (*results, "themes", "notes")), True),
         (Tab("Coding", (*coding, "codebook", "codebook-delete", "coders")), True),
         (Tab("Transcripts", ("transcripts",)), speech),
-        (Tab("Lab", ("lab", "lab-tool", "experiment", "saved-agent")), not uploaded),
+        (Tab(lab, ("lab", "lab-tool", "experiment", "saved-agent")), not uploaded),
         (Tab("Data", ("exports",)), True),
         (Tab("Team", ("team",)), True),
         (Tab("Log", ("log",)), True),
