@@ -13,11 +13,12 @@ from console.editor.places import SECTIONS, TYPES, Content, class_of
 from console.editor.problems import problems
 from console.editor.recruiters import all_in_one
 from console.editor.words import is_setting, plain, words_for
-from replays.games.interface import SHARES
+from replays.games.interface import POINTS
 from replays.games.registry import DEFAULT, games
 from replays.schema import Part
 from studies.design.amendments import is_wording
 from studies.design.parsing import Location
+from studies.design.playing import Playing
 from studies.design.pool import NO_CONTROL, Pool, Shown
 from studies.design.schema import Design
 from studies.design.starter import CONTROL
@@ -63,8 +64,9 @@ class PartForm(forms.Form):
                 (code, known.get(code, code)) for code, _ in languages.widget.choices
             ]
         self.offers = _offers(design, location, part)
+        self.plays = issubclass(kind, Playing)
         for name, field in self.fields.items():
-            field.disabled = is_frozen((*location, *name.split(".")), opened)
+            field.disabled = self._is_frozen(name, opened)
             # It may be another recruiter's. The schema asks for those of the chosen one.
             field.required &= not name.startswith("recruiter.")
 
@@ -92,15 +94,22 @@ class PartForm(forms.Form):
         applies = {f"show.{name}": name in game.overlays for name in Shown.model_fields} | {
             "agents": bool(design.play),
             "recorded": game.takes_recordings,
-            "match_score": game.scores == SHARES,
+            "match_score": bool(game.scores),
         }
         for name in (name for name, does in applies.items() if not (does or pool.get(name))):
             del self.fields[name]
+        if game.scores == POINTS:
+            self.fields["match_score"].help_text = "In points. Empty keeps every set."
         if not game.overlays:
             del self.headings["show"]
         if design.play and game.name != DEFAULT:
             del self.fields["uploaded"]
             self.fields["agents"].help_text = "One a line."
+
+    def _is_frozen(self, name: str, opened: set[str]) -> bool:
+        """No setting of a game is mere wording, whatever it is called."""
+        inside = ["game"] if self.plays else name.split(".")
+        return is_frozen((*self.location, *inside), opened)
 
     def groups(self) -> list[dict[str, Any]]:
         return [
@@ -135,7 +144,7 @@ class PartForm(forms.Form):
     def report_frozen(self, opened: set[str]) -> None:
         """For a phase that opened while this was being typed."""
         for name in self.changed_data:
-            if is_frozen((*self.location, *name.split(".")), opened):
+            if self._is_frozen(name, opened):
                 self.add_error(name, FROZEN_MEANWHILE)
 
     def point_at(self, error: ValidationError, content: Content, location: Location) -> None:

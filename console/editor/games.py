@@ -11,7 +11,7 @@ from console.editor.places import Content, find
 from console.editor.saving import completed, has_default_try_out, without_try_out
 from console.editor.words import keyword, words_for
 from replays.games import GameError
-from replays.games.interface import SHARES, Game
+from replays.games.interface import Game
 from replays.games.registry import DEFAULT, games
 from replays.models import HUMAN
 from studies.design.parsing import Location, StudyError
@@ -156,8 +156,8 @@ def _has_agent(game: Game[Any], name: str) -> bool:
 
 
 def _fit_clips(pool: Content, game: Game[Any], steps: list[Content]) -> Iterator[str]:
-    if game.scores != SHARES and pool.pop("match_score", None):
-        yield f"Sets are not matched by score, as {game.name} gives no score from 0 to 1."
+    if pool.pop("match_score", None):
+        yield "“Match scores within” is emptied, as the two games' scores do not compare."
     # A step that still lacks a setting has no rounds to measure.
     with suppress(ValidationError, GameError):
         seconds = shortest_round([Playing.model_validate(step) for step in steps])

@@ -164,8 +164,10 @@ def _check_fit(play: PlayPhase, pool: Pool | None) -> None:
         return
     if pool.recorded and not game.takes_recordings:
         raise ValueError(f"pool.recorded: {game.name} takes no recordings")
-    if pool.match_score and game.scores != SHARES:
-        raise ValueError(f"pool.match_score: {game.name} gives no score from 0 to 1 to match by")
+    if pool.match_score and not game.scores:
+        raise ValueError(f"pool.match_score: {game.name} gives no score to match by")
+    if game.scores == SHARES and (pool.match_score or 0) > 1:
+        raise ValueError("pool.match_score: expected a share, which is 1 or less")
     for step in play.scored:
         setup = min(step.setups, key=lambda each: each.seconds)
         for name in pool.agents:

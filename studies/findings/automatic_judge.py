@@ -1,5 +1,6 @@
 """Whether a classifier tells each agent from the humans, by the paths in the pool's clips."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
@@ -17,6 +18,8 @@ from studies.models import Study
 from studies.naming import baseline_words
 
 AUTOMATIC_JUDGE = "automatic-judge"
+# The share of one side's clips that would have to change level to match the other side.
+UNLIKE_MIX = 0.2
 
 
 @computes(AUTOMATIC_JUDGE)
@@ -46,14 +49,25 @@ def automatic_judge(request: Request) -> dict[str, Any]:
         result = judge(clips, LABELS, baseline_words(scripted, len(humans)), agent)
     except NotEstimable as error:
         return found | {"statement": str(error)}
-    result["notes"] = []
-    if not humans["named"].all():
-        result["notes"].append(
+    result["notes"] = list(_cautions(study, clips))
+    drawn = {name: figure.to_json() for name, figure in figures(result).items()}
+    return found | {"result": result, "figures": drawn}
+
+
+def _cautions(study: Study, clips: pd.DataFrame) -> Iterator[str]:
+    if not clips.loc[~clips["is_agent"], "named"].all():
+        yield (
             "Some runs name no player, and each of those counts as another person's. If one "
             "person made several, the classifier may know them, and seem better than it is."
         )
-    drawn = {name: figure.to_json() for name, figure in figures(result).items()}
-    return found | {"result": result, "figures": drawn}
+    mixes = pd.crosstab(clips["level"], clips["is_agent"], normalize="columns")
+    if (mixes[True] - mixes[False]).abs().sum() / 2 > UNLIKE_MIX:
+        yield "The two sides have unlike mixes of levels, so it may be telling the levels apart."
+    if not study.design.play:
+        yield (
+            "These paths were logged elsewhere. If the sources' rates or rounding differ, it may "
+            "be telling the loggers apart."
+        )
 
 
 def _clips(study: Study, agent: str) -> pd.DataFrame:
