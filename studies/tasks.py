@@ -6,7 +6,15 @@ from replays.runs import check_run
 from studies import lost_files  # noqa: F401
 from studies.ethics import enforcing, retention  # noqa: F401
 from studies.export import building  # noqa: F401
-from studies.findings import heatmaps, judgments, planning, play, suspicion, themes  # noqa: F401
+from studies.findings import (  # noqa: F401
+    automatic_judge,
+    heatmaps,
+    judgments,
+    planning,
+    play,
+    suspicion,
+    themes,
+)
 from studies.models import ClipSet, Round, Take
 from studies.notes.speech import takes
 from studies.notes.speech.transcription import transcribe

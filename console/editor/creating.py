@@ -13,6 +13,7 @@ from django.shortcuts import redirect, render
 from django.utils.text import slugify
 
 from console.access import researcher, study_view
+from console.editor import games
 from console.editor.files import read, report
 from studies.design.parsing import StudyError, parse_design
 from studies.design.schema import Design
@@ -56,8 +57,12 @@ class NamingForm(forms.Form):
         return slug
 
 
+def templates() -> dict[str, tuple[str, str]]:
+    return games.starters() | TEMPLATES
+
+
 class NewStudyForm(NamingForm):
-    template = forms.ChoiceField(choices=[(name, name) for name in TEMPLATES], required=False)
+    template = forms.ChoiceField(choices=lambda: [(n, n) for n in templates()], required=False)
     file = forms.FileField(
         label="Or import a study file", required=False, help_text="YAML. It replaces the template."
     )
@@ -69,12 +74,14 @@ def new(request: HttpRequest) -> HttpResponse:
     chosen = request.POST.get("template") or "starter"
     if form.is_valid():
         given = form.cleaned_data
-        content = read(given["file"]) if given["file"] else template_file(chosen).read_bytes()
         try:
+            if chosen not in TEMPLATES and not given["file"]:
+                return _found(request, games.started(chosen, given["slug"], given["title"]))
+            content = read(given["file"]) if given["file"] else template_file(chosen).read_bytes()
             return _found(request, parse_design(content, slug=given["slug"], title=given["title"]))
         except StudyError as error:
             report(form, error)
-    context: dict[str, Any] = {"form": form, "templates": TEMPLATES, "chosen": chosen}
+    context: dict[str, Any] = {"form": form, "templates": templates(), "chosen": chosen}
     return render(request, "console/editor/new.html", context)
 
 

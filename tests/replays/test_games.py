@@ -13,7 +13,7 @@ from replays.clips import make_video
 from replays.games import GameError
 from replays.games.interface import MAX_TICKS, Inputs
 from replays.games.registry import games
-from replays.heatmaps import layers_of, picture_uri
+from replays.heatmaps import backdrop_of, layers_of
 from replays.models import Clip, Run
 from replays.paths import pack_tiles, unpack
 from replays.units import HEIGHT, WIDTH
@@ -88,7 +88,7 @@ def gives_a_clip(game, clip):
 def gives_a_map(game, run):
     places = unpack(run.path)[:, :2]
     assert (places >= 0).all() and (places < run.level.size).all()
-    assert picture_uri(run.level).startswith("data:image/png")
+    assert backdrop_of(run.level).uri.startswith("data:image/png")
     assert {event[1] for event in run.events} <= set(game.event_kinds)
     assert ("bumps" in layers_of(run.level)) == ("bump" in game.event_kinds)
     middle = game.place_of_click(run.level, 0.5, 0.5)

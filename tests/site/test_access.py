@@ -56,7 +56,7 @@ CONSOLE = [
     (TEAM, GET, "coding-clip coding-voice listen"),
     (TEAM, POST, "correct"),
     (ANALYSTS, BOTH, "study job pool video participants power preregistration"),
-    (ANALYSTS, BOTH, "results maps suspicion scores themes notes exports download"),
+    (ANALYSTS, BOTH, "results maps suspicion automatic-judge scores themes notes exports download"),
     (ANALYSTS, BOTH, "codebook codebook-delete"),
     (ANALYSTS, GET, "coders"),
     (OWNERS, POST, "leave-out-coder"),

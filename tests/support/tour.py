@@ -21,6 +21,7 @@ from tests.support.studies import LATER
 OF_A_STUDY = [
     *("study", "monitor", "participants", "pool", "log", "team", "design", "power", "exports"),
     *("results", "maps", "suspicion", "scores", "themes", "notes", "transcripts", "translations"),
+    "automatic-judge",
 ]
 OF_A_PHASE = ["opening", "recruiting"]
 
