@@ -13,7 +13,8 @@ from analysis.heatmaps import Grid, Size
 from analysis.suspicion import REACH
 
 _INK = LAYOUT["font"]["color"]
-_LEGEND_PIXELS = 56
+_LEGEND_PIXELS, _LINE_PIXELS = 56, 18
+_LONGEST_NAME = 34
 # A share of the scale's end, and the opacity there.
 _RAMP = ((0, 0), (0.2, 0.5), (1, 1))
 
@@ -24,9 +25,10 @@ def ceiling_of(grids: Iterable[Grid]) -> float:
     return float(np.quantile(values, 0.97)) if len(values) else 1.0
 
 
-def aspect_of(size: Size) -> str:
+def aspect_of(size: Size, of_a_difference: bool = False) -> str:
     """For CSS, with room for the legend. A tall level is not allowed to fill the screen."""
-    return f"{size[0]} / {min(size[1], size[0]) + size[0] * 0.11:.1f}"
+    legend = 0.19 if of_a_difference else 0.11
+    return f"{size[0]} / {min(size[1], size[0]) + size[0] * legend:.2f}"
 
 
 def captioned(figure: go.Figure, title: str, *about: str) -> str:
@@ -51,8 +53,11 @@ def difference(
     above = [(0.5 + at / 2, _tint(colours[0], opacity)) for at, opacity in _RAMP]
     below = [(0.5 - at / 2, _tint(colours[1], opacity)) for at, opacity in reversed(_RAMP)]
     scale = {"zmin": -ceiling, "zmax": ceiling, "colorscale": below + above}
-    legend = f"← more of {escape(names[1])} · {unit} · more of {escape(names[0])} →"
-    return _over_level(grid, picture, unit, **scale).update_traces(colorbar_title_text=legend)
+    # A line for each name, so that neither runs out of a narrow figure.
+    first, second = (escape(_shortened(name)) for name in names)
+    legend = f"{escape(unit)}<br>← more of {second}<br>more of {first} →"
+    figure = _over_level(grid, picture, unit, **scale).update_traces(colorbar_title_text=legend)
+    return figure.update_layout(margin_b=_LEGEND_PIXELS + 2 * _LINE_PIXELS)
 
 
 def suspicion(ratio: Grid, picture: str, places: Sequence[tuple[int, int]]) -> go.Figure:
@@ -79,6 +84,7 @@ def suspicion(ratio: Grid, picture: str, places: Sequence[tuple[int, int]]) -> g
 
 def _over_level(grid: Grid, picture: str, unit: str, **colouring: Any) -> go.Figure:
     height, width = grid.shape
+    unit = escape(unit)
     legend = {"orientation": "h", "y": 0, "yanchor": "top", "thickness": 9, "len": 0.7, "ypad": 4}
     layer = go.Heatmap(
         z=grid.round(4).tolist(),
@@ -98,6 +104,12 @@ def _over_level(grid: Grid, picture: str, unit: str, **colouring: Any) -> go.Fig
         xaxis=axis | {"range": [0, width]},
         yaxis=axis | {"range": [height, 0], "scaleanchor": "x"},
     )
+
+
+def _shortened(name: str) -> str:
+    """In the middle, as the names of an agent's variants differ at their ends."""
+    half = _LONGEST_NAME // 2
+    return name if len(name) <= _LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
 
 
 def _tint(colour: str, opacity: float) -> str:

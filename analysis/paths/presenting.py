@@ -134,6 +134,7 @@ def _level(level: Level, named: dict[str, Data], human: str) -> Data:
         "stretch": f"Cells of {ground.cell:.3g}",
         "most_time": MOST_TIME,
         "aspect": figures.aspect_of(ground.size),
+        "difference_aspect": figures.aspect_of(ground.size, of_a_difference=True),
         "maps": maps,
         "differences": differences,
     }

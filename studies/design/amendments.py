@@ -31,8 +31,14 @@ def frozen_changes(old: Design, new: Design, opened: set[str]) -> list[str]:
     return [
         ".".join(path)
         for path in _differences(before, after, ())
-        if path[0] not in free and not is_wording(path)
+        if path[0] not in free and (_is_of_a_play_step(old, path) or not is_wording(path))
     ]
+
+
+def _is_of_a_play_step(design: Design, path: tuple[str, ...]) -> bool:
+    """A game may call a setting `minutes` or `title`, which elsewhere are wording."""
+    in_a_step = len(path) > 3 and path[1] == "steps"
+    return in_a_step and design.phases[path[0]].steps[int(path[2]) - 1].type == "play"
 
 
 def is_wording(path: tuple[str, ...]) -> bool:

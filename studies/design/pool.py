@@ -33,8 +33,8 @@ class Pool(Part):
     # How many human runs to take. By default all that are eligible.
     sets: int | None = Field(None, ge=1)
     sets_per_player: int = Field(2, ge=1)
-    # A set is kept only if each agent's collection is within this of the human's.
-    match_score: float | None = Field(None, gt=0, le=1)
+    # A set is kept only if each agent's collection, or points, is within this of the human's.
+    match_score: float | None = Field(None, gt=0)
 
     # The window of a clip, in seconds. It never outlasts the shortest run of its set.
     start: int = Field(2, ge=0, le=300)
