@@ -13,8 +13,8 @@ from analysis import own_code
 from replays.games import GameError
 from replays.games.interface import Game
 
-# The game of a play step that names none, and that of a pool of uploaded videos.
-DEFAULT, UPLOADS = "scavenge", "uploads"
+# The game of a play step that names none, and those of pools of uploaded videos and of paths.
+DEFAULT, UPLOADS, PATHS = "scavenge", "uploads", "paths"
 BUILT_IN = ("replays.games.scavenge.game:Scavenge", "replays.games.uploads:Uploads")
 
 

@@ -4,6 +4,7 @@ Each entry is the name of an empty file in the storage. All machines share that,
 append or to lock.
 """
 
+import hashlib
 import re
 from collections.abc import Iterable
 from datetime import UTC
@@ -16,7 +17,9 @@ from studies.models import Participant, Study
 
 FOLDER = "ledger-v1"
 _UUID = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
-ENTRY = re.compile(rf"(participant|backup)-{_UUID}|study-[\w-]+-\d{{20}}", re.ASCII)
+ENTRY = re.compile(
+    rf"(participant|backup)-{_UUID}|study-[\w-]+-\d{{20}}|player-[0-9a-f]{{64}}", re.ASCII
+)
 
 
 def of_participant(participant: Participant) -> str:
@@ -27,6 +30,11 @@ def of_study(study: Study) -> str:
     """A later study may be given the same slug, or after a restore the same id."""
     slug = study.deleted_slug or study.slug
     return f"study-{slug}-{study.created_at.astimezone(UTC):%Y%m%d%H%M%S%f}"
+
+
+def of_player(study: Study, who: str) -> str:
+    """Someone in a table of paths, whose name must not outlast their runs."""
+    return "player-" + hashlib.sha256(f"{of_study(study)}/{who}".encode()).hexdigest()
 
 
 def of_backup(backup_id: UUID) -> str:
