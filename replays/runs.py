@@ -53,7 +53,8 @@ def fill_in(run: Run, inputs: Inputs) -> None:
 def for_browser(run: Run) -> dict[str, Any]:
     """What a page hands to the game's browser module."""
     game = game_named(run.game)
-    return game.page_data(run) | {"script": game.script_url(), "run": setup_fields(run)}
+    ours = {"script": game.script_url(), "run": setup_fields(run), "staged": bool(game.stage)}
+    return game.page_data(run) | ours
 
 
 def from_browser(data: dict[str, Any]) -> Run:
@@ -63,8 +64,8 @@ def from_browser(data: dict[str, Any]) -> Run:
 def check_run(run: Run) -> None:
     _derive(run)
     # Not `simulated`, which the participant's next run may have set meanwhile.
-    derived = ("problem", "flags", "path", "events", "score", "measures", "first_move", "state")
-    run.save(update_fields=["keys", "hashes", "log", *derived])
+    derived = ("problem", "flags", "path", "events", "score", "measures", "first_move", "lag_ms")
+    run.save(update_fields=["keys", "hashes", "log", "state", *derived])
 
 
 def _derive(run: Run) -> None:
@@ -75,6 +76,7 @@ def _derive(run: Run) -> None:
     run.problem, run.score = replay.problem, None if replay.problem else replay.score
     run.path, run.events = replay.path, list(replay.events)
     run.measures, run.first_move = dict(replay.measures), replay.first_move
+    run.lag_ms = replay.lag_ms
     # A run that was left half way has no end to verify, and already has its reason.
     if run.problem and not failed and Run.Flag.RELOADED not in run.flags:
         run.flag(Run.Flag.UNVERIFIED)

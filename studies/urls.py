@@ -9,6 +9,7 @@ from studies.notes import views as notes
 from studies.notes.speech import views as speech
 from studies.playing import views as playing
 from studies.playing.consumer import run_socket
+from studies.playing.staged import stage_socket
 
 PHASE = r"^s/(?P<slug>[-\w]+)/(?P<kind>play|judge)/"
 
@@ -27,4 +28,7 @@ urlpatterns = [
     path("runs/<uuid:run_id>/speech/", speech.about_a_run, name="run-speech"),
 ]
 
-sockets = [path("runs/<uuid:run_id>/", run_socket)]  # type: ignore[arg-type]
+sockets = [
+    path("runs/<uuid:run_id>/", run_socket),  # type: ignore[arg-type]
+    path("runs/<uuid:run_id>/stage/<slug:tab>/", stage_socket),  # type: ignore[arg-type]
+]

@@ -5,24 +5,20 @@ import json
 import logging
 import time
 from contextlib import suppress
-from importlib import import_module
 from typing import Any, ClassVar
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.conf import settings
-from django.contrib.auth import get_user
 from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
-from django.http import HttpRequest
 from django.urls import path
 from django.utils import timezone
 from redis.exceptions import RedisError
 
 from console.monitor.panels import panels
+from console.stages import play_preview, study_for, watch_run
 from replays.models import Run
 from studies.models import Study
 from studies.playing.hints import watchers_of
-from studies.teams.roles import may_reach, role_in
 
 FAILED, REFUSED = 1011, 4403
 # However large the study, a socket rests this many times as long as it reads.
@@ -83,13 +79,7 @@ class Feed(AsyncWebsocketConsumer):
             await self.channel_layer.group_add(self.groups[0], self.channel_name)
 
     def _study(self) -> Study:
-        """Asks afresh each time, as a login can end and a role can be taken away."""
-        request, sessions = HttpRequest(), import_module(settings.SESSION_ENGINE)
-        key = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME)
-        request.session = sessions.SessionStore(key)
-        study = Study.objects.get(slug=self.scope["url_route"]["kwargs"]["slug"])
-        if not may_reach(role_in(study, get_user(request)), self.route):
-            raise PermissionDenied
+        study = study_for(self.scope, self.route)
         self.study_id = study.pk
         return study
 
@@ -118,8 +108,13 @@ class KeyFeed(Feed):
         )
 
 
-# Each is at the address of its page.
+# Each is at the address of its page, or below it.
 sockets = [
     path("console/studies/<slug:slug>/monitor/", PanelFeed.as_asgi()),  # type: ignore[arg-type]
     path("console/studies/<slug:slug>/runs/<uuid:run_id>/", KeyFeed.as_asgi()),  # type: ignore[arg-type]
+    path("console/studies/<slug:slug>/runs/<uuid:run_id>/stage/", watch_run),  # type: ignore[arg-type]
+    path(
+        "console/studies/<slug:slug>/design/preview/<str:kind>/<int:number>/stage/<slug:tab>/",
+        play_preview,  # type: ignore[arg-type]
+    ),
 ]

@@ -26,6 +26,7 @@ def monitor(request: HttpRequest, study: Study) -> HttpResponse:
 def run(request: HttpRequest, study: Study, run_id: UUID) -> HttpResponse:
     round = get_object_or_404(Round, run=run_id, participant__phase__study=study)
     log_look(request, study, str(round.participant))
-    game = game_named(round.run.game).replays_in_browser and for_browser(round.run)
+    adapter = game_named(round.run.game)
+    game = (adapter.replays_in_browser or adapter.stage) and for_browser(round.run)
     context = {"study": study, "round": round, "participant": round.participant, "game": game}
     return render(request, "console/monitor_run.html", context)

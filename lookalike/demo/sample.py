@@ -8,11 +8,15 @@ from pathlib import Path
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
+from tqdm import tqdm
 
+from replays.films import storing_films
 from replays.models import HUMAN
 from replays.runs import check_run, fill_in
 from studies.consent.enrolment import enrol
 from studies.design.parsing import StudyError, parse_design
+from studies.design.schema import Design
+from studies.ethics.deletion import delete_study
 from studies.judging.assignment import assign_from, open_to
 from studies.lifecycle import change_state
 from studies.models import Judgment, Note, Participant, Phase, Study
@@ -22,34 +26,62 @@ from studies.versions import store_design
 
 STUDY_FILE = Path(__file__).with_name("demo.yaml")
 RESEARCHER = "demo"
-PLAYERS, JUDGES = 6, 30
+PLAYERS, MOST_PLAYERS, JUDGES = 6, 18, 30
 
 # Made up, like all that the scripted judges say: how often each gives the ratings 1 to 5.
-RATING_WEIGHTS = {HUMAN: (1, 2, 3, 6, 6), "reference": (2, 4, 3, 4, 2), "random": (8, 5, 1, 1, 0)}
+RATING_WEIGHTS = {HUMAN: (1, 2, 3, 6, 6), "random": (8, 5, 1, 1, 0)}
+OF_OTHER_AGENTS = (2, 4, 3, 4, 2)
 REMARKS = (
-    ("goes straight to the next item", Note.Seems.MACHINE),
+    ("goes straight to the goal", Note.Seems.MACHINE),
     ("stops here for no clear reason", Note.Seems.MACHINE),
     ("turns very sharply", Note.Seems.MACHINE),
-    ("walks past something useful", Note.Seems.HUMAN),
+    ("misses an easy chance", Note.Seems.HUMAN),
     ("looks around before choosing", Note.Seems.HUMAN),
 )
 
 
-@transaction.atomic
-def prepare_demo() -> Study:
-    design = parse_design(STUDY_FILE.read_bytes())
-    if existing := Study.objects.filter(slug=design.slug).first():
-        if not existing.demo:
-            raise StudyError(f"A study that is not a demo already has the slug '{design.slug}'.")
-        return existing
+def our_design() -> Design:
+    return parse_design(STUDY_FILE.read_bytes())
 
+
+def prepare_demo(design: Design | None = None) -> Study:
+    design = design or our_design()
+    if not (existing := Study.objects.filter(slug=design.slug).first()):
+        return _fill(design)
+    if not existing.demo:
+        raise StudyError(f"A study that is not a demo already has the slug '{design.slug}'.")
+    if (before := _game_of(existing.design)) == _game_of(design):
+        return existing
+    if Participant.objects.filter(phase__study=existing, simulated=False).exists():
+        raise StudyError(
+            f"People have taken part in the demo on {before}. Export and delete the study "
+            f"'{design.slug}', or choose another LOOKALIKE_HOME."
+        )
+    delete_study(existing)
+    return _fill(design)
+
+
+def _game_of(design: Design) -> str | None:
+    """By its name, as it may be installed no longer."""
+    return design.play.scored[0].game if design.play else None
+
+
+@transaction.atomic
+def _fill(design: Design) -> Study:
     study = store_design(design)
     playing, judging = study.phases.all()
     for phase in playing, judging:
         change_state(phase, Phase.State.OPEN)
     now, rng = timezone.now(), random.Random(1)
-    for _ in range(PLAYERS):
+    # A game's agents may lose some sets, by standing still or by ending early.
+    for _ in tqdm(range(MOST_PLAYERS), "Sample runs", PLAYERS, leave=False, disable=None):
         _play(_scripted(playing, now), rng)
+        if study.sets.kept().count() == PLAYERS:
+            break
+    if study.sets.kept().count() < design.sets_per_judge:
+        lost = study.sets.values_list("dropped_source", "dropped_because").last()
+        cause = ": ".join(lost) if lost else "its stand-in for a person made no run that counts"
+        raise StudyError(f"The game gave too few clips for a demo ({cause}).")
     for _ in range(JUDGES):
         _judge(_scripted(judging, now), now, rng)
     return study
@@ -58,7 +90,7 @@ def prepare_demo() -> Study:
 def is_outdated(demo: Study) -> bool:
     """An opened study is frozen and may hold people's runs, so an upgrade leaves it as it is."""
     made_from = demo.versions.earliest("number").design
-    return made_from.model_dump() != parse_design(STUDY_FILE.read_bytes()).model_dump()
+    return made_from.model_dump() != our_design().model_dump()
 
 
 def reset_demo_login() -> str:
@@ -91,7 +123,9 @@ def _play(player: Participant, rng: random.Random) -> None:
     round = current_round(player, step, player.consented_at)
     assert round
     run = round.run
-    fill_in(run, step.adapter.stand_in(run, rng.getrandbits(31)))
+    fill_in(run, inputs := step.adapter.stand_in(run, rng.getrandbits(31)))
+    with storing_films([inputs]) as attach:
+        attach(run, inputs)
     check_run(run)
     if clip_set := sets.offer(round):
         # Without waiting for the worker, because the scripted judges need the set now.
@@ -102,7 +136,7 @@ def _judge(judge: Participant, now: datetime, rng: random.Random) -> None:
     [step] = judge.phase_design.judging
     for trial in assign_from(open_to(judge), judge, step, now, rng):
         showing = trial.showings.get()
-        weights = RATING_WEIGHTS[showing.member.source.partition("-v")[0]]
+        weights = RATING_WEIGHTS.get(showing.member.source.partition("-v")[0], OF_OTHER_AGENTS)
         [rating] = rng.choices(range(1, 6), weights)
         Judgment.objects.create(showing=showing, rating=rating, reason="A simulated reason.")
         remark, seems = rng.choice(REMARKS)

@@ -79,6 +79,10 @@ SPEECH_MODEL = env.str("LOOKALIKE_SPEECH_MODEL", "small")
 # A code such as "en". Empty lets the model guess for each recording.
 SPEECH_LANGUAGE = env.str("LOOKALIKE_SPEECH_LANGUAGE", "")
 
+# How many Gymnasium environments one web process runs at once, in turns and in real time.
+ENVIRONMENTS = max(env.int("LOOKALIKE_ENVIRONMENTS", 50), 1)
+REAL_TIME_ENVIRONMENTS = max(env.int("LOOKALIKE_REAL_TIME_ENVIRONMENTS", 10), 1)
+
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "console:studies"
 LOGOUT_REDIRECT_URL = "login"

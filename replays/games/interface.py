@@ -11,6 +11,9 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from replays.games import GameError
+from replays.games.findings import Findings
+from replays.games.inputs import Inputs as Inputs
+from replays.games.stage import Stage
 from replays.models import Clip, Run, StoredLevel
 from replays.schema import Part
 from replays.units import TICKS_PER_SECOND
@@ -50,15 +53,6 @@ class Setup(NamedTuple):
                 raise GameError(f"game: expected {least} to {most} {what}, not {size}")
 
 
-class Inputs(NamedTuple):
-    # One printable ASCII character a tick.
-    keys: str
-    # If the game has them, the state's hash after each whole second.
-    hashes: Sequence[int] = ()
-    # What one character a tick cannot hold. It must be fit for JSON.
-    log: Mapping[str, Any] = {}
-
-
 class Replay(NamedTuple):
     # Why the run is not genuine or not whole, if so.
     problem: str = ""
@@ -69,6 +63,7 @@ class Replay(NamedTuple):
     events: Sequence[list[Any]] = ()
     measures: Mapping[str, Any] = {}
     first_move: float | None = None
+    lag_ms: float | None = None
 
     def check(self) -> None:
         """Bonuses and the report rest on a score, so a wrong one must not be stored."""
@@ -90,6 +85,8 @@ class Game(Generic[S]):
     Settings: type[S] | None = None
     # The browser module that plays it.
     script = Path()
+    # If the server steps it, and that module only shows it.
+    stage: Stage | None = None
     # Whether that module can also show a run again.
     replays_in_browser = False
     # Whether `read_recording` can take runs that were made elsewhere.
@@ -99,6 +96,10 @@ class Game(Generic[S]):
     scores: tuple[str, ...] = SHARES
     # The fields of `Overlays` that its clips heed.
     overlays: tuple[str, ...] = ()
+
+    def examine(self) -> Findings | None:
+        """For `checkgame`, if there is more to try than this interface."""
+        return None
 
     # Designing
 
@@ -121,6 +122,10 @@ class Game(Generic[S]):
     def in_methods(self, settings: S) -> list[str]:
         """Sentences on what a reader must know of how these runs were played and shown."""
         return []
+
+    def lag_limit(self, settings: S) -> int | None:
+        """The longest round trip, in milliseconds, with which it can be played."""
+        return None
 
     def offers(self, fields: Mapping[str, Any]) -> dict[str, list[str]]:
         """Values that the editor offers for the settings' boxes, given what they hold."""

@@ -11,6 +11,8 @@ from typing import Any
 
 from analysis import own_code
 from replays.games import GameError
+from replays.games.gymnasium.game import Gymnasium
+from replays.games.gymnasium.origins import names_an_environment
 from replays.games.interface import Game
 
 # The game of a play step that names none, and those of pools of uploaded videos and of paths.
@@ -36,12 +38,24 @@ def game_named(name: str) -> Game[Any]:
     return games()[name]
 
 
+def add(origin: str) -> Game[Any]:
+    """For this process and those that it starts, as if the operator had listed it."""
+    if origin in games():
+        return games()[origin]
+    name = _load(origin).name
+    if name not in games():
+        listed = os.environ.get("LOOKALIKE_GAMES", "")
+        os.environ["LOOKALIKE_GAMES"] = f"{listed},{origin}"
+        games.cache_clear()
+    return games()[name]
+
+
 def _load(origin: str) -> Game[Any]:
-    """From `package.module:Class` or `path/to/file.py:Class`."""
+    """From `package.module:Class`, `path/to/file.py:Class`, or the id of an environment."""
     try:
-        game = own_code.load(origin)()
+        game = Gymnasium(origin) if names_an_environment(origin) else own_code.load(origin)()
         if not (isinstance(game, Game) and re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,49}", game.name)):
-            raise TypeError("expected a subclass of Game, with a lower-case name")
+            raise TypeError("expected a subclass of Game, Adapter or Env, with a lower-case name")
     except own_code.LoadError as error:
         raise GameError(f"The game {origin} cannot be loaded: {error}") from error
     except Exception as error:

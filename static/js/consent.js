@@ -18,3 +18,23 @@ if (!isRecent || (form.dataset.phase === "judge" ? !playsClips : !globalThis.Web
   form.hidden = true;
   document.getElementById("unfit").hidden = false;
 }
+
+/** The median, which neither a new connection nor one hiccup moves. */
+async function roundTrip() {
+  const times = [];
+  while (times.length < 7) {
+    const began = performance.now();
+    await fetch(import.meta.url, { method: "HEAD", cache: "no-store" });
+    times.push(performance.now() - began);
+  }
+  return times.sort((a, b) => a - b)[3];
+}
+
+const lagging = document.getElementById("lagging");
+if (lagging && !form.hidden) {
+  const agree = form.querySelector("button.primary");
+  agree.disabled = true;
+  const milliseconds = await roundTrip().catch(() => Number.POSITIVE_INFINITY);
+  form.hidden = milliseconds > Number(lagging.dataset.limit);
+  [lagging.hidden, agree.disabled] = [!form.hidden, form.hidden];
+}

@@ -85,6 +85,12 @@ class PhaseDesign(Part):
         return next((name for name in named if name not in games()), None)
 
     @property
+    def lag_limit(self) -> int | None:
+        """The longest round trip, in milliseconds, with which its scored runs would count."""
+        limits = (step.adapter.lag_limit(step) for step in self.scored if not self.missing_game)
+        return min(filter(None, limits), default=None)
+
+    @property
     def judging(self) -> list[Judging]:
         return [step for step in self.steps if isinstance(step, Judging)]
 

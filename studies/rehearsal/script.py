@@ -3,14 +3,17 @@
 import asyncio
 import json
 import random
+import secrets
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 from itertools import count, islice
 from typing import Any
 
 import httpx
 from bs4 import BeautifulSoup, Tag
+from websockets import WebSocketException
 
 from replays.games.interface import Inputs
 from replays.games.registry import game_named
@@ -122,11 +125,31 @@ class Script:
         return answers
 
     async def play(self, game: dict[str, Any]) -> None:
+        if game["staged"]:
+            return await self.play_on_stage(from_browser(game), game["socket"])
         inputs = await self.record(from_browser(game))
         uplink = Uplink(batches(inputs), partial(self.stored, game["socket"]))
         await uplink.deliver(
             partial(open_socket, self.origin, game["socket"], {**self.client.cookies})
         )
+
+    async def play_on_stage(self, run: Run, socket: str) -> None:
+        stage, path = game_named(run.game).stage, f"{socket}stage/{secrets.token_hex(8)}/"
+        assert stage
+        outage_ends = time.monotonic() + OUTAGE_SECONDS
+        while time.monotonic() < outage_ends:
+            with suppress(WebSocketException, OSError):
+                async with open_socket(self.origin, path, {**self.client.cookies}) as opened:
+                    try:
+                        last_word = await stage.rehearse(run, opened)
+                    finally:
+                        outage_ends = time.monotonic() + OUTAGE_SECONDS
+                if Run.Flag.FAILED in last_word.get("over", []):
+                    raise RehearsalError("The game broke down. The console gives the cause.")
+                if "over" in last_word or "refused" in last_word:
+                    return
+            await pause_before_retry()
+        raise RehearsalError("The server did not let a run be played: no connection.")
 
     async def record(self, run: Run) -> Inputs:
         return await asyncio.to_thread(game_named(run.game).stand_in, run, self.rng.getrandbits(31))

@@ -44,7 +44,7 @@ def batches(inputs: Inputs) -> list[Batch]:
 def open_socket(origin: str, path: str, cookies: dict[str, str]) -> connect:
     header = "; ".join(f"{name}={value}" for name, value in cookies.items())
     url = origin.replace("http", "ws", 1) + path
-    return connect(url, origin=Origin(origin), additional_headers={"Cookie": header})
+    return connect(url, origin=Origin(origin), additional_headers={"Cookie": header}, max_size=None)
 
 
 async def pause_before_retry() -> None:

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 from django.urls import reverse
 
+from lookalike.demo import own_game
 from lookalike.demo.sample import (
     RESEARCHER,
     end_demo_login,
@@ -14,6 +15,7 @@ from lookalike.demo.sample import (
     reset_demo_login,
 )
 from lookalike.management.commands import serve
+from replays.games import registry
 from studies.design.parsing import StudyError
 from studies.management.base import migrate
 
@@ -27,6 +29,7 @@ class Command(serve.Command):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--port", type=serve.port_number, default=8000)
+        parser.add_argument("--game", help="a game of your own, named as for checkgame")
         parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
         parser.add_argument("--end-login", action="store_true", help="disable its login, and exit")
         parser.set_defaults(host="127.0.0.1", processes=1, no_workers=False)
@@ -39,11 +42,12 @@ class Command(serve.Command):
         elif settings.PUBLIC_URL:
             raise CommandError("The demo is for your own computer: unset LOOKALIKE_URL.")
         else:
+            self.game = registry.add(options["game"]) if options["game"] else None
             super().handle(*args, **options)
 
     def prepare(self, url: str) -> str:
         try:
-            study = prepare_demo()
+            study = prepare_demo(self.game and own_game.design_for(self.game))
         except StudyError as error:
             raise CommandError(error) from None
         links = f"""
@@ -56,7 +60,7 @@ Lookalike is running.
            password: {reset_demo_login()}
 
 The starter clips and judgments are simulated. Your own runs join them as human clips."""
-        return links + OUTDATED if is_outdated(study) else links
+        return links + OUTDATED if not self.game and is_outdated(study) else links
 
     def started(self, url: str, options: dict[str, Any]) -> None:
         if not options["no_browser"]:
