@@ -6,24 +6,23 @@ from uuid import UUID
 from django import template
 from django.forms.utils import flatatt
 from django.utils.safestring import SafeString
-from markdown_it import MarkdownIt
 
 from studies.design.schema import Design
 from studies.languages.choice import page_language
 from studies.languages.wording import wording_of
+from studies.media.markdown import as_html
+from studies.models import Study
 
 register = template.Library()
 
 # Django's own templates include another for each input's attributes, which is slow.
 register.filter("attributes", flatatt)
 
-# No raw HTML, and no images, which would make a participant's browser contact a third party.
-_parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
-
 
 @register.filter
-def markdown(text: str) -> SafeString:
-    return SafeString(_parser.render(text))
+def markdown(text: str, study: Study | None = None) -> SafeString:
+    """With no raw HTML, and no pictures or videos but those of the study."""
+    return as_html(text, study)
 
 
 @register.filter
