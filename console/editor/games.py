@@ -64,13 +64,23 @@ def lacking_steps(game: Game[Any] | None) -> list[str]:
     return [kind for kind, given in gives.items() if not given]
 
 
-def step_for(game: Game[Any], step: Content) -> Content:
-    """It keeps each setting that the other game has too, if that game takes its value."""
+def _step_for(game: Game[Any], step: Content) -> Content:
+    """It keeps each chosen setting that the other game has too, if that game takes its value."""
     kept = {name: value for name, value in step.items() if name in Playing.model_fields}
-    for name in step_of(game.name).model_fields:
-        if name in step and name not in kept and _takes(game, kept, name, step[name]):
-            kept[name] = step[name]
+    for name, value in _chosen(step).items():
+        if name in step_of(game.name).model_fields and _takes(game, kept, name, value):
+            kept[name] = value
     return play_step(game, **{name: value for name, value in kept.items() if name != "game"})
+
+
+def _chosen(step: Content) -> Content:
+    """Its game's settings, but for the defaults, which suit only that game."""
+    defaults: Content = {}
+    with suppress(KeyError, ValidationError):
+        plain = Playing.model_validate(play_step(playable()[game_of(step)]))
+        defaults = plain.model_dump(mode="json")
+    own = (name for name in step if name not in Playing.model_fields)
+    return {name: step[name] for name in own if step[name] != defaults.get(name)}
 
 
 def _takes(game: Game[Any], step: Content, name: str, value: object) -> bool:
@@ -116,8 +126,8 @@ def switch(content: Content, location: Location, game: Game[Any]) -> list[str]:
 def _switch_steps(steps: list[Content], game: Game[Any]) -> Iterator[str]:
     lost: dict[str, None] = {}
     for step in steps:
-        kind, changed = step_of(game_of(step)), step_for(game, step)
-        for name in (name for name in step if step[name] and name not in changed):
+        kind, changed = step_of(game_of(step)), _step_for(game, step)
+        for name in (name for name in _chosen(step) if name not in changed):
             lost[f"“{words_for(kind, name).label if name in kind.model_fields else name}”"] = None
         step.clear()
         step.update(changed)
