@@ -129,10 +129,6 @@ def backdrop_of(level: StoredLevel) -> Backdrop:
     return Backdrop(f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}", lack)
 
 
-def picture_uri(level: StoredLevel) -> str:
-    return backdrop_of(level).uri
-
-
 def _grid(size: tuple[int, int], square: int) -> Image.Image:
     """Small squares get a line for every ten."""
     image, (width, height) = Image.new("RGBA", size, "#f0f0f0"), size

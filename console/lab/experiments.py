@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from agents import hands, registry
 from console.access import researcher, study_view
+from console.lab.access import has_lab
 from lab import experiments
 from lab.tools import PAGES, TOOLS
 from lab.tools.regress import Compare
@@ -29,6 +30,8 @@ _CHANGES = {"stop": experiments.stop, "resume": experiments.resume, "delete": ex
 def tool(request: HttpRequest, study: Study, page: str) -> HttpResponse:
     if page not in PAGES:
         raise Http404
+    if not has_lab(study):
+        return without_lab(request, study)
     forms = [
         kind(study, request.POST if request.POST.get("tool") == name else None)
         for name, kind in TOOLS.items()
@@ -74,7 +77,10 @@ def experiment(request: HttpRequest, study: Study, experiment_id: UUID) -> HttpR
 @study_view
 def change(request: HttpRequest, study: Study, experiment_id: UUID) -> HttpResponse:
     found = get_object_or_404(study.experiments, pk=experiment_id)
-    if act := _CHANGES.get(request.POST.get("action", "")):
+    act = _CHANGES.get(request.POST.get("action", ""))
+    if act is experiments.resume and not has_lab(study):
+        return without_lab(request, study)
+    if act:
         act(found, researcher(request))
     if act is experiments.delete:
         return redirect("console:lab-tool", study.slug, TOOLS[found.tool].page)
@@ -96,6 +102,12 @@ def attachment(request: HttpRequest, study: Study, name: str, content: bytes) ->
     study.log.create(user=researcher(request), action=LogEntry.Action.EXPORTED, detail=name)
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(content, content_type="application/octet-stream", headers=headers)
+
+
+def without_lab(request: HttpRequest, study: Study) -> HttpResponse:
+    """What was made before the study's game was changed can still be read and deleted."""
+    earlier = [(each, experiments.name_of(each)) for each in study.experiments.defer("state")]
+    return render(request, "console/lab/another_game.html", {"study": study, "earlier": earlier})
 
 
 def lab_page(study: Study, here: str) -> dict[str, object]:

@@ -12,14 +12,16 @@ from agents.builtin.guided.model import Model
 from agents.saved import SavedAgent
 from agents.training.wording import sentences
 from console.access import study_view
-from console.lab.access import usable_by
-from console.lab.experiments import attachment, lab_page
+from console.lab.access import has_lab, usable_by
+from console.lab.experiments import attachment, lab_page, without_lab
 from studies.models import AgentVersion, Study
 
 
 @require_safe
 @study_view
 def saved_agents(request: HttpRequest, study: Study) -> HttpResponse:
+    if not has_lab(study):
+        return without_lab(request, study)
     rows = usable_by(request.user, study).select_related("study").order_by("-created_at")
     pooled = set(AgentVersion.in_pool(study).values_list("pk", flat=True))
     context = {"rows": rows.defer("document"), "pooled": pooled}

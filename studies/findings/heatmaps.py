@@ -67,6 +67,7 @@ def heatmaps(request: Request) -> dict[str, Any]:
         "simulated": int(counts.runs["simulated"].sum()),
         "lacks_picture": drawing.lacks_picture,
         "aspect": figures.aspect_of(level.size),
+        "difference_aspect": figures.aspect_of(level.size, of_a_difference=True),
         "most_time": binning.MOST_TIME,
         "most_events": binning.MOST_EVENTS,
         "lacks_skill": bool(options.get("skill")) and not skills,

@@ -28,6 +28,12 @@ def unverifiable(study: Study, rounds: QuerySet[Round]) -> QuerySet[Round]:
     return found
 
 
+def always_verifies(study: Study) -> bool:
+    """For a run whose round is gone, as an agent's is once its matched player has withdrawn."""
+    steps = _play_steps(study).values()
+    return bool(steps) and all(step.is_verified for step in steps)
+
+
 def is_verifiable(round: Round) -> bool:
     steps = round.participant.phase_design.steps
     return any(isinstance(s, Playing) and s.name == round.step and s.is_verified for s in steps)

@@ -16,7 +16,7 @@ from studies.export.scope import Scope
 from studies.export.tables.judging import NOTE_COLUMNS
 from studies.findings.correlates import is_a_part
 from studies.models import Note, Round
-from studies.playing.verification import unverifiable
+from studies.playing.verification import always_verifies, unverifiable
 
 SCORE_COLUMNS = (
     "points",
@@ -85,15 +85,13 @@ def runs(scope: Scope) -> pd.DataFrame:
 
 def _was_verified(scope: Scope) -> Q:
     """An agent's run is checked as the run of the player whom it was matched with."""
+    sound = Q(state=Run.State.CHECKED, problem="") & ~Q(flags__contains=Run.Flag.FAILED)
+    if always_verifies(scope.study):
+        return sound
     rounds = Round.objects.filter(participant__phase__study=scope.study)
     replayed = rounds.exclude(pk__in=unverifiable(scope.study, rounds))
     matched = scope.members.filter(clip_set__round__in=replayed)
-    of_such_a_round = Q(pk__in=replayed.values("run")) | Q(pk__in=matched.values("run"))
-    return (
-        of_such_a_round
-        & Q(state=Run.State.CHECKED, problem="")
-        & ~Q(flags__contains=Run.Flag.FAILED)
-    )
+    return sound & (Q(pk__in=replayed.values("run")) | Q(pk__in=matched.values("run")))
 
 
 def measures(scope: Scope) -> pd.DataFrame:
