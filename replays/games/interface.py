@@ -147,6 +147,14 @@ class Game(Generic[S]):
         """Whether a run may begin like this. It is asked at each batch, so it must be quick."""
         return len(inputs.keys) <= MAX_TICKS and len(inputs.hashes) <= len(inputs.keys)
 
+    def is_filmed(self, run: Run) -> bool:
+        """Whether the browser sends a film of it. Its agents then play in the console."""
+        return False
+
+    def resolution(self, run: Run) -> str | None:
+        """Of what was filmed, for the blinding audit."""
+        return None
+
     def replay(self, run: Run) -> Replay:
         raise NotImplementedError
 
