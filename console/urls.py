@@ -36,6 +36,7 @@ of_a_study = [
         name="change-recruiting",
     ),
     path("translations/", translations.translations, name="translations"),
+    path("design/media/", include("console.media.urls")),
     path("team/", team.team, name="team"),
     path("pool/", pool.pool, name="pool"),
     path("pool/<uuid:clip_id>/drop/", pool.drop_clip, name="drop-clip"),

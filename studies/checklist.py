@@ -15,6 +15,8 @@ from studies.design.sharing import shared_design
 from studies.design.steps import Questionnaire
 from studies.findings.planning import is_planned
 from studies.languages.wording import untranslated
+from studies.media.checks import problems_of
+from studies.media.texts import mentions_of
 from studies.models import AgentVersion, Phase, Study
 from studies.naming import some_of
 from studies.pool.audit import audit_pool
@@ -48,6 +50,10 @@ def checklist(phase: Phase) -> list[Item]:
     ]
     if len(design.languages) > 1:
         items.append(Item("Translations", list(_missing_translations(study))))
+    if mentions_of(design):
+        found = problems_of(study, [phase.kind])
+        is_grave = any(each.is_grave for each in found)
+        items.append(Item("Pictures and videos", [each.text for each in found], is_grave))
     if problems := list(_stale_agents(study)):
         items.append(Item("Saved agents", problems))
     # Such an agent makes no clips, so those that judges get were made while it was sound.

@@ -15,6 +15,7 @@ from studies.findings import (  # noqa: F401
     suspicion,
     themes,
 )
+from studies.media import library  # noqa: F401
 from studies.models import ClipSet, Round, Take
 from studies.notes.speech import takes
 from studies.notes.speech.transcription import transcribe

@@ -5,6 +5,8 @@ from django.urls import path, re_path
 from studies.ethics import views as ethics
 from studies.flow import views as flow
 from studies.judging import views as judging
+from studies.media import views as media
+from studies.media.names import NAME
 from studies.notes import views as notes
 from studies.notes.speech import views as speech
 from studies.playing import views as playing
@@ -16,6 +18,7 @@ PHASE = r"^s/(?P<slug>[-\w]+)/(?P<kind>play|judge)/"
 urlpatterns = [
     re_path(PHASE + "$", flow.current_step, name="phase"),
     re_path(PHASE + "again/$", flow.start_again, name="start-again"),
+    re_path(rf"^s/(?P<slug>[-\w]+)/media/(?P<file_name>{NAME})$", media.serve, name="media"),
     path("my/<uuid:secret>/", ethics.own_page, name="own-page"),
     path("my/<uuid:secret>/withdraw/", ethics.withdraw, name="withdraw"),
     path("my/<uuid:secret>/data.zip", ethics.download, name="own-data"),

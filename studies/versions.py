@@ -1,27 +1,35 @@
 """Storing a design."""
 
+from collections.abc import Iterable
+
 from django.db import transaction
 
 from studies.design.amendments import frozen_changes
 from studies.design.parsing import StudyError
 from studies.design.schema import Design
-from studies.models import Phase, Study, Version
+from studies.media.checks import check_amendment
+from studies.media.library import keep
+from studies.models import MediaFile, Phase, Study, Version
 from studies.recruiting.earlier_studies import newly_unknown
 
 OVERTAKEN = "Someone else has changed this study meanwhile. Look at it, and then try again."
 
 
 @transaction.atomic
-def store_design(design: Design, after: int | None = None) -> Study:
+def store_design(
+    design: Design, after: int | None = None, media: Iterable[MediaFile] = ()
+) -> Study:
     """Makes a draft, or a new version. Once a phase has opened, that is an amendment.
 
     With `after`, the latest version must have that number, which is 0 for a new study.
+    `media` are pictures and videos that come with it.
     """
     study, created = Study.objects.select_for_update(no_key=True).get_or_create(slug=design.slug)
     content = design.model_dump(mode="json", exclude_none=True)
     latest = None if created else study.versions.latest("number")
     if after not in (None, latest.number if latest else 0):
         raise StudyError(OVERTAKEN)
+    keep(study, media)
     if latest and latest.design.model_dump(mode="json", exclude_none=True) == content:
         return study
     opened = study.opened_phases
@@ -38,6 +46,8 @@ def store_design(design: Design, after: int | None = None) -> Study:
         )
     if latest and (problem := newly_unknown(latest.design, design, opened)):
         raise StudyError(problem)
+    if latest and opened:
+        check_amendment(study, latest.design, design)
     study.title, study.demo = design.title, design.demo
     study.save()
     Version.objects.create(study=study, number=study.versions.count() + 1, content=content)

@@ -14,7 +14,7 @@ class Words(NamedTuple):
     help: str = ""
 
 
-MARKDOWN = "Markdown: **bold**, *italic*, lists and links."
+MARKDOWN = "Markdown: **bold**, *italic*, lists, links, and uploaded pictures and videos."
 FILL_IN = "fill this in."
 
 # By a field's name, or by its part's class and its name.

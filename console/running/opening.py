@@ -55,6 +55,7 @@ def _remedies(phase: Phase) -> dict[str, str]:
     needs_token = phase.design.recruiter.grants_credit and not phase.credit_token
     return {
         "Consent text": basics,
+        "Pictures and videos": page("media"),
         "Contact": basics,
         "Ethics reference": basics,
         "Expected duration": own,

@@ -34,7 +34,7 @@ def tabs(context: Any, study: Study) -> list[Tab]:
         (Tab("Running", ("study", "recruiting", "opening", "preregistration")), True),
         (Tab("Translations", ("translations",)), len(design.languages) > 1),
         (Tab("Monitor", ("monitor", "run")), True),
-        (Tab("Design", ("design", "design-part", "design-import", "duplicate")), True),
+        (Tab("Design", ("design", "design-part", "design-import", "duplicate", "media")), True),
         (Tab("Participants", ("participants", "participant", "erase")), True),
         (Tab("Videos", ("uploads",)), uploaded),
         (Tab("Pool", ("pool",)), design.pool),

@@ -22,6 +22,8 @@ logger = logging.getLogger(__name__)
 
 # A piece of a participant's audio, with the form around it.
 MAX_BYTES = 6_000_000
+# These take more, from a researcher who may use them.
+TAKE_FILES = ("console:add-uploads", "console:media", "console:design-import", "console:new-study")
 # A longer body waits in a temporary file that has no name.
 MAX_BYTES_IN_MEMORY = 64_000
 # A body may fall this far behind the slowest rate. Being ahead of it earns no time.
@@ -96,10 +98,12 @@ def _may_import(scope: Message) -> bool:
         match = resolve(scope["path"])
     except Resolver404:
         return False
-    if match.view_name != "console:add-uploads":
+    if match.view_name not in TAKE_FILES:
         return False
     request, cookie = HttpRequest(), scope["cookies"].get(settings.SESSION_COOKIE_NAME)
     request.session = import_module(settings.SESSION_ENGINE).SessionStore(cookie)
     request.user = get_user(request)
+    if "slug" not in match.kwargs:
+        return request.user.is_authenticated
     study = studies_of(request.user).filter(slug=match.kwargs["slug"]).first()
     return bool(study and may_reach(role_in(study, request.user), match.url_name))

@@ -14,6 +14,8 @@ from django.utils.translation import gettext as _
 from replays.storage.base import FileLost
 from studies.consent.terms import agreed_by
 from studies.languages.choice import language_of
+from studies.media.bundles import add_to
+from studies.media.names import PATH
 from studies.models import Annotation, Choice, Judgment, Note, Participant, Recruit, Showing
 
 
@@ -28,6 +30,8 @@ def _write(participant: Participant, file: IO[bytes]) -> None:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         text = json.dumps(_data(participant), cls=DjangoJSONEncoder, indent=2, ensure_ascii=False)
         archive.writestr("my-data.json", text)
+        shown = participant.study.media.filter(name__in=PATH.findall(agreed_by(participant).text))
+        add_to(archive, shown, _("This picture or video is not available."))
         for number, take in enumerate(participant.takes.exclude(file="").order_by("created_at"), 1):
             try:
                 with take.file.open("rb") as audio:

@@ -8,6 +8,8 @@ from replays.games.registry import game_named
 from replays.models import StoredLevel
 from replays.storage.models import LostFile
 from studies.export.scope import Scope
+from studies.media.names import path_of
+from studies.media.texts import files_in_use
 from studies.models import Take
 
 MISSING = "missing-files.txt"
@@ -60,6 +62,7 @@ def missing(scope: Scope) -> list[str]:
 def all_media(scope: Scope) -> list[tuple[str, FieldFile]]:
     return [
         *((level_path(level), level.picture) for level in scope.levels.exclude(picture="")),
+        *((path_of(each.name), each.file) for each in files_in_use(scope.study)),
         *((clip_path(clip.pk), clip.file) for clip in scope.videos),
         *((audio_path(take), take.file) for take in scope.voices.defer("timeline")),
     ]

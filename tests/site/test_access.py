@@ -25,6 +25,7 @@ from studies.coding.queue import queue_of
 from studies.export.building import EXPORT
 from studies.models import Coding, Member, Note, Recruit, Showing, Utterance
 from tests.support import corridor
+from tests.support.media import shown_in_consent
 from tests.support.sockets import connected
 from tests.support.speech import SPOKEN_JUDGING, encoded, pieces, tones, upload
 from tests.support.studies import Visitor, lend_videos, make_study, set_state, work
@@ -46,7 +47,7 @@ PAGES = [
     (ANYONE, POST, "logout start-again"),
     # The link is the key.
     (ANYONE, BOTH, "join withdraw"),
-    (ANYONE, GET, "own-page own-data"),
+    (ANYONE, GET, "own-page own-data media"),
     (PARTICIPANT, GET, "run video"),
     (PARTICIPANT, POST, "notes run-notes speech run-speech unplayable"),
 ]
@@ -67,8 +68,9 @@ CONSOLE = [
     (ANALYSTS, POST, "retry-job retry-jobs transcribe look-early delete-export"),
     (OWNERS, BOTH, "opening recruiting team log erase uploads translations"),
     (OWNERS, BOTH, "design design-part design-export design-import preview duplicate delete-study"),
-    (OWNERS, GET, "their-data"),
-    (OWNERS, POST, "design-arrange"),
+    (OWNERS, BOTH, "media"),
+    (OWNERS, GET, "their-data media-export"),
+    (OWNERS, POST, "design-arrange remove-media use-media"),
     (OWNERS, POST, "change-phase change-recruiting drop-clip add-uploads remove-upload exclusion"),
 ]
 RULES = {
@@ -155,7 +157,10 @@ def world(added_game, transactional_db, settings, tmp_path):
     clients["other owner"] = logged_in("other", other, "owner")
     cookies = {name: client.cookies for name, client in clients.items()}
     forgetful = User.objects.create_user("forgetful")
+    picture = shown_in_consent(study)
     values = {
+        "file_name": picture.name,
+        "media_id": picture.pk,
         "slug": study.slug,
         "kind": "judge",
         "address": "judge/steps/2",
