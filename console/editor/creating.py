@@ -1,5 +1,6 @@
 """A new study: from a template, from a file, or as a copy."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +10,18 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.utils.text import slugify
 
 from console.access import researcher, study_view
 from console.editor import games
-from console.editor.files import read, report
+from console.editor.files import FORMATS, onward, report
 from studies.design.parsing import StudyError, parse_design
 from studies.design.schema import Design
-from studies.models import Role, Study
+from studies.media.bundles import Bundle, bring_along, bundle_in
+from studies.media.incoming import Incoming
+from studies.media.texts import names_in
+from studies.models import MediaFile, Role, Study
 from studies.versions import store_design
 
 TEMPLATES = {
@@ -64,7 +68,9 @@ def templates() -> dict[str, tuple[str, str]]:
 class NewStudyForm(NamingForm):
     template = forms.ChoiceField(choices=lambda: [(n, n) for n in templates()], required=False)
     file = forms.FileField(
-        label="Or import a study file", required=False, help_text="YAML. It replaces the template."
+        label="Or import a study file",
+        required=False,
+        help_text=f"{FORMATS} It replaces the template.",
     )
 
 
@@ -76,9 +82,13 @@ def new(request: HttpRequest) -> HttpResponse:
         given = form.cleaned_data
         try:
             if chosen not in TEMPLATES and not given["file"]:
-                return _found(request, games.started(chosen, given["slug"], given["title"]))
-            content = read(given["file"]) if given["file"] else template_file(chosen).read_bytes()
-            return _found(request, parse_design(content, slug=given["slug"], title=given["title"]))
+                started = games.started(chosen, given["slug"], given["title"])
+                return onward(request, _found(request, started))
+            bundle = _bundle_of(given["file"], chosen)
+            design = parse_design(bundle.study_file, slug=given["slug"], title=given["title"])
+            with Incoming(None) as incoming:
+                design, refusals = bring_along(design, bundle, incoming, wait=False)
+                return onward(request, _found(request, design, incoming.files), refusals)
         except StudyError as error:
             report(form, error)
     context: dict[str, Any] = {"form": form, "templates": templates(), "chosen": chosen}
@@ -90,14 +100,18 @@ def duplicate(request: HttpRequest, study: Study) -> HttpResponse:
     form = NamingForm(request.POST or None, initial={"title": f"{study.title} (copy)"})
     if form.is_valid():
         phases = {kind: phase.for_another_study() for kind, phase in study.design.phases.items()}
+        design = study.design.model_copy(update=form.cleaned_data | phases)
         try:
-            response = _found(request, study.design.model_copy(update=form.cleaned_data | phases))
+            with Incoming(None) as incoming:
+                for file in study.media.filter(name__in=names_in(design)):
+                    incoming.copy(file)
+                copy = _found(request, design, incoming.files)
         except StudyError:
             form.add_error("slug", TAKEN)
         else:
             if phases != study.design.phases:
                 messages.warning(request, NOT_COPIED)
-            return response
+            return onward(request, copy)
     return render(request, "console/editor/duplicate.html", {"study": study, "form": form})
 
 
@@ -106,8 +120,12 @@ def template_file(name: str) -> Path:
     return Path(folder) / f"{name}.yaml"
 
 
+def _bundle_of(upload: Any, template: str) -> Bundle:
+    return bundle_in(upload.file) if upload else Bundle(template_file(template).read_bytes())
+
+
 @transaction.atomic
-def _found(request: HttpRequest, design: Design) -> HttpResponse:
-    study = store_design(design, after=0)
+def _found(request: HttpRequest, design: Design, media: Sequence[MediaFile] = ()) -> Study:
+    study = store_design(design, after=0, media=media)
     study.team.create(user=researcher(request), role=Role.OWNER)
-    return redirect("console:design", study.slug)
+    return study

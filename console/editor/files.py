@@ -1,6 +1,6 @@
 """A design as a study file: out of the console, and into it."""
 
-from typing import Any
+from collections.abc import Iterable
 
 from django import forms
 from django.contrib import messages
@@ -12,13 +12,18 @@ from console.access import study_view
 from console.editor.outline import version_in
 from console.editor.places import content_of
 from console.editor.saving import warn_of_lost_translations
-from studies.design.parsing import MAX_BYTES, StudyError, as_yaml, parse_design
+from studies.design.parsing import StudyError, as_yaml, parse_design
+from studies.media.bundles import bring_along, bundle_in
+from studies.media.checks import problems_of
+from studies.media.incoming import Incoming
 from studies.models import Study
 from studies.versions import store_design
 
+FORMATS = "YAML, or a ZIP that also holds its pictures and videos."
+
 
 class ImportForm(forms.Form):
-    file = forms.FileField(label="Study file", help_text="YAML. This study keeps its slug.")
+    file = forms.FileField(label="Study file", help_text=f"{FORMATS} This study keeps its slug.")
 
 
 @study_view
@@ -34,21 +39,28 @@ def import_version(request: HttpRequest, study: Study) -> HttpResponse:
     form = ImportForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         try:
-            design = parse_design(read(form.cleaned_data["file"]), slug=study.slug)
-            # The same file again is no clash.
-            if content_of(design) != content_of(study.design):
-                store_design(design, version_in(request))
+            bundle = bundle_in(form.cleaned_data["file"].file)
+            design = parse_design(bundle.study_file, slug=study.slug)
+            with Incoming(study) as incoming:
+                design, refusals = bring_along(design, bundle, incoming, wait=False)
+                # The same file again is no clash.
+                is_same = content_of(design) == content_of(study.design)
+                after = study.version.number if is_same else version_in(request)
+                stored = store_design(design, after, incoming.files)
         except StudyError as error:
             report(form, error)
         else:
-            messages.success(request, f"The design is now {study.versions.latest('number')}.")
+            messages.success(request, f"The design is now {stored.version}.")
             warn_of_lost_translations(request, study)
-            return redirect("console:design", study.slug)
+            return onward(request, stored, refusals)
     return render(request, "console/editor/import.html", {"study": study, "form": form})
 
 
-def read(upload: Any) -> bytes:
-    return bytes(upload.read(MAX_BYTES + 1))
+def onward(request: HttpRequest, study: Study, refusals: Iterable[str] = ()) -> HttpResponse:
+    """To the design, or first to its pictures and videos if something is amiss with them."""
+    for refusal in refusals:
+        messages.warning(request, refusal)
+    return redirect("console:media" if problems_of(study) else "console:design", study.slug)
 
 
 def report(form: forms.Form, error: StudyError) -> None:

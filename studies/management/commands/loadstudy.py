@@ -1,27 +1,35 @@
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.urls import reverse
 
-from studies.design.parsing import MAX_BYTES, StudyError, parse_design
+from studies.design.parsing import StudyError, parse_design
 from studies.languages.gaps import lost_translations
-from studies.management.base import migrate, read_file
+from studies.management.base import migrate
+from studies.media.bundles import bring_along, bundle_in
+from studies.media.checks import problems_of
+from studies.media.incoming import Incoming
+from studies.models import Study
 from studies.versions import store_design
 
 
 class Command(BaseCommand):
-    help = "Validates a YAML study and stores it as a draft."
+    help = "Validates a YAML study and stores it as a draft, with the pictures and videos it names."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", type=Path, help="YAML, or a ZIP that holds it and its files")
 
     def handle(self, *args: Any, **options: Any) -> None:
         path: Path = options["file"]
         try:
-            design = parse_design(read_file(path, MAX_BYTES), path.parent)
-            migrate()
-            study = store_design(design)
+            with _opened(path) as file:
+                bundle = bundle_in(file, path.parent)
+                design = parse_design(bundle.study_file, path.parent)
+                migrate()
+                with Incoming(Study.objects.filter(slug=design.slug).first()) as incoming:
+                    design, refusals = bring_along(design, bundle, incoming, wait=True)
+                    study = store_design(design, media=incoming.files)
         except StudyError as error:
             raise CommandError(f"{path} was not stored.\n{error}") from None
         console = reverse("console:study", args=[study.slug])
@@ -29,3 +37,12 @@ class Command(BaseCommand):
         self.stdout.write(f"Stored {study.version} of '{study.slug}' as {what}. See {console}")
         for warning in lost_translations(study):
             self.stderr.write(f"{warning} Add what is missing to `translations`.")
+        for warning in [*refusals, *(each.text for each in problems_of(study))]:
+            self.stderr.write(warning)
+
+
+def _opened(path: Path) -> IO[bytes]:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
