@@ -48,16 +48,17 @@ class Backdrop(NamedTuple):
 
 
 def layers_of(level: StoredLevel, runs: QuerySet[Run] | None = None) -> list[str]:
-    """A game that does not list its kinds of event has those that happened in `runs`."""
+    """Also for kinds of event that happened in `runs`, as a web build lists none of its own."""
     given = set(game_named(level.game).event_kinds)
-    if not given and runs is not None:
+    is_ours = level.game == DEFAULT
+    if runs is not None and not is_ours:
         happened = runs.filter(level=level).exclude(events=[]).values_list("events", flat=True)
-        given = {
+        given |= {
             kind for events in happened.iterator() for _, kind, x, *_ in events if x is not None
         }
     layers = [PRESENCE, PAUSES, *(layer for layer, kinds in EVENTS.items() if given & set(kinds))]
     # The other events of our own game happen at set times or places.
-    others = [] if level.game == DEFAULT else sorted(given.difference(*EVENTS.values()))
+    others = [] if is_ours else sorted(given.difference(*EVENTS.values()))
     return layers + [kind + OF_A_KIND for kind in others[:MOST_KINDS]]
 
 

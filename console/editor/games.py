@@ -139,7 +139,7 @@ def _switch_agents(content: Content, game: Game[Any]) -> Iterator[str]:
     """An agent of the same name in another game is another agent, but the likeliest choice."""
     pool, before = content["pool"], Pool.model_validate(content["pool"]).sources
     recorded = pool["recorded"] if game.takes_recordings else []
-    agents = [name for name in pool["agents"] if _has_agent(game, name)]
+    agents = [name for name in pool["agents"] if name in game.agents()]
     if {*agents, *recorded} - {pool["control"]}:
         control = pool["control"] if pool["control"] in [*agents, *recorded] else NO_CONTROL
         pool |= {"agents": agents, "control": control, "recorded": recorded}
@@ -157,12 +157,6 @@ def _switch_agents(content: Content, game: Game[Any]) -> Iterator[str]:
         if not set(step.get("sources", ())) <= set(after):
             step["sources"] = []
             yield "A Judge clips step that named other agents takes all of the pool's."
-
-
-def _has_agent(game: Game[Any], name: str) -> bool:
-    with suppress(GameError):
-        return bool(game.pinned(name))
-    return False
 
 
 def _fit_clips(pool: Content, game: Game[Any], steps: list[Content]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from typing import Any
 from uuid import UUID
 
 import pandas as pd
-from django.db.models import QuerySet, TextField
+from django.db.models import Case, QuerySet, TextField, When
 from django.db.models.functions import MD5, Cast
 
 from analysis.errors import NotEstimable
@@ -21,7 +21,7 @@ PLAY = "play"
 
 _SCORES = ("collection", "completion", "points")
 # Two runs of an agent that agree in all of these are one run, played twice.
-_IDENTITY = ("source", "challenge", "level", "keys", "log", "film", *_SCORES)
+_IDENTITY = ("source", "challenge", "level", "keys", "inputs", *_SCORES)
 
 
 def skill_of_runs(study: Study) -> dict[UUID, str]:
@@ -121,14 +121,18 @@ def _players_runs(study: Study) -> pd.DataFrame:
 
 def _agents_runs(study: Study) -> pd.DataFrame:
     members = analysed_members(study).exclude(source=HUMAN).order_by("pk")
+    # No two films are the same, but a game gives those that show the same play one clip.
+    inputs = Case(
+        When(run__footage=None, then=MD5(Cast("run__log", TextField()))),
+        default=Cast("clip", TextField()),
+    )
     return _scored(
-        members.annotate(keys=MD5("run__keys"), log=MD5(Cast("run__log", TextField()))),
+        members.annotate(keys=MD5("run__keys"), inputs=inputs),
         unit="run",
         source="source",
         set="clip_set",
         keys="keys",
-        log="log",
-        film="run__footage__digest",
+        inputs="inputs",
     )
 
 

@@ -8,15 +8,15 @@ import zipfile
 import pytest
 from scipy.stats import mannwhitneyu
 
-from replays.models import Run
+from replays.models import Footage, Run
 from studies.ethics.erasure import erase
 from studies.export.package import write_package
 from studies.export.scope import Scope
 from studies.findings import automatic_judge
 from studies.findings.cached_results import current
 from studies.findings.report import report_html
-from studies.models import Participant, Round, Showing
-from tests.support import corridor, toy_games
+from studies.models import Member, Participant, Round, Showing
+from tests.support import corridor, scored, toy_games
 from tests.support.console import computed
 from tests.support.recruiting import listed, words
 from tests.support.studies import Visitor, exported, lend_videos, make_study, set_state, work
@@ -129,6 +129,17 @@ def test_a_game_with_no_score_and_no_path(admin_client, monkeypatch):
     assert abs(found["places"][0]["x"] - 7) <= 1
     page = words(computed(admin_client, PAGE + "suspicion/"))
     assert "an even spread" in page and "no picture of this level" in page
+
+
+def test_an_agents_films_count_once_only_if_they_share_a_clip():
+    study = make_study(play=None)
+    for number in range(3):
+        agent = scored.scored_run("greedy-v1", 0.5, keys="...")
+        Footage.objects.create(run=agent, digest=number)
+        member = scored.pool(scored.play(scored.enrol(study), 0.5), agent)["greedy-v1"]
+    assert current(study, "play")["repeats"] == 0
+    Member.objects.filter(source="greedy-v1").update(clip=member.clip)
+    assert current(study, "play")["repeats"] == 2
 
 
 def test_points_pay_no_bonus_and_stop_no_withdrawal(admin_client):
