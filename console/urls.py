@@ -7,6 +7,7 @@ from console.editor import urls as editor
 from console.findings import automatic_judge, exports, maps, planning, remarks, results, suspicion
 from console.lab import experiments, saved_agents
 from console.lab.access import with_own_agents
+from console.media import views as media
 from console.monitor import views as monitor
 from console.running import (
     jobs,
@@ -36,7 +37,10 @@ of_a_study = [
         name="change-recruiting",
     ),
     path("translations/", translations.translations, name="translations"),
-    path("design/media/", include("console.media.urls")),
+    path("design/media/", media.library, name="media"),
+    path("design/media/<uuid:media_id>/remove/", media.remove_file, name="remove-media"),
+    path("design/media/use/", media.use_uploads, name="use-media"),
+    path("design/study.zip", media.download, name="media-export"),
     path("team/", team.team, name="team"),
     path("pool/", pool.pool, name="pool"),
     path("pool/<uuid:clip_id>/drop/", pool.drop_clip, name="drop-clip"),
