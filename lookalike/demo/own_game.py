@@ -7,7 +7,7 @@ from replays.games.interface import Game
 from studies.design.schema import Design
 from studies.design.starter import starter
 
-SLUG = "own-game"
+SLUG, SECONDS = "own-game", 16
 CONSENT = """\
 This is a **demonstration** of a study on whether computer players can pass for people. It takes \
 a few minutes.
@@ -24,8 +24,13 @@ In this demonstration, scripts stand in for people until real players have taken
 
 def design_for(game: Game[Any], **settings: Any) -> Design:
     if not (game.Settings and game.agents()):
-        raise GameError(f"A demo needs a game that is played here and has agents, unlike {game.name}.")
-    content = starter(game, SLUG, f"Who is playing {game.name}?", **settings)
+        raise GameError(
+            f"A demo needs a game that is played here and has agents, unlike {game.name}."
+        )
+    if game.stage:
+        # The server plays every sample run before the demo starts.
+        settings = {"seconds": SECONDS} | settings
+    content = starter(game, SLUG, "Who is playing?", **settings)
     play, judge = content["play"], content["judge"]
     del play["quota"], judge["quota"]
     judge["try_the_game"], judge["steps"][0]["text"] = False, TO_JUDGES

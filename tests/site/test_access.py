@@ -84,6 +84,12 @@ SOCKETS = {
     "console/studies/<slug:slug>/monitor/": ANALYSTS,
     "console/studies/<slug:slug>/runs/<uuid:run_id>/": ANALYSTS,
 }
+# They need a game that the server steps, so tests/studies/test_staged_runs.py tries them.
+STAGES = {
+    "runs/<uuid:run_id>/stage/<slug:tab>/",
+    "console/studies/<slug:slug>/runs/<uuid:run_id>/stage/",
+    "console/studies/<slug:slug>/design/preview/<str:kind>/<int:number>/stage/<slug:tab>/",
+}
 
 RECRUIT, SOURCE = "planted-recruit", "-planted-source"
 AGENTS = re.compile(rb"\b(reference|greedy)\b")
@@ -102,7 +108,7 @@ def routes(patterns, prefix="", above=()):
 
 def test_every_route_has_a_rule_and_every_rule_a_route():
     assert {name for name, _ in routes(get_resolver().url_patterns)} == RULES.keys()
-    assert {str(route.pattern) for route in routing.sockets.routes} == SOCKETS.keys()
+    assert {str(route.pattern) for route in routing.sockets.routes} == {*SOCKETS, *STAGES}
 
 
 def logged_in(name, study, role):

@@ -47,6 +47,7 @@ export class Controls {
   set active(active) {
     this.#active = active;
     this.root.classList.toggle("resting", !active);
+    this.#light(null);
   }
 
   /** In real time, a chord is played by holding the buttons of its keys. */

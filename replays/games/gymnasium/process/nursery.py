@@ -24,6 +24,9 @@ THREADS = Path("/proc/self/task")
 
 
 def main(origin: str, arrivals: socket.socket) -> None:
+    with suppress(OSError):
+        # For `ps` and `top`.
+        Path("/proc/self/comm").write_text("environment")
     # Only Linux forks safely once libraries are loaded.
     for prepare in (_load, _warm_up) if THREADS.is_dir() else ():
         if not _go_on_after(prepare, origin):
@@ -50,9 +53,10 @@ def _go_on_after(prepare: Callable[[str], None], origin: str) -> bool:
     heard, said = os.pipe()
     if child := os.fork():
         os.close(said)
-        if os.read(heard, 1):
-            os._exit(0)
+        went_well = os.read(heard, 1)
         os.waitpid(child, 0)
+        if went_well:
+            os._exit(0)
         os.close(heard)
         return False
     with suppress(BaseException), within(SECONDS_TO_START / 4):
@@ -79,7 +83,7 @@ def _load(origin: str) -> None:
 
 
 def _warm_up(origin: str) -> None:
-    """Fills the library's caches. MiniGrid takes 15 ms for each kind of square that it first draws."""
+    """Fills the library's caches: MiniGrid is slow to draw each kind of square at first."""
     stepper, done = Stepper(adapter_at(origin)), True
     with within(3 * SECONDS_TO_WARM_UP):
         until = time.process_time() + SECONDS_TO_WARM_UP
