@@ -23,7 +23,10 @@ logger = logging.getLogger(__name__)
 # A piece of a participant's audio, with the form around it.
 MAX_BYTES = 6_000_000
 # These take more, from a researcher who may use them.
-TAKE_FILES = ("console:add-uploads", "console:media", "console:design-import", "console:new-study")
+TAKE_FILES = (
+    *("console:add-uploads", "console:media", "console:design-import", "console:new-study"),
+    *("console:add-build", "console:add-agent-film"),
+)
 # A longer body waits in a temporary file that has no name.
 MAX_BYTES_IN_MEMORY = 64_000
 # A body may fall this far behind the slowest rate. Being ahead of it earns no time.
