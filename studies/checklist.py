@@ -5,11 +5,13 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from django.conf import settings
 from django.utils.text import Truncator
 from django.utils.translation import get_language_info
 
 from replays.games import GameError
 from replays.models import HUMAN
+from replays.storage.models import LostFile
 from studies.counted import analysed_members
 from studies.design.sharing import shared_design
 from studies.design.steps import Questionnaire
@@ -18,8 +20,10 @@ from studies.languages.wording import untranslated
 from studies.media.checks import problems_of
 from studies.media.texts import mentions_of
 from studies.models import AgentVersion, Phase, Study
+from studies.models.builds import steps_with_builds
 from studies.naming import some_of
 from studies.pool.audit import audit_pool
+from studies.pool.filmed import pending_films
 from studies.pool.recorded import awaiting
 from studies.pool.sufficiency import shortfalls
 from studies.pool.uploads.fitness import unfit
@@ -47,6 +51,7 @@ def checklist(phase: Phase) -> list[Item]:
         Item("Expected duration", missing(phase.design.minutes, "Participants are not told it.")),
         Item("Quota", missing(phase.design.quota, "The number of participants is not fixed.")),
         *_of_recruiting(phase),
+        *build_items(phase),
     ]
     if len(design.languages) > 1:
         items.append(Item("Translations", list(_missing_translations(study))))
@@ -104,6 +109,37 @@ def _faulty_agents(study: Study) -> Iterator[str]:
             yield str(error)
 
 
+def build_items(phase: Phase) -> list[Item]:
+    """Levels, agents and the build freeze together, so a misspelt name could not be mended."""
+    design = phase.study.design
+    if not (steps := steps_with_builds(design, phase.kind)):
+        return []
+    faults, doubts = [], []
+    for step in steps:
+        build = phase.study.builds.filter(name=step.build, fingerprint=step.fingerprint).first()
+        if not build or LostFile.objects.filter(name=build.file.name).exists():
+            state = "is lost from the storage" if build else "has not been uploaded"
+            faults.append(f"The build '{step.build}' {state}. Upload its ZIP under Builds.")
+            continue
+        agents = design.pool.agents if design.pool and not step.practice else []
+        for what, named in ("levels", step.levels), ("agents", agents):
+            known = build.manifest[what]
+            if known and (unknown := [name for name in named if name not in known]):
+                faults.append(
+                    f"The build '{build}' has the {what} {some_of(known, 10)}, "
+                    f"and not {some_of(unknown, 5)}."
+                )
+        if agents and not build.manifest["agents"]:
+            doubts.append(
+                f"The build '{build}' lists no agents in a lookalike.json. "
+                f"Make sure that it plays {some_of(agents, 10)}."
+            )
+    if settings.PUBLIC_URL.startswith("http://"):
+        doubts.append("Browsers can film a build only over HTTPS, and LOOKALIKE_URL has http.")
+    problems = list(dict.fromkeys(faults or doubts))
+    return [Item("Web build", problems, blocks=bool(faults))]
+
+
 def _of_recruiting(phase: Phase) -> Iterator[Item]:
     design, recruiter = phase.design, phase.design.recruiter
     problems = list(recruiter.problems())
@@ -127,6 +163,8 @@ def _pool_problems(study: Study) -> Iterator[str]:
     for source in study.design.pool.recorded if study.design.pool else []:
         if missing := awaiting(study, source).filter(pk__in=sets).count():
             yield f"{missing} sets wait for a recording of {source}: see `lookalike exportsetups`."
+    if runs := len(pending_films(sets)):
+        yield f"{runs} of the agents' runs have yet to be recorded, under Builds."
     if ready < sets.count():
         yield "Some clips are not rendered yet. Wait for the jobs, or retry those that failed."
     if reason := unfit(study):

@@ -9,10 +9,11 @@ from django.db import transaction
 
 from jobs.queue import enqueue
 from replays.batches import MARKS, Batch, Reason, Refused, append, locked_runs, save_growth
+from replays.games.registry import games
 from replays.models import Clip, Run
 from studies.models import ClipSet, Participant, Round
 
-CHECK = "check-run"
+CHECK, JOIN_FILM = "check-run", "join-film"
 
 
 class Delivery(NamedTuple):
@@ -50,7 +51,7 @@ def take_batches(deliveries: Sequence[Delivery]) -> list[Reason | None]:
     if ended := [run.pk for run in marked if run.state == Run.State.ENDED]:
         rounds = Round.objects.filter(run__in=ended).select_related("participant__phase__study")
         for round in rounds:
-            enqueue(CHECK, round.run_id, round.participant.study.group)
+            _enqueue_check(runs[round.run_id], round)
     return reasons
 
 
@@ -61,7 +62,13 @@ def abandon(round: Round) -> None:
         run.state = Run.State.ENDED
         run.flag(Run.Flag.RELOADED)
         run.save()
-        enqueue(CHECK, run.pk, round.participant.study.group)
+        _enqueue_check(run, round)
+
+
+def _enqueue_check(run: Run, round: Round) -> None:
+    """A filmed run is checked once its film has come too."""
+    is_filmed = run.game in games() and games()[run.game].is_filmed(run)
+    enqueue(JOIN_FILM if is_filmed else CHECK, run.pk, round.participant.study.group)
 
 
 def mark_simulated(participant: Participant) -> None:

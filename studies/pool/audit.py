@@ -3,6 +3,7 @@
 import pandas as pd
 
 from analysis.blinding import AMOUNTS, KINDS, Finding, audit, compared
+from replays.games.registry import game_named
 from replays.models import HUMAN
 from replays.units import TICKS_PER_SECOND
 from studies.counted import analysed_members, counted_sets
@@ -34,11 +35,12 @@ def _row(member: Member) -> dict[str, object]:
     run, clip = member.run, member.video
     original, start = clip.original or {}, clip.start_tick / TICKS_PER_SECOND
     score, is_filmed = run.score or {}, run.dropped_frames is not None
+    filmed_at = game_named(run.game).resolution(run) if is_filmed else None
     return {
         "source": member.source,
         "player": member.player or None,
         "seconds": clip.seconds,
-        "resolution": "{width}x{height}".format(**original) if original else None,
+        "resolution": "{width}x{height}".format(**original) if original else filmed_at,
         "fps": round(original["fps"]) if original else None,
         "colour": original.get("colour"),
         "level": run.level.name or None,

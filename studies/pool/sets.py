@@ -50,15 +50,17 @@ def build(clip_set: ClipSet) -> None:
     human, player = clip_set.round.run, clip_set.round.participant
     pool, game = player.version.design.pool, game_named(human.game)
     assert pool
-    if clip_set.members.count() < len(pool.recorded):
+    # The agents of a filmed run play in a researcher's browser, and come as recorded ones do.
+    filmed, agents = (pool.agents, []) if game.is_filmed(human) else ([], pool.agents)
+    if clip_set.members.count() < len(pool.recorded) + len(filmed):
         return
     # An agent that is missing here, or whose model is, has not played badly, and nothing may be
     # judged under its name. The job fails, and can be retried.
-    for name in pool.agents:
+    for name in agents:
         game.check_sound(name)
     played: list[Run] = []
     failure = None
-    for name in pool.agents:
+    for name in agents:
         try:
             played.append(matched_run(human, game.play(name, human, human.seed), name))
         except GameError as error:

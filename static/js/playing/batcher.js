@@ -14,7 +14,7 @@ export function failureOf({ tab, number }, cause) {
 }
 
 export class Batcher {
-  #tab = randomKey();
+  tab = randomKey();
   #number = 0;
   #keys = [];
   #hashes = [];
@@ -41,12 +41,12 @@ export class Batcher {
   }
 
   fail(cause) {
-    this.#send(failureOf({ tab: this.#tab, number: this.#number++ }, cause));
+    this.#send(failureOf({ tab: this.tab, number: this.#number++ }, cause));
   }
 
   #flush(end) {
     this.#send({
-      tab: this.#tab,
+      tab: this.tab,
       number: this.#number++,
       keys: this.#keys.splice(0).join(""),
       hashes: this.#hashes.splice(0),

@@ -20,7 +20,7 @@ const uplink = new Uplink(game.socket);
 const batcher = new Batcher((batch) => uplink.send(batch));
 // Aborts once nothing more of the run can be saved.
 const stopping = new AbortController();
-let hasTicked = false;
+let [hasTicked, isPartlyGone] = [false, false];
 
 async function play() {
   const container = part("game");
@@ -40,6 +40,7 @@ async function play() {
   };
   const { device, fps, actions } = await script.play(container, game, {
     runClock,
+    tab: batcher.tab,
     pauseNotice: counting.inPause,
     signal: stopping.signal,
     onStart: speech?.start,
@@ -80,7 +81,7 @@ function status() {
   // A voice is recorded until the player goes on, so some of it is always unsent.
   if (stopping.signal.aborted || speechUrl) return "";
   if (waiting()) return gettext("Saving…");
-  if (incomplete.read()) return "";
+  if (incomplete.read() || isPartlyGone) return "";
   return game.begun ? gettext("What you played is kept.") : gettext("Your round is stored.");
 }
 
@@ -99,6 +100,7 @@ async function save() {
 addEventListener("beforeunload", (event) => uplink.waiting && event.preventDefault());
 addEventListener("focus", () => checkOwnership(game.socket));
 uplink.addEventListener("unreachable", () => checkOwnership(game.socket));
+outbox.addEventListener("gone", () => (isPartlyGone = true));
 uplink.addEventListener("rejected", showBroken);
 uplink.stopped.addEventListener("abort", async () => {
   stopping.abort();
