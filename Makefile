@@ -6,7 +6,7 @@ EXTRA_TESTS = $(shell grep -rl --include="test_*.py" mark.extra tests)
 SIDE_BY_SIDE := -n 4 --dist loadfile --no-loadscope-reorder
 IN_A_SCRATCH_HOME = home=$$(mktemp -d); trap 'rm -r $$home' EXIT; LOOKALIKE_HOME=$$home
 
-.PHONY: demo test test-quick test-on-servers test-extras lint format translations
+.PHONY: demo orchard test test-quick test-on-servers test-extras lint format translations
 
 TESTS := test test-quick test-on-servers test-extras
 $(TESTS): export OPENBLAS_NUM_THREADS = 1
@@ -16,6 +16,12 @@ $(TESTS): export MALLOC_TRIM_THRESHOLD_ = 134217728
 
 demo: .venv/.run
 	@$(BIN)/python manage.py demo $(ARGS)
+
+# The example of a web build, with three.js from npm.
+orchard: node_modules/.installed
+	mkdir -p dist
+	$(PYTHON) -m zipfile -c dist/orchard.zip examples/orchard/game/* static/js/builds/lookalike.js \
+		$(addprefix node_modules/three/,build/three.module.js build/three.core.js LICENSE)
 
 test: .venv/.dev
 	$(BIN)/pytest $(SIDE_BY_SIDE) $(ARGS)
