@@ -7,7 +7,7 @@ a large file is understood and refused as a small one is, and a tidy one is read
 import csv
 import io
 from collections.abc import Callable, Collection, Iterator
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
@@ -85,15 +85,17 @@ def _quickly(
     content: bytes, header: Header, numeric: Collection[str], decimal: str, row: int
 ) -> pd.DataFrame | None:
     numbers = [at for column, at in header.places.items() if column in numeric]
+    kinds: dict[Any, Any] = dict.fromkeys(header.places.values(), "category")
+    empty: dict[Any, list[str]] = {at: [""] for at in numbers}
     try:
         part = pd.read_csv(
             io.BytesIO(content),
             sep=header.separator,
             decimal=decimal,
             header=None,
-            dtype={at: float if at in numbers else "category" for at in header.places.values()},
+            dtype=kinds | dict.fromkeys(numbers, float),
             keep_default_na=False,
-            na_values={at: [""] for at in numbers},
+            na_values=empty,
             skip_blank_lines=False,
             skipinitialspace=True,
             low_memory=False,
@@ -119,11 +121,11 @@ def _joined(parts: list[pd.DataFrame], numeric: Collection[str]) -> pd.DataFrame
     """A column at a time, so that the table is never in memory twice."""
     rows = np.concatenate([part.index.to_numpy(np.int32) for part in parts])
     columns: dict[str, object] = {}
-    for name in list(parts[0]):
+    for name in list(parts[0].columns):
         pieces = [part.pop(name) for part in parts]
         if name in numeric:
-            columns[str(name)] = np.concatenate(pieces)
+            columns[name] = np.concatenate(pieces)
         else:
-            named = [each.cat.rename_categories(each.cat.categories.astype(str)) for each in pieces]
-            columns[str(name)] = union_categoricals(named)
+            # A part without rows has categories of another type.
+            columns[name] = union_categoricals([each for each in pieces if len(each)] or pieces)
     return pd.DataFrame(columns, pd.Index(rows, name="row"), copy=False)

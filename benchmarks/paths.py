@@ -1,4 +1,4 @@
-"""Time and memory of `comparepaths` on a large table, or its false alarms: `-m benchmarks.paths`."""
+"""Time and memory of `comparepaths` on a large table, or false alarms: `-m benchmarks.paths`."""
 
 import argparse
 import json
@@ -53,7 +53,8 @@ def measure(table: Path, folder: Path) -> None:
         )
     print(
         f"{table.stat().st_size / 1e6:.0f} MB of CSV: {seconds:.1f} s, of which "
-        f"{used.ru_utime + used.ru_stime:.1f} s on the CPU; at most {used.ru_maxrss * 1024 / 1e6:.0f} MB"
+        f"{used.ru_utime + used.ru_stime:.1f} s on the CPU; "
+        f"at most {used.ru_maxrss * 1024 / 1e6:.0f} MB"
     )
 
 

@@ -1,4 +1,4 @@
-"""The automatic judge on paths: each source against the people, and the people against each other."""
+"""The automatic judge on paths: each source against the people, and they against each other."""
 
 from typing import Any
 
@@ -45,7 +45,7 @@ def against_people(
 
 
 def among_people(paths: Paths, human: str, logger: Logger, rng: np.random.Generator) -> Found:
-    """Half of the players against the rest: the mean of several such splits, and of their bounds."""
+    """Half of the players against the rest: the mean over several splits, also of the bounds."""
     runs = _at_most(MOST_RUNS, _with_units(paths, human, human), rng)
     measured = _measured(paths, runs, loggers.common_interval(logger), Lattice())
     players, scores = pd.factorize(runs["player"])[0], normal_scores(measured[list(LABELS)].values)
@@ -91,7 +91,7 @@ def _on_like_levels(
         )
         return sides
     notes.append(
-        f"To judge {source} on the same mix of levels as the people, {left_out:,} runs were left out."
+        f"Runs left out to judge {source} on the same mix of levels as the people: {left_out:,}."
     )
     return matched[0], matched[1]
 

@@ -1,6 +1,6 @@
 """How often and how finely each source was logged, and reading all as if one logger had done it.
 
-Otherwise a judge, human or automatic, could tell the loggers apart, and be taken to tell the players.
+Otherwise a judge could tell the loggers apart, and be taken to have told the players apart.
 """
 
 import math
@@ -55,7 +55,8 @@ class Logger(NamedTuple):
 
 
 def loggers_of(paths: Paths) -> dict[str, Logger]:
-    return {str(name): logger_of(paths, runs) for name, runs in paths.runs.groupby("source")}
+    sources = paths.runs.groupby("source", sort=False)
+    return {str(name): logger_of(paths, runs) for name, runs in sources}
 
 
 def logger_of(paths: Paths, runs: pd.DataFrame) -> Logger:
@@ -135,7 +136,7 @@ def sampled(
 
 
 def _times(seconds: float, interval: float) -> Floats:
-    return np.arange(int(min(seconds, LONGEST) / interval + 1e-3) + 1) * interval
+    return np.arange(int(min(seconds, LONGEST) / interval + 1e-3) + 1, dtype=np.float64) * interval
 
 
 def _at(times: Floats, t: Floats, places: Floats) -> Floats:
@@ -153,8 +154,9 @@ def _waiting_in_gaps(t: Floats, places: Floats, tick: float) -> tuple[Floats, Fl
 
 def _unrounded(t: Floats) -> Floats:
     """Even times that were written with few decimals would make an even pace look unsteady."""
-    even, ticks = np.linspace(0, t[-1], len(t)), np.diff(t)
+    ticks, rate = np.diff(t), (len(t) - 1) / t[-1]
     # Rounding leaves two lengths of tick, one unit of the last decimal apart.
-    slack = np.ptp(ticks)
-    is_rounded = len(np.unique(ticks.round(6))) == 2 and _is_whole(math.log10(slack))
-    return even if is_rounded and np.abs(t - even).max() <= slack else t
+    if len(np.unique(ticks.round(6))) != 2 or not _is_whole(math.log10(slack := np.ptp(ticks))):
+        return t
+    evens = (np.arange(len(t)) / each for each in (max(round(rate), 1), rate))
+    return next((even for even in evens if np.abs(t - even).max() <= slack), t)

@@ -68,6 +68,6 @@ def _counted(
 
 def _test(people: Table, agent: Table, rng: np.random.Generator) -> dict[str, Any]:
     try:
-        return compare_maps(people, agent, rng)._asdict()
+        return dict(compare_maps(people, agent, rng)._asdict())
     except NotEstimable as error:
         return {"p": None, "untested": str(error)}

@@ -191,7 +191,7 @@ def _in_order(number: Numbers, whole: Run, file: str) -> NDArray[np.intp]:
         return order
     is_new = np.diff(whole.t[order], prepend=0) != 0
     is_new[ends - sizes] = True
-    return order[is_new]
+    return np.compress(is_new, order)
 
 
 def _with_times(runs: pd.DataFrame, number: Numbers, t: Floats) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """Where the clips come from, and what they show."""
 
 from contextlib import suppress
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -25,8 +25,9 @@ class Pool(Part):
     agents: list[Line] = Field([], max_length=10)
     # Agents that run elsewhere, and whose recordings the researcher brings.
     recorded: list[Name] = Field([], max_length=10)
-    # The agents in videos of another game, which the researcher uploads with the humans' videos.
+    # The agents of another game, whose videos or paths the researcher uploads with the humans'.
     uploaded: list[Name] = Field([], max_length=10)
+    uploaded_as: Literal["videos", "paths"] = "videos"
     # A source that is plainly a machine. Judges who cannot tell it are not to be believed.
     control: Line = NO_CONTROL
 
@@ -51,6 +52,8 @@ class Pool(Part):
             raise ValueError(f"control: expected none, or one of {', '.join(self.sources[1:])}")
         if self.uploaded and (self.agents or self.recorded or self.match_score):
             raise ValueError("uploaded: videos cannot be mixed or matched with runs of our game")
+        if self.uploaded_as == "paths" and not self.uploaded:
+            raise ValueError("uploaded_as: expected the table's agents under 'uploaded'")
         if self.uploaded and not self.seconds:
             raise ValueError("expected 'seconds', the length to which every video is cut")
         return self
@@ -58,6 +61,10 @@ class Pool(Part):
     @property
     def sources(self) -> list[str]:
         return [HUMAN, *self.agents, *self.recorded, *self.uploaded]
+
+    @property
+    def is_of_paths(self) -> bool:
+        return self.uploaded_as == "paths"
 
     @property
     def control_source(self) -> str | None:

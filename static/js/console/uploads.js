@@ -1,4 +1,4 @@
-// Sends an import with its progress, and keeps the list current while workers re-encode.
+// Sends an import with its progress, and keeps the list current while workers make the clips.
 
 import { element } from "../game/dom.js";
 

@@ -8,14 +8,21 @@ from replays.units import TICKS_PER_SECOND
 from studies.counted import analysed_members
 from studies.design.judging import Judging
 from studies.models import Study
+from studies.pool.paths.stored import asked_for, draw_of
+from studies.pool.uploads.stored import kind_held
 
 
 def unfit(study: Study) -> str | None:
     pool, judge = study.design.pool, study.design.judge
     members = analysed_members(study)
-    if not (pool and judge and pool.uploaded):
-        stray = members.filter(clip__upload__isnull=False).exists()
-        return "The pool has uploaded videos, but the study file has none." if stray else None
+    held = kind_held(study)
+    if not (pool and judge and pool.uploaded) or held not in (None, pool.uploaded_as):
+        return f"The pool has uploaded {held}, but the study file has none." if held else None
+    if pool.is_of_paths:
+        if not (draw := draw_of(study)):
+            return "The pool has no paths. Import a table under Paths."
+        if draw["asked"] != asked_for(pool):
+            return "The pool's design has changed since its paths were imported. Import them again."
 
     sets: dict[UUID, set[str]] = defaultdict(set)
     for clip_set, source in members.values_list("clip_set", "source"):
@@ -26,7 +33,11 @@ def unfit(study: Study) -> str | None:
     if unknown := present - set(pool.sources):
         return f"The pool has videos of {min(unknown)}, which is no longer a source. Remove them."
     start, end = (at * TICKS_PER_SECOND for at in (pool.start, pool.start + (pool.seconds or 0)))
-    if members.exclude(clip__start_tick=start, clip__end_tick=end).exists():
+    # A set of paths ends with its shortest run.
+    if (
+        not pool.is_of_paths
+        and members.exclude(clip__start_tick=start, clip__end_tick=end).exists()
+    ):
         return "Some clips were cut before pool.start or pool.seconds changed. Import them again."
 
     for condition in judge.conditions or [""]:

@@ -23,7 +23,7 @@ from studies.pool.uploads.manifest import Entry, read_manifest
 from studies.pool.uploads.recognising import Row, has_same_name, recognise, ticks_of
 from studies.pool.uploads.removing import discard, forget_unused_levels
 from studies.pool.uploads.repeats import give_clips
-from studies.pool.uploads.stored import uploads_of
+from studies.pool.uploads.stored import open_pool, uploads_of
 
 
 @dataclass
@@ -48,7 +48,7 @@ def import_clips(
     tracked: Callable[[list[Entry]], Iterable[Entry]] = iter,
 ) -> ImportCounts:
     """`tracked` wraps the entries while their videos are checked, to show progress."""
-    pool = _open_pool(study)
+    pool = open_pool(study, "videos")
     try:
         entries = read_manifest(manifest, name, pool)
     except TableError as error:
@@ -72,21 +72,12 @@ def import_clips(
     return outcome
 
 
-def _open_pool(study: Study) -> Pool:
-    pool = study.versions.latest("number").design.pool
-    if not (pool and pool.uploaded):
-        raise UploadError("This study takes no videos: its file names none under pool.uploaded.")
-    if study.pool_is_frozen:
-        raise UploadError("Judging has opened, so the pool is frozen.")
-    return pool
-
-
 @transaction.atomic
 def _store(study: Study, pool: Pool, videos: list[Video], copies: dict[str, str]) -> ImportCounts:
     study.lock()
     rows = recognise(study, pool, videos)
     new = [row.video for row in rows if not row.is_settled]
-    if _open_pool(study) != pool or any(video.entry.place not in copies for video in new):
+    if open_pool(study, "videos") != pool or any(video.entry.place not in copies for video in new):
         raise UploadError("The study was changed during the import. Please try again.")
 
     replaced = [row.earlier for row in rows if row.earlier and not row.is_settled]

@@ -1,0 +1,39 @@
+"""What the methods say of a pool of paths."""
+
+from collections.abc import Iterator, Mapping
+
+from django.utils.text import get_text_list
+
+from replays.models import HUMAN
+from studies.models import Study
+from studies.pool.paths.stored import draw_of
+
+
+def in_methods(study: Study, clips: Mapping[str, int]) -> Iterator[str]:
+    """`clips` has the number of each source's analysed clips."""
+    yield (
+        f"The analysed pool held {_counted(clips, 'clip')}, all drawn alike from logged positions, "
+        "as a plain avatar with a short trail."
+    )
+    if not (draw := draw_of(study)):
+        return
+    asked, level = draw["asked"], " on the same level" * draw["has_levels"]
+    yield (
+        f"From a table with {_counted(draw['runs'], 'run')}, human runs were taken in random order "
+        f"(seed {draw['seed']}), at most {asked['sets_per_player']} from any named player, and "
+        f"each was joined by a random run of each agent{level}."
+    )
+    if short := {source: count for source, count in draw["too_short"].items() if count}:
+        yield f"Too short for a clip, and so passed over, were {_counted(short, 'run')}."
+    if draw["unmatched"]:
+        unmatched = _counted({HUMAN: draw["unmatched"]}, "run")
+        yield f"Passed over for want of every agent's run on the same level: {unmatched}."
+    if rate := draw["samples_per_second"]:
+        yield f"As sample rates differed by source, all were reduced to {rate:.3g} a second."
+    if grain := draw["grain"]:
+        yield f"As the sources' rounding differed, all positions were rounded to {grain:g}."
+
+
+def _counted(counts: Mapping[str, int], noun: str) -> str:
+    parts = [f"{n:,} {noun}{'s' * (n != 1)} of {source}" for source, n in counts.items()]
+    return str(get_text_list([*parts], "and"))
