@@ -77,7 +77,7 @@ def find(name: str) -> AgentSpec:
 
 
 def find_for_operator(name: str) -> AgentSpec:
-    """Also loads a dotted path, an ONNX file or a saved agent's file: for the command line."""
+    """Also loads a Python, ONNX or saved agent's file, or a dotted path: for the command line."""
     wanted, hands, settings = parse(name)
     if wanted.lower().endswith(".json"):
         return _asked(spec_of(SavedAgent.read(Path(wanted))), hands, settings)
@@ -130,6 +130,13 @@ def check_free(name: str) -> None:
     check_name(name)
     if _coded(name):
         raise AgentError(f"'{name}' is a built-in or added agent: choose another name")
+
+
+def check_added(spec: AgentSpec) -> None:
+    """A saved agent knows its base only by name, so one from a file must be listed."""
+    info = spec.resolved().info
+    if not _coded(info.versioned_name):
+        raise AgentError(f"to save an agent based on it, add {info.origin} to LOOKALIKE_AGENTS")
 
 
 def _asked(plain: AgentSpec, hands: bool, settings: dict[str, float]) -> AgentSpec:

@@ -19,7 +19,7 @@ class AgentInfo(NamedTuple):
     version: int
     goals: tuple[str, ...]
     parameters: dict[str, Parameter]
-    # The dotted path or ONNX file of an agent that is not built in.
+    # The file or dotted path of an agent that is not built in.
     origin: str = ""
 
     @classmethod

@@ -6,6 +6,10 @@ import io
 import os
 import sys
 
+from lookalike import search_path  # noqa: F401
+
+# isort: split
+
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 

@@ -5,5 +5,6 @@ Only the operator may say what it loads: never a study file or a request.
 """
 
 from analysis.own_code.loading import LoadError, load
+from analysis.own_code.namesakes import put_ours_first
 
-__all__ = ["LoadError", "load"]
+__all__ = ["LoadError", "load", "put_ours_first"]

@@ -90,6 +90,6 @@ def _hint(error: BaseException, origin: str, folders: list[Path]) -> str:
     for place in filter(None, (namesakes.place_in(folder, top) for folder in folders)):
         if top in namesakes.OURS and is_dotted and namesakes.is_hidden(place):
             return f". Lookalike has its own `{top}`: name yours by file, as path/to/file.py:Class"
-        if top not in namesakes.OURS and namesakes.is_hidden(place):
+        if top not in namesakes.OURS and namesakes.is_library(top):
             return f". {place} is hidden by an installed module of the same name: rename it"
     return ""

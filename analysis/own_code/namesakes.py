@@ -1,7 +1,7 @@
 """Lets a researcher's `agents/` or `analysis.py` live in one process with ours.
 
 Their folders come last on the path, so they hide nothing. A module of theirs whose name is taken,
-by us or by another such folder, is imported under an alias, and the `import` statements in their
+by us or by anything but a library, is imported under an alias, and the `import` statements in their
 files lead to it. Where no name is taken, Python's importing is left as it is.
 """
 
@@ -28,6 +28,17 @@ _OUR_FOLDER = Path(__file__).resolve().parents[2]
 _searched: dict[Path, list[Path]] = {}
 _named_files: set[str] = set()
 _plain_import = builtins.__import__
+
+
+def put_ours_first() -> None:
+    """`python -m` and PYTHONPATH can put a folder with namesakes ahead of ours on the path."""
+    theirs = [
+        entry
+        for entry in sys.path
+        if (folder := Path(entry).resolve()) != _OUR_FOLDER
+        and (folder == Path.cwd() or any(place_in(folder, name) for name in OURS))
+    ]
+    sys.path[:] = [each for each in sys.path if each not in theirs] + theirs
 
 
 def search(folders: list[Path], named_file: Path | None) -> None:
@@ -64,6 +75,12 @@ def place_in(folder: Path, name: str) -> Path | None:
 def is_hidden(place: Path) -> bool:
     """Whether its plain name leads elsewhere."""
     return place.resolve() not in _places_of(place.stem)
+
+
+def is_library(name: str) -> bool:
+    """One keeps its name: beside their `random.py` or `minigrid.py`, they want the real one."""
+    folders = {each.parent.name for each in _places_of(name)}
+    return name in sys.stdlib_module_names or bool(folders & {"site-packages", "dist-packages"})
 
 
 def name_of(place: Path) -> str:
@@ -104,9 +121,9 @@ def _namesake(folder: Path, name: str) -> Path | None:
     place = next(filter(None, (place_in(each, name) for each in _searched[folder])), None)
     if not (place and is_hidden(place)):
         return None
-    # A library keeps its name: their `random.py` or `minigrid.py` wants the real one.
-    taken_by_theirs = any(each.parent in _searched for each in _places_of(name))
-    return place if name in OURS or taken_by_theirs else None
+    # As in Python, a folder without `__init__.py` yields to any package of its name.
+    is_mere_folder = place.is_dir() and not (place / "__init__.py").is_file()
+    return place if name in OURS or not (is_mere_folder or is_library(name)) else None
 
 
 def _run_as(alias: str, place: Path) -> None:
@@ -153,6 +170,8 @@ def _import(
     top, dot, rest = name.partition(".")
     folder = folder_of(globals)
     if not (folder in _searched and folder and (place := _namesake(folder, top))):
+        return plainly()
+    if top not in OURS and str(place) == globals["__file__"]:
         return plainly()
     if top in OURS and _means_ours(place, rest, fromlist or (), globals["__file__"]):
         ours = plainly()

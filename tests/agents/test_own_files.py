@@ -74,7 +74,8 @@ def python(*arguments, cwd, **variables):
 def test_an_agent_plays_from_a_folder_whose_names_are_also_ours(tmp_path):
     write(tmp_path, PROJECT)
     command = "runagent mine.py:Mine+hands:hold_ms=80 --challenge explore --runs 1 --json"
-    summary = json.loads(python("-m", "lookalike", *command.split(), cwd=tmp_path))
+    path = os.pathsep.join([".", str(ROOT)])
+    summary = json.loads(python("-m", "lookalike", *command.split(), cwd=tmp_path, PYTHONPATH=path))
     assert (summary["agent"], summary["runs"]) == ("mine-v3+hands:hold_ms=80", 1)
 
 
@@ -97,6 +98,10 @@ def test_two_folders_keep_their_own_helpers_and_loading_is_light(tmp_path):
         print(*(each.name for each in games), {"numpy", "scavenge", "django"} & {*sys.modules})
     """
     assert python("-c", script, cwd=tmp_path) == "a b a set()\n"
+    # A child process is given its parent's path, and loads only one.
+    path = os.pathsep.join([str(ROOT), str(tmp_path / "a")])
+    script = "from analysis.own_code import load; print(load('b/game.py:Game').name)"
+    assert python("-c", script, cwd=tmp_path, PYTHONPATH=path) == "b\n"
 
 
 def test_what_cannot_work_names_its_cause(tmp_path):
