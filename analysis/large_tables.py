@@ -126,6 +126,7 @@ def _joined(parts: list[pd.DataFrame], numeric: Collection[str]) -> pd.DataFrame
         if name in numeric:
             columns[name] = np.concatenate(pieces)
         else:
-            # A part without rows has categories of another type.
-            columns[name] = union_categoricals([each for each in pieces if len(each)] or pieces)
+            # The two parsers give categories of different types.
+            named = ((each.cat.codes, each.cat.categories.astype(str)) for each in pieces)
+            columns[name] = union_categoricals([pd.Categorical.from_codes(*each) for each in named])
     return pd.DataFrame(columns, pd.Index(rows, name="row"), copy=False)

@@ -117,6 +117,8 @@ def _labels(column: pd.Series, file: str) -> tuple[Numbers, NDArray[np.object_]]
     """A code for each row, and each code's name as it is first spelt."""
     codes, cells = pd.factorize(column, use_na_sentinel=False)
     names = pd.Series(["" if pd.isna(cell) else str(cell).strip() for cell in cells], dtype=str)
+    # A column of numbers with an empty cell is saved as 1.0, 2.0 and so on.
+    names = names.str.replace(r"^(\d+)\.0$", r"\1", regex=True)
     needed = column.name in ("run", "source")
     names = names.mask(names.isin(["NA"] if needed else EMPTY), "")
     for wrong, cause in (
