@@ -10,6 +10,7 @@ from console.lab.access import with_own_agents
 from console.media import views as media
 from console.monitor import views as monitor
 from console.running import (
+    builds,
     jobs,
     log,
     opening,
@@ -47,6 +48,10 @@ of_a_study = [
     path("videos/", uploads.uploads, name="uploads"),
     path("videos/add/", uploads.add, name="add-uploads"),
     path("videos/<uuid:upload_id>/remove/", uploads.remove_upload, name="remove-upload"),
+    path("builds/", builds.builds, name="builds"),
+    path("builds/add/", builds.add, name="add-build"),
+    path("builds/films/", builds.add_agent_film, name="add-agent-film"),
+    path("builds/give-up/", builds.give_up_set, name="give-up-set"),
     path("monitor/", monitor.monitor, name="monitor"),
     path("runs/<uuid:run_id>/", monitor.run, name="run"),
     path("participants/", participants.participants, name="participants"),

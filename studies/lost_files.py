@@ -25,6 +25,7 @@ from studies.models import (
     Study,
     Take,
 )
+from studies.models.builds import Build, FilmPiece
 
 # Few enough that their transaction keeps nobody waiting.
 NAMES_AT_ONCE = 100
@@ -59,6 +60,8 @@ KINDS = [
     Kind("voice recordings", Take, "speaker__phase__study"),
     Kind("pieces of voice recordings", Piece, "take__speaker__phase__study"),
     Kind("pictures and videos in texts", MediaFile, "study"),
+    Kind("pieces of films", FilmPiece, "run__round__participant__phase__study"),
+    Kind("web builds", Build, "study"),
     Kind("exports", Derived, "study"),
     Kind("files of the lab", Experiment, "study"),
 ]

@@ -9,6 +9,7 @@ from studies.media import views as media
 from studies.media.names import NAME
 from studies.notes import views as notes
 from studies.notes.speech import views as speech
+from studies.playing import film_views
 from studies.playing import views as playing
 from studies.playing.consumer import run_socket
 from studies.playing.staged import stage_socket
@@ -27,6 +28,7 @@ urlpatterns = [
     path("clips/<uuid:showing_id>/speech/", speech.about_a_clip, name="speech"),
     path("clips/<uuid:showing_id>/unplayable/", judging.unplayable, name="unplayable"),
     path("runs/<uuid:run_id>/", playing.ownership, name="run"),
+    path("runs/<uuid:run_id>/film/", film_views.film_piece, name="run-film"),
     path("runs/<uuid:run_id>/notes/", notes.run_notes, name="run-notes"),
     path("runs/<uuid:run_id>/speech/", speech.about_a_run, name="run-speech"),
 ]

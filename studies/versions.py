@@ -10,6 +10,7 @@ from studies.design.schema import Design
 from studies.media.checks import check_amendment
 from studies.media.library import keep
 from studies.models import MediaFile, Phase, Study, Version
+from studies.models.builds import with_uploads
 from studies.recruiting.earlier_studies import newly_unknown
 
 OVERTAKEN = "Someone else has changed this study meanwhile. Look at it, and then try again."
@@ -25,6 +26,7 @@ def store_design(
     `media` are pictures and videos that come with it.
     """
     study, created = Study.objects.select_for_update(no_key=True).get_or_create(slug=design.slug)
+    design = with_uploads(design, study)
     content = design.model_dump(mode="json", exclude_none=True)
     latest = None if created else study.versions.latest("number")
     if after not in (None, latest.number if latest else 0):

@@ -16,6 +16,7 @@ from django.utils.text import slugify
 from console.access import researcher, study_view
 from console.editor import games
 from console.editor.files import FORMATS, onward, report
+from studies.builds import copy_builds
 from studies.design.parsing import StudyError, parse_design
 from studies.design.schema import Design
 from studies.media.bundles import Bundle, bring_along, bundle_in
@@ -109,6 +110,7 @@ def duplicate(request: HttpRequest, study: Study) -> HttpResponse:
         except StudyError:
             form.add_error("slug", TAKEN)
         else:
+            copy_builds(study, copy)
             if phases != study.design.phases:
                 messages.warning(request, NOT_COPIED)
             return onward(request, copy)

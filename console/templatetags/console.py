@@ -6,6 +6,7 @@ from console.lab.access import has_lab
 from studies.languages.gaps import gaps
 from studies.lost_files import summary
 from studies.models import Phase, Study
+from studies.models.builds import steps_with_builds
 from studies.playing.verification import is_verifiable
 from studies.teams.roles import may_reach, role_in
 
@@ -37,6 +38,7 @@ def tabs(context: Any, study: Study) -> list[Tab]:
         (Tab("Design", ("design", "design-part", "design-import", "duplicate", "media")), True),
         (Tab("Participants", ("participants", "participant", "erase")), True),
         (Tab("Videos", ("uploads",)), uploaded),
+        (Tab("Builds", ("builds",)), steps_with_builds(design)),
         (Tab("Pool", ("pool",)), design.pool),
         (Tab("Power", ("power",)), design.judge),
         (Tab("Results", (*results, "themes", "notes")), True),

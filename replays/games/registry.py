@@ -17,7 +17,11 @@ from replays.games.interface import Game
 
 # The game of a play step that names none, and those of pools of uploaded videos and of paths.
 DEFAULT, UPLOADS, PATHS = "scavenge", "uploads", "paths"
-BUILT_IN = ("replays.games.scavenge.game:Scavenge", "replays.games.uploads:Uploads")
+BUILT_IN = (
+    "replays.games.scavenge.game:Scavenge",
+    "replays.games.uploads:Uploads",
+    "replays.games.builds.game:WebBuild",
+)
 
 
 @cache

@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from pathlib import Path
 from typing import IO, Any
 
 from django.core.serializers.json import DjangoJSONEncoder
@@ -11,6 +12,7 @@ from django.http import HttpResponse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from replays.models import Footage
 from replays.storage.base import FileLost
 from studies.consent.terms import agreed_by
 from studies.languages.choice import language_of
@@ -39,6 +41,14 @@ def _write(participant: Participant, file: IO[bytes]) -> None:
             except FileLost:
                 lost = _("This recording was lost from our storage.")
                 archive.writestr(f"my-voice-{number}.txt", lost)
+        films = Footage.objects.filter(run__round__participant=participant).order_by("run__round")
+        for number, film in enumerate(films, 1):
+            try:
+                with film.file.open("rb") as video:
+                    archive.writestr(f"my-run-{number}{Path(film.file.name).suffix}", video.read())
+            except FileLost:
+                lost = _("This recording was lost from our storage.")
+                archive.writestr(f"my-run-{number}.txt", lost)
 
 
 def _data(person: Participant) -> dict[str, Any]:

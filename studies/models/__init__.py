@@ -3,6 +3,7 @@
 # mypy: implicit-reexport
 # ruff: noqa: F401
 
+from studies.models.builds import Build, FilmPiece
 from studies.models.coding import Code, Coding, LeftOutCoder
 from studies.models.findings import Derived, LogEntry
 from studies.models.judging import Annotation, Choice, Judgment, Showing, Trial

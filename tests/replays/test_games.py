@@ -19,6 +19,7 @@ from replays.paths import pack_tiles, unpack
 from replays.units import HEIGHT, WIDTH
 from studies.export.codebook import codebook
 from tests.support import corridor
+from tests.support.builds import built_study, played, record_agents
 from tests.support.studies import Visitor, make_study, work
 from tests.support.videos import EXAMPLE, write_example
 
@@ -41,7 +42,13 @@ def uploads(folder):
     return study
 
 
-STUDIES = {"scavenge": scavenge, "uploads": uploads, "corridor": toy}
+def build(_):
+    played(study := built_study())
+    record_agents(study)
+    return study
+
+
+STUDIES = {"scavenge": scavenge, "uploads": uploads, "corridor": toy, "build": build}
 
 
 @pytest.fixture(autouse=True)
@@ -97,7 +104,7 @@ def gives_a_map(game, run):
 
 def is_played(game, run, client):
     assert (run.problem, run.flags, run.rules_version) == ("", [], game.version)
-    assert all(0 <= run.score[name] <= 1 for name in ("collection", "completion", "full"))
+    assert run.score.keys() >= set(game.scores)
     assert run.score.keys() <= codebook()["runs"].columns.keys()
     assert all(
         part.keys() <= codebook()["measures"].columns.keys() for part in run.measures.values()
@@ -121,8 +128,8 @@ def is_played_by_agents(game, run):
     assert game.play(agent, run, 1) == game.play(agent, run, 1)
     assert not runs.matched_run(run, game.play(agent, run, 1), agent).problem
     for ask in game.pinned, game.check_sound:
-        with pytest.raises(GameError, match="no agent 'nobody'"):
-            ask("nobody")
+        with pytest.raises(GameError, match="no agent 'no body'"):
+            ask("no body")
 
 
 def is_written_down(game, run):

@@ -19,12 +19,14 @@ from agents.saved import SavedAgent
 from jobs.models import Job
 from lab import store
 from lookalike.web import routing
+from replays.builds.naming import address_of
 from replays.models import Clip, Run, Upload
 from studies.coding.codebook import codebook
 from studies.coding.queue import queue_of
 from studies.export.building import EXPORT
 from studies.models import Coding, Member, Note, Recruit, Showing, Utterance
 from tests.support import corridor
+from tests.support.builds import built_study
 from tests.support.media import shown_in_consent
 from tests.support.sockets import connected
 from tests.support.speech import SPOKEN_JUDGING, encoded, pieces, tones, upload
@@ -47,9 +49,9 @@ PAGES = [
     (ANYONE, POST, "logout start-again"),
     # The link is the key.
     (ANYONE, BOTH, "join withdraw"),
-    (ANYONE, GET, "own-page own-data media"),
+    (ANYONE, GET, "own-page own-data media build-file"),
     (PARTICIPANT, GET, "run video"),
-    (PARTICIPANT, POST, "notes run-notes speech run-speech unplayable"),
+    (PARTICIPANT, POST, "notes run-notes speech run-speech run-film unplayable"),
 ]
 CONSOLE = [
     (RESEARCHERS, BOTH, "studies new-study"),
@@ -69,7 +71,8 @@ CONSOLE = [
     (OWNERS, BOTH, "opening recruiting team log erase uploads translations"),
     (OWNERS, BOTH, "design design-part design-export design-import preview duplicate delete-study"),
     (OWNERS, BOTH, "media"),
-    (OWNERS, GET, "their-data media-export"),
+    (OWNERS, GET, "their-data media-export builds"),
+    (OWNERS, POST, "add-build add-agent-film give-up-set"),
     (OWNERS, POST, "design-arrange remove-media use-media"),
     (OWNERS, POST, "change-phase change-recruiting drop-clip add-uploads remove-upload exclusion"),
 ]
@@ -165,6 +168,8 @@ def world(added_game, transactional_db, settings, tmp_path):
     forgetful = User.objects.create_user("forgetful")
     picture = shown_in_consent(study)
     values = {
+        "build_key": address_of(built_study().builds.get().fingerprint).split("/")[2],
+        "build_path": "index.html",
         "file_name": picture.name,
         "media_id": picture.pk,
         "slug": study.slug,

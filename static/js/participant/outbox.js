@@ -1,4 +1,4 @@
-// Delivers notes and pieces of audio, and keeps each until the server has it.
+// Delivers notes and pieces of audio or film, and keeps each until the server has it.
 // Loading this module also sends what earlier pages left.
 
 import { pause } from "../pause.js";
@@ -34,11 +34,11 @@ async function until(condition) {
   }
 }
 
-function bodyOf({ note, label, audio }) {
+function bodyOf({ note, label, audio, film }) {
   if (note) return JSON.stringify([note]);
   const body = new FormData();
   body.set("label", JSON.stringify(label));
-  body.set("audio", new Blob([audio]));
+  body.set(film ? "film" : "audio", new Blob([film ?? audio]));
   return body;
 }
 
@@ -96,7 +96,7 @@ async function takeUpStored() {
   changed();
 }
 
-/** `content` has a `url`, a CSRF `token`, and either a `note` or a `label` with its `audio`. */
+/** `content` has a `url`, a CSRF `token`, and either a `note` or a `label` with its `audio` or `film`. */
 export async function send(content, onRefusal) {
   if (erased.aborted) return;
   const entry = { parcel: { ...content, owner }, onRefusal, fresh: true };
