@@ -6,7 +6,7 @@ from django.core.management.base import CommandError, CommandParser
 from agents import AgentError
 from agents.episodes import setups_of
 from agents.likeness.samples import read_folder
-from agents.registry import find_for_operator
+from agents.registry import check_added, find_for_operator
 from agents.saved import MAX_NAME_LENGTH
 from agents.spec import AgentSpec
 from agents.tuning import SCORES, CompletionRate, HighScore, Likeness, Objective, Search
@@ -104,6 +104,7 @@ def _name(agent: AgentSpec, search: Search, study: Study | None, options: Result
         return None
     plain = agent.info.name.removesuffix("-tuned")[: MAX_NAME_LENGTH - len("-tuned")]
     name: str = options["name"] or f"{plain}-tuned"
+    check_added(agent)
     migrate()
     parent = store.stored(agent.info.versioned_name) if agent.recipe else None
     store.check_name(name, study or (parent.study if parent else None))

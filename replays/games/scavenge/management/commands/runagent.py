@@ -22,7 +22,7 @@ class Command(GameCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         built_in = ", ".join(agent.name for agent in AGENTS)
         add = parser.add_argument
-        add("agent", help=f"{built_in}, a dotted path or an .onnx file; then +hands, :name=value")
+        add("agent", help=f"{built_in}, file.py:Class or an .onnx file; then +hands, :name=value")
         add("--challenge", default="houses", type=str.lower, help=", ".join(CHALLENGES))
         add("--level", type=Path, metavar="FILE", help="play this level, not the challenge's")
         add("--difficulty", type=str.lower, help=", ".join(SCOUTING_SECONDS))
