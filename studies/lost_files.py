@@ -56,7 +56,7 @@ KINDS = [
     CLIPS := Kind("clips", Clip, "memberships__clip_set__study"),
     UPLOADS := Kind("uploaded videos", Upload, "clip__run__memberships__clip_set__study"),
     FOOTAGE := Kind("films of runs", Footage, "run__memberships__clip_set__study"),
-    Kind("maps", StoredLevel, "runs__memberships__clip_set__study", "picture"),
+    MAPS := Kind("maps", StoredLevel, "runs__memberships__clip_set__study", "picture"),
     Kind("voice recordings", Take, "speaker__phase__study"),
     Kind("pieces of voice recordings", Piece, "take__speaker__phase__study"),
     Kind("pictures and videos in texts", MediaFile, "study"),
@@ -127,6 +127,7 @@ def _forget(names: list[str]) -> None:
     """A job that failed for want of one of them is owed again."""
     LostFile.objects.filter(name__in=names).delete()
     _enqueue_videos(CLIPS.rows(names))
+    _enqueue_videos(Clip.objects.without_video().filter(run__level__in=MAPS.rows(names)))
     _enqueue_videos(Clip.objects.filter(upload__in=UPLOADS.rows(names)))
     _enqueue_videos(Clip.objects.filter(run__footage__in=FOOTAGE.rows(names)))
 

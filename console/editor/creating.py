@@ -33,6 +33,7 @@ TEMPLATES = {
     "evaluation-challenge": ("Comparing scores", "People and agents play. Nobody judges."),
     "past-the-guards": ("A stealth game", "People sneak past guards, and judges rate clips."),
     "uploaded-videos": ("Videos of your own game", "Judges rate clips that you upload."),
+    "paths": ("Paths from your own game", "Judges rate clips drawn from logged positions."),
 }
 TAKEN = "Another study has this slug. Choose another."
 NOT_COPIED = (

@@ -29,7 +29,7 @@ ELSEWHERE = {"format", "slug", "translations", *SECTIONS, *TYPES}
 # Both phases have these fields, but they bear on no player.
 OF_JUDGES_ALONE = ("exclude.flags", "exclude.unfinished")
 # Few studies need these, so they come last.
-LAST = ("id", "only", "demo", "recorded", "uploaded")
+LAST = ("id", "only", "demo", "recorded", "uploaded", "uploaded_as")
 FROZEN_MEANWHILE = (
     "The study has opened meanwhile, so this is frozen. Put back what it held to save the rest, "
     "or duplicate the study and change the copy."
@@ -102,6 +102,8 @@ class PartForm(forms.Form):
             self.fields["match_score"].help_text = "In points. Empty keeps every set."
         if not game.overlays:
             del self.headings["show"]
+        if design.play:
+            del self.fields["uploaded_as"]
         if design.play and game.name != DEFAULT:
             del self.fields["uploaded"]
             self.fields["agents"].help_text = "One a line."

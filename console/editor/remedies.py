@@ -144,6 +144,7 @@ REMEDIES = [
         "what it clashes with: “Agents in uploaded videos”, or the other agents and “Match scores "
         "within”.",
     ),
+    ("uploaded_as: expected", "uploaded uploaded_as", "name the agents of your table of paths."),
     ("expected 'seconds'", "seconds", "fill this in: every video is cut to this length."),
     (
         r"pool.agents: (.*) cannot play (.*)",

@@ -61,7 +61,12 @@ FIELDS = {
     "try_the_game": Words("Judges try the game first", "Adds a tutorial and a practice run."),
     "agents": Words("Agents", "+hands gives human timing. Saving pins their versions."),
     "recorded": Words("Agents that run elsewhere", "You bring their recordings."),
-    "uploaded": Words("Agents in uploaded videos", "For a game that is played elsewhere."),
+    "uploaded": Words(
+        "Agents in uploaded videos", "Or in a table of paths. For a game that is played elsewhere."
+    ),
+    "uploaded_as": Words(
+        "What you upload", "Paths are positions over time, which are drawn as clips."
+    ),
     "control": Words("Control", "A source that is plainly a machine. It joins the agents."),
     "sets": Words("Sets", "How many human runs to take. Empty for all."),
     "match_score": Words("Match scores within", "A share, such as 0.2. Empty keeps every set."),

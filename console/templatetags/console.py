@@ -37,8 +37,11 @@ def tabs(context: Any, study: Study) -> list[Tab]:
         (Tab("Monitor", ("monitor", "run")), True),
         (Tab("Design", ("design", "design-part", "design-import", "duplicate", "media")), True),
         (Tab("Participants", ("participants", "participant", "erase")), True),
-        (Tab("Videos", ("uploads",)), uploaded),
         (Tab("Builds", ("builds",)), steps_with_builds(design)),
+        (
+            Tab("Paths" if design.pool and design.pool.is_of_paths else "Videos", ("uploads",)),
+            uploaded,
+        ),
         (Tab("Pool", ("pool",)), design.pool),
         (Tab("Power", ("power",)), design.judge),
         (Tab("Results", (*results, "themes", "notes")), True),

@@ -21,6 +21,7 @@ BUILT_IN = (
     "replays.games.scavenge.game:Scavenge",
     "replays.games.uploads:Uploads",
     "replays.games.builds.game:WebBuild",
+    "replays.games.paths.game:Paths",
 )
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from replays.games.interface import SHARES, Game
-from replays.games.registry import DEFAULT, UPLOADS, game_named, games
+from replays.games.registry import DEFAULT, PATHS, UPLOADS, game_named, games
 from replays.models import HUMAN
 from replays.schema import Part, require_distinct
 from studies.design.base import Line, Markdown, Name, is_new, listed
@@ -114,12 +114,18 @@ class Design(Part):
     @property
     def game(self) -> Game[Any]:
         """That of the clips."""
-        return _game_of(self.play) if self.play else game_named(UPLOADS)
+        return _game_of(self.play) if self.play else game_named(self._uploaded_game)
 
     @property
     def installed_game(self) -> Game[Any] | None:
         """For the pages that must open even if the game is gone."""
-        return games().get((self.play.scored[0].game or DEFAULT) if self.play else UPLOADS)
+        return games().get(
+            (self.play.scored[0].game or DEFAULT) if self.play else self._uploaded_game
+        )
+
+    @property
+    def _uploaded_game(self) -> str:
+        return PATHS if self.pool and self.pool.is_of_paths else UPLOADS
 
     @property
     def phases(self) -> dict[str, PhaseDesign]:

@@ -7,6 +7,7 @@ from jobs.registry import regularly
 from studies.ethics import ledger
 from studies.ethics.deletion import hide, steps_to_delete
 from studies.ethics.erasure import empty_the_log, erase_rows_of
+from studies.ethics.imported_players import erase_listed
 from studies.judging.withdrawn_runs import clear_withdrawn_runs
 from studies.models import Participant, Study
 
@@ -29,6 +30,8 @@ def enforce(entries: set[str]) -> Erased:
         for participant in Participant.objects.filter(pk__in=ids[start : start + IDS_A_QUERY]):
             erase_rows_of(participant, None, "as the ledger of erasures asks")
             count += 1
+    if any(entry.startswith("player-") for entry in entries):
+        count += sum(erase_listed(study, entries) for study in Study.objects.all())
     return Erased(count, deleted)
 
 

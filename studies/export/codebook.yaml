@@ -163,6 +163,7 @@ tables:
       purpose: [string, "scored, practice or calibration."]
       replacement: [boolean, "Whether it was the second try after an interrupted run."]
       game: [string, "The name of the game."]
+      name_in_table: [string, "What an imported table of paths calls the run. A package for sharing leaves it out."]
       goal: [string, "What the player was to do, if the game has several goals."]
       level: *level
       level_hash: *level_hash

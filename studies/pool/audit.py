@@ -9,13 +9,16 @@ from replays.units import TICKS_PER_SECOND
 from studies.counted import analysed_members, counted_sets
 from studies.models import Member, Study
 from studies.naming import baseline_words
+from studies.pool.paths.stored import draw_of
 
 
 def audit_pool(study: Study) -> list[Finding]:
     sets = counted_sets(study).kept()
-    return audit(
+    found = audit(
         *_pool_of(study), baseline_words(sets.filter(simulated=True).count(), sets.count())
     )
+    draw = draw_of(study)
+    return found + [Finding("logger", text) for text in (draw["warnings"] if draw else [])]
 
 
 def alike_in(study: Study) -> list[str]:
@@ -24,7 +27,7 @@ def alike_in(study: Study) -> list[str]:
 
 
 def _pool_of(study: Study) -> tuple[pd.DataFrame, str, str | None]:
-    members = analysed_members(study).select_related("clip", "run__level")
+    members = analysed_members(study).select_related("clip", "clip_set", "run__level")
     large = "keys", "hashes", "log", "events", "path", "measures"
     members = members.defer(*(f"run__{field}" for field in large))
     clips = pd.DataFrame(map(_row, members), columns=["source", "player", *AMOUNTS, *KINDS])
@@ -45,7 +48,7 @@ def _row(member: Member) -> dict[str, object]:
         "colour": original.get("colour"),
         "level": run.level.name or None,
         # Agents press keys.
-        "device": None if original else run.device or "keyboard",
+        "device": (run.device or "keyboard") if member.clip_set.round_id else None,
         # A wait that is over before the clip begins is never seen.
         "first_move": run.first_move and max(run.first_move - start, 0),
         "score": score.get("collection"),

@@ -20,6 +20,7 @@ from replays.units import HEIGHT, WIDTH
 from studies.export.codebook import codebook
 from tests.support import corridor
 from tests.support.builds import built_study, played, record_agents
+from tests.support.paths import imported, write_walks
 from tests.support.studies import Visitor, make_study, work
 from tests.support.videos import EXAMPLE, write_example
 
@@ -48,7 +49,11 @@ def build(_):
     return study
 
 
-STUDIES = {"scavenge": scavenge, "uploads": uploads, "corridor": toy, "build": build}
+def paths(folder):
+    return imported(write_walks(folder), ("sets: 20", "sets: 2"), ("trials: 6", "trials: 2"))
+
+
+STUDIES = {"paths": paths, "scavenge": scavenge, "uploads": uploads, "corridor": toy, "build": build}
 
 
 @pytest.fixture(autouse=True)

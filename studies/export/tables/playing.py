@@ -75,6 +75,8 @@ def runs(scope: Scope) -> pd.DataFrame:
         recorded="recorded",
     )
     table["file"] = table["run"].map(recording_path).where(table.pop("recorded").astype(bool))
+    logs = [] if scope.for_sharing else scope.runs.filter(keys="").values_list("pk", "log")
+    table["name_in_table"] = table["run"].map({run: log.get("name") for run, log in logs})
     if scope.for_sharing:
         # The cause may quote a path on the server, or anything that the game printed.
         failed = table["flags"].map(lambda flags: Run.Flag.FAILED in flags).astype(bool)

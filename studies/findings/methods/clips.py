@@ -9,6 +9,7 @@ from studies.counted import analysed_members, counted_sets
 from studies.design.pool import Pool
 from studies.findings.methods.words import count, listed, span
 from studies.models import Study
+from studies.pool.paths import describing
 
 
 def sentences(study: Study, pool: Pool) -> Iterator[str]:
@@ -16,7 +17,9 @@ def sentences(study: Study, pool: Pool) -> Iterator[str]:
     if rows := list(analysed_members(study).order_by("pk").values_list(*fields, named=True)):
         humans = [row for row in rows if row.source == HUMAN]
         clips = Counter(source for source, _ in dict.fromkeys((r.source, r.clip) for r in rows))
-        if pool.uploaded:
+        if pool.is_of_paths:
+            yield from describing.in_methods(study, clips)
+        elif pool.uploaded:
             videos = listed(f"{count(number, 'video')} of {name}" for name, number in clips.items())
             yield f"The analysed pool held {videos}, all re-encoded alike and without sound."
         else:
@@ -32,7 +35,7 @@ def sentences(study: Study, pool: Pool) -> Iterator[str]:
             yield f"A script stood in for the player in {scripted} of those runs."
         starts = [row.clip__start_tick / TICKS_PER_SECOND for row in rows]
         lengths = [(row.clip__end_tick - row.clip__start_tick) / TICKS_PER_SECOND for row in rows]
-        whole = "video" if pool.uploaded else "run"
+        whole = "video" if pool.uploaded and not pool.is_of_paths else "run"
         yield f"Clips began {span(starts)} s into the {whole} and lasted {span(lengths)} s."
     if lost := _losses(study):
         causes = "; ".join(f"{number} {how}" for how, number in lost.items())
