@@ -56,7 +56,7 @@ def judge_and_export(server, new_page, slug):
 
 
 def test_minigrid_by_keys_and_buttons_across_a_lost_connection(server, new_page):
-    study_on(server, "grid", "game: minigrid-empty-8x8-v0, seconds: 3")
+    study_on(server, "grid", "game: minigrid-empty-8x8-v0, seconds: 3, seeds: [2]")
     player, sockets = new_page(f"{server.url}/s/grid/play/"), []
 
     def through_us(socket):
