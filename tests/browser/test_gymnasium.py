@@ -47,7 +47,7 @@ def judge_and_export(server, new_page, slug):
     expect(judge.get_by_text("Thank you.")).to_be_visible()
 
     tables = server.export(slug)
-    assert len(tables["judgments"]) == 1
+    assert len(tables["ratings"]) == 1
     assert {clip["source"] for clip in tables["clips"]} == {"human", "wanderer", "random"}
     assert len({(run["seed"], run["analysed"], run["simulated"]) for run in tables["runs"]}) == 1
     [human] = (run for run in tables["runs"] if run["source"] == "human")
@@ -56,7 +56,7 @@ def judge_and_export(server, new_page, slug):
 
 
 def test_minigrid_by_keys_and_buttons_across_a_lost_connection(server, new_page):
-    study_on(server, "grid", "game: minigrid-empty-8x8-v0, seconds: 3, seeds: [2]")
+    study_on(server, "grid", "game: minigrid-empty-8x8-v0, seconds: 3, seeds: [1]")
     player, sockets = new_page(f"{server.url}/s/grid/play/"), []
 
     def through_us(socket):

@@ -184,6 +184,8 @@ def test_agents_from_files(folder):
     (folder / "actions.json").write_text(json.dumps({"5": [STAY] + [RIGHT] * 11}))
     assert set(played("onnx", game, human).log["actions"][1:]) == {RIGHT}
     assert played("recorded", game, human).log["actions"][:3] == [None, STAY, RIGHT]
+    with pytest.raises(GameError, match="only recorded seeds"):
+        game.can_play("recorded", game.setups(game.Settings())[0])
     with pytest.raises(GameError, match="no episode with the seed 6"):
         played("recorded", *run_of("faulty", seeds=[6]))
 

@@ -54,4 +54,5 @@ def open_phase(researcher, name):
     button = researcher.locator("button[value=open]")
     wait_for(lambda: researcher.reload() and button.is_enabled())
     button.click()
+    button.wait_for(state="detached")
     researcher.get_by_text(f"{name.capitalize()} open").wait_for()

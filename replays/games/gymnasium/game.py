@@ -119,6 +119,11 @@ class Gymnasium(Game[GymnasiumSettings]):
     def agents(self) -> list[str]:
         return list(dict.fromkeys([*self.adapter.agents, *agents.BUILT_IN]))
 
+    def can_play(self, agent: str, setup: Setup) -> bool:
+        if isinstance(self.adapter.agents.get(agent), Recorded) and setup.seed is None:
+            raise GameError(f"{agent} has only recorded seeds: list them in the play step's seeds")
+        return True
+
     def check_sound(self, agent: str) -> None:
         if self.pinned(agent) not in self.adapter.agents:
             with Remote(self.nursery) as env:
