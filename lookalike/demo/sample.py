@@ -10,9 +10,11 @@ from django.db import transaction
 from django.utils import timezone
 from tqdm import tqdm
 
+from replays.builds.packing import Packed
 from replays.films import storing_films
 from replays.models import HUMAN
 from replays.runs import check_run, fill_in
+from studies.builds import add_build, names_of
 from studies.consent.enrolment import enrol
 from studies.design.parsing import StudyError, parse_design
 from studies.design.schema import Design
@@ -20,6 +22,7 @@ from studies.ethics.deletion import delete_study
 from studies.judging.assignment import assign_from, open_to
 from studies.lifecycle import change_state
 from studies.models import Judgment, Note, Participant, Phase, Study
+from studies.models.builds import steps_with_builds
 from studies.playing.rounds import current_round
 from studies.pool import sets
 from studies.versions import store_design
@@ -44,10 +47,10 @@ def our_design() -> Design:
     return parse_design(STUDY_FILE.read_bytes())
 
 
-def prepare_demo(design: Design | None = None) -> Study:
+def prepare_demo(design: Design | None = None, build: Packed | None = None) -> Study:
     design = design or our_design()
     if not (existing := Study.objects.filter(slug=design.slug).first()):
-        return _fill(design)
+        return _fill(design, build)
     if not existing.demo:
         raise StudyError(f"A study that is not a demo already has the slug '{design.slug}'.")
     if (before := _game_of(existing.design)) == _game_of(design):
@@ -58,17 +61,22 @@ def prepare_demo(design: Design | None = None) -> Study:
             f"'{design.slug}', or choose another LOOKALIKE_HOME."
         )
     delete_study(existing)
-    return _fill(design)
+    return _fill(design, build)
 
 
 def _game_of(design: Design) -> str | None:
     """By its name, as it may be installed no longer."""
+    if builds := steps_with_builds(design):
+        return f"the build {builds[0].fingerprint[:12]}"
     return design.play.scored[0].game if design.play else None
 
 
 @transaction.atomic
-def _fill(design: Design) -> Study:
+def _fill(design: Design, build: Packed | None) -> Study:
     study = store_design(design)
+    if build:
+        add_build(study, names_of(study)[0], build)
+        study = Study.objects.get(pk=study.pk)
     playing, judging = study.phases.all()
     for phase in playing, judging:
         change_state(phase, Phase.State.OPEN)

@@ -84,8 +84,11 @@ def shortest_round(steps: Sequence[Playing]) -> int:
 
 
 def first_agents(game: Game[Any]) -> dict[str, Any]:
-    """If `random` is the game's only agent, it is the one to be judged, and there is no control."""
-    names = game.agents()
+    return first_of(game.agents())
+
+
+def first_of(names: list[str]) -> dict[str, Any]:
+    """If `random` is the only agent, it is the one to be judged, and there is no control."""
     others = [name for name in names if name != CONTROL][:MOST_AGENTS]
     has_control = bool(others) and CONTROL in names
     return {"agents": others or names, "control": CONTROL if has_control else NO_CONTROL}

@@ -1,5 +1,6 @@
 import threading
 import webbrowser
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -15,13 +16,19 @@ from lookalike.demo.sample import (
     reset_demo_login,
 )
 from lookalike.management.commands import serve
+from replays.builds import BuildError
+from replays.builds.packing import packed
 from replays.games import registry
+from replays.management.commands.checkgame import names_a_build
 from studies.design.parsing import StudyError
 from studies.management.base import migrate
+from studies.models import Study
 
 OUTDATED = """
 An earlier release made this demo. For the present one, delete the study on its Design tab, and
 run this command again."""
+OF_A_BUILD = """
+Those clips show random walks, and not your game. After playing, record its agents under Builds."""
 
 
 class Command(serve.Command):
@@ -42,13 +49,15 @@ class Command(serve.Command):
         elif settings.PUBLIC_URL:
             raise CommandError("The demo is for your own computer: unset LOOKALIKE_URL.")
         else:
-            self.game = registry.add(options["game"]) if options["game"] else None
+            named = options["game"]
+            self.build = Path(named) if named and names_a_build(named) else None
+            self.game = registry.add(named) if named and not self.build else None
             super().handle(*args, **options)
 
     def prepare(self, url: str) -> str:
         try:
-            study = prepare_demo(self.game and own_game.design_for(self.game))
-        except StudyError as error:
+            study = self._study()
+        except (StudyError, BuildError) as error:
             raise CommandError(error) from None
         links = f"""
 Lookalike is running.
@@ -60,7 +69,15 @@ Lookalike is running.
            password: {reset_demo_login()}
 
 The starter clips and judgments are simulated. Your own runs join them as human clips."""
+        if self.build:
+            return links + OF_A_BUILD
         return links + OUTDATED if not self.game and is_outdated(study) else links
+
+    def _study(self) -> Study:
+        if not self.build:
+            return prepare_demo(self.game and own_game.design_for(self.game))
+        with packed(self.build, str(self.build)) as build:
+            return prepare_demo(own_game.design_for_build(build), build)
 
     def started(self, url: str, options: dict[str, Any]) -> None:
         if not options["no_browser"]:
