@@ -49,7 +49,8 @@ TIME_KEYS = """() => {
     new MutationObserver(() => {
         const [since, drawn] = [pressed, performance.now()];
         pressed = null;
-        if (since) requestAnimationFrame(() => times.push([drawn - since, performance.now() - since]));
+        const note = () => times.push([drawn - since, performance.now() - since]);
+        if (since) requestAnimationFrame(note);
     }).observe(document.querySelector(".env progress"), { attributes: true });
 }"""
 

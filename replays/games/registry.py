@@ -7,6 +7,7 @@ import os
 import re
 from functools import cache
 from importlib.metadata import entry_points
+from pathlib import Path
 from typing import Any
 
 from analysis import own_code
@@ -41,6 +42,11 @@ def game_named(name: str) -> Game[Any]:
     if name not in games():
         raise GameError(f"the game '{name}' is not installed: name it in LOOKALIKE_GAMES")
     return games()[name]
+
+
+def names_a_build(origin: str) -> bool:
+    """A ZIP or a folder. A folder with a game's name, such as `scavenge`, means that game."""
+    return origin not in games() and (origin.lower().endswith(".zip") or Path(origin).is_dir())
 
 
 def add(origin: str) -> Game[Any]:

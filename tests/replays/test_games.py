@@ -53,7 +53,13 @@ def paths(folder):
     return imported(write_walks(folder), ("sets: 20", "sets: 2"), ("trials: 6", "trials: 2"))
 
 
-STUDIES = {"paths": paths, "scavenge": scavenge, "uploads": uploads, "corridor": toy, "build": build}
+STUDIES = {
+    "paths": paths,
+    "scavenge": scavenge,
+    "uploads": uploads,
+    "corridor": toy,
+    "build": build,
+}
 
 
 @pytest.fixture(autouse=True)

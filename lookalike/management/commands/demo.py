@@ -19,7 +19,6 @@ from lookalike.management.commands import serve
 from replays.builds import BuildError
 from replays.builds.packing import packed
 from replays.games import registry
-from replays.management.commands.checkgame import names_a_build
 from studies.design.parsing import StudyError
 from studies.management.base import migrate
 from studies.models import Study
@@ -50,7 +49,7 @@ class Command(serve.Command):
             raise CommandError("The demo is for your own computer: unset LOOKALIKE_URL.")
         else:
             named = options["game"]
-            self.build = Path(named) if named and names_a_build(named) else None
+            self.build = Path(named) if named and registry.names_a_build(named) else None
             self.game = registry.add(named) if named and not self.build else None
             super().handle(*args, **options)
 
@@ -75,7 +74,7 @@ The starter clips and judgments are simulated. Your own runs join them as human 
 
     def _study(self) -> Study:
         if not self.build:
-            return prepare_demo(self.game and own_game.design_for(self.game))
+            return prepare_demo(own_game.design_for(self.game) if self.game else None)
         with packed(self.build, str(self.build)) as build:
             return prepare_demo(own_game.design_for_build(build), build)
 

@@ -68,13 +68,14 @@ class _Delayed:
     """A decision arrives one round trip after its picture: the human's at that second."""
 
     def __init__(self, human: Record, at_rest: Any) -> None:
-        known = [pair for pair in zip(human.ticks, human.lags, strict=True) if pair[1] is not None]
-        self._ticks, self._lags = zip(*known, strict=True) if known else ((), ())
+        pairs = zip(human.ticks, human.lags, strict=True)
+        known = {tick: lag for tick, lag in pairs if lag is not None}
+        self._ticks, self._lags = np.array(list(known)), np.array(list(known.values()))
         self._action, self._under_way = at_rest, deque[tuple[float, Any]]()
 
     def pass_on(self, decision: Any, record: Record) -> Any:
         """Gives the latest decision that has arrived by the next step."""
-        if self._lags:
+        if len(self._lags):
             at = np.interp(record.clock * TICKS_PER_SECOND, self._ticks, self._lags)
             record.lags[-1] = round(float(at))
         self._under_way.append((record.clock + (record.lags[-1] or 0) / 1000, decision))

@@ -28,17 +28,17 @@ def box_of(size: tuple[int, int]) -> tuple[int, int, int, int]:
 def pictures(clip: Clip, record: Record, frames: Iterator[Image.Image]) -> Iterator[ArrayLike]:
     """`frames` has one for each move."""
     overlays, points = Overlays(**clip.overlays), list(accumulate(record.rewards))
-    captions = list(accumulate(record.captions, lambda old, new: old if new is None else new))
-    reached, shown, said = -1, -1, None
+    reached, caption, shown, said = -1, "", -1, None
     canvas = Image.new("RGB", (WIDTH, HEIGHT), GROUND)
     on_show = record.moves_on_show()
     for tick in range(clip.start_tick, clip.end_tick):
         while reached < on_show[tick]:
             reached, frame = reached + 1, next(frames)
+            caption = caption if (new := record.captions[reached]) is None else new
         left = math.ceil(record.rules.seconds - tick / TICKS_PER_SECOND)
         words = (
             f"{round(points[reached], 2):+g}" if overlays.score else "",
-            captions[reached] or "",
+            caption,
             f"{left // 60}:{left % 60:02}" if overlays.timer else "",
         )
         if (shown, said) != (reached, words):

@@ -100,7 +100,7 @@ def _lacks(adapter: Adapter, tried: Trial, settings: dict[str, Any]) -> Iterator
     if not adapter.instructions:
         yield "It has no instructions. Give an adapter `instructions`, or the study such a step."
     if not any(moment.place for moment in tried.moments):
-        yield "It has no position, and so no heatmaps or automatic judge. Give an adapter `position`."
+        yield "It has no position, so no heatmaps or automatic judge. Give an adapter `position`."
     if not adapter.agents:
         yield "Only `wanderer` and `random` play it. Give an adapter `agents`."
     if (

@@ -1,6 +1,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
@@ -22,22 +23,13 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true", help="print JSON")
 
     def handle(self, *args: Any, game: str, **options: Any) -> None:
-        found = check(Path(game)) if names_a_build(game) else try_out(registry.add(game))
+        found = check(Path(game)) if registry.names_a_build(game) else try_out(registry.add(game))
         if options["json"]:
             self.stdout.write(json.dumps(asdict(found) | {"usable": not found.problems}, indent=2))
         else:
             self.stdout.write("\n".join(_lines(found)))
         if found.problems:
             raise CommandError(f"{game} cannot be used as it is.")
-
-
-def names_a_build(game: str) -> bool:
-    """A folder that has a game's name, such as `scavenge`, is taken for the game."""
-    return (
-        game not in registry.games()
-        and (game.lower().endswith(".zip") or Path(game).exists())
-        and not game.endswith(".py")
-    )
 
 
 def _lines(found: Findings) -> Iterator[str]:

@@ -21,7 +21,7 @@ BLOCK = 8
 
 def as_frame(rendered: Any) -> Frame:
     """A copy, as an environment may draw into one array again and again."""
-    shape = getattr(rendered, "shape", ())
+    shape: tuple[int, ...] = getattr(rendered, "shape", ())
     if not (len(shape) == 3 and shape[2] in (3, 4) and 0 < min(shape) <= max(shape) <= MAX_SIDE):
         gave = f"an array of shape {shape}" if shape else type(rendered).__name__
         raise GameError(
