@@ -111,8 +111,8 @@ def _places_of(name: str) -> list[Path]:
         spec = find_spec(name)
     except ValueError:
         return []
-    found = spec and (spec.submodule_search_locations or [spec.origin])
-    return [Path(each).resolve() for each in found or [] if each]
+    found = (spec.submodule_search_locations or [spec.origin or ""]) if spec else []
+    return [Path(each).resolve() for each in found if each]
 
 
 @cache

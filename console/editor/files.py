@@ -16,7 +16,7 @@ from studies.design.parsing import StudyError, as_yaml, parse_design
 from studies.media.bundles import bring_along, bundle_in
 from studies.media.checks import problems_of
 from studies.media.incoming import Incoming
-from studies.models import Study
+from studies.models import Phase, Study
 from studies.versions import store_design
 
 FORMATS = "YAML, or a ZIP that also holds its pictures and videos."
@@ -42,7 +42,9 @@ def import_version(request: HttpRequest, study: Study) -> HttpResponse:
             bundle = bundle_in(form.cleaned_data["file"].file)
             design = parse_design(bundle.study_file, slug=study.slug)
             with Incoming(study) as incoming:
-                design, refusals = bring_along(design, bundle, incoming, wait=False)
+                # People who come meanwhile must not get a text without its video.
+                is_live = study.phases.exclude(state=Phase.State.DRAFT).exists()
+                design, refusals = bring_along(design, bundle, incoming, wait=is_live)
                 # The same file again is no clash.
                 is_same = content_of(design) == content_of(study.design)
                 after = study.version.number if is_same else version_in(request)

@@ -56,22 +56,23 @@ def bring_along(
 ) -> tuple[Design, list[str]]:
     """Gives the design with stored names, and the reasons for which any file was left out.
 
-    Such a file refuses nothing: its text stays as it is, and the checklist names it.
+    The text of such a file stays as it is, and the checklist names it.
     """
     names, refusals = uploaded_as(incoming.study, design), []
     wanted = {each.path: each for each in reversed(mentions_of(design)) if not each.is_on_the_web}
     for path, mention in wanted.items():
         if not (opener := bundle.find(path)):
             continue
-        names.pop(path, None)
         try:
             with opener() as content:
                 file = incoming.add(content, path, mention.description, wait=wait)
         except UploadError as error:
+            if path in names:
+                raise StudyError(f"{error} It would replace a file that works.") from None
             refusals.append(str(error))
         else:
-            names |= {path: file.name} if file.name else {}
-    return naming(design, names), refusals
+            names[path] = file.name
+    return naming(design, {path: name for path, name in names.items() if name}), refusals
 
 
 def uploaded_as(study: Study | None, design: Design) -> dict[str, str]:

@@ -22,7 +22,15 @@ class Problem(NamedTuple):
 
 def problems_of(study: Study, kinds: Collection[str] = BOTH_PHASES) -> list[Problem]:
     """The grave ones first."""
-    return sorted(dict.fromkeys(_problems(study, kinds)), key=lambda each: not each.is_grave)
+    found = dict.fromkeys(_problems(study, study.design, kinds))
+    return sorted(found, key=lambda each: not each.is_grave)
+
+
+def new_problems(study: Study) -> list[str]:
+    """Those that the latest version has brought."""
+    new, *earlier = (each.design for each in study.versions.order_by("-number")[:2])
+    known = {each for design in earlier for each in _problems(study, design, BOTH_PHASES)}
+    return [each.text for each in _problems(study, new, BOTH_PHASES) if each not in known]
 
 
 def check_amendment(study: Study, old: Design, new: Design) -> None:
@@ -35,8 +43,8 @@ def check_amendment(study: Study, old: Design, new: Design) -> None:
         )
 
 
-def _problems(study: Study, kinds: Collection[str]) -> Iterator[Problem]:
-    for text in texts_of(study.design, kinds):
+def _problems(study: Study, design: Design, kinds: Collection[str]) -> Iterator[Problem]:
+    for text in texts_of(design, kinds):
         place, mentions = capfirst(text.place), mentions_in(text.markdown)
         for mention in mentions:
             if problem := _problem_with(mention, study):

@@ -133,7 +133,7 @@ def _samples(file: IO[bytes], name: str) -> Iterator[np.ndarray]:
         for frame in (
             each for packet in packets_of(container, stream) for each in stream.decode(packet)
         ):
-            due = given if frame.pts is None else round((frame.time - begins) * SAMPLES_A_SECOND)
+            due = given if frame.time is None else round((frame.time - begins) * SAMPLES_A_SECOND)
             while due - given > SOUND_GAP_SECONDS * SAMPLES_A_SECOND:
                 given += (pause := min(due - given, SAMPLES_A_SECOND))
                 yield np.zeros((2, pause), np.float32)

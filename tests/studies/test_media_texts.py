@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from asgiref.sync import async_to_sync
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from replays.storage.models import LooseFile
@@ -86,6 +86,9 @@ def test_loadstudy_brings_the_files_and_participants_get_them(folder, client):
     assert (part.status_code, part["Content-Type"], body(part)) == (206, "video/mp4", b"ftyp")
     assert "agent-wins" not in visitor.response.text + str(part.headers)
     assert keys.name in study.phases.get(kind="play").registration["text"]
+    (folder / "de.png").write_bytes(picture()[:-30])
+    with pytest.raises(CommandError, match=r"de\.png is damaged\. It would replace"):
+        load(folder / "a.yaml")
 
 
 def test_a_picture_stays_with_those_who_agreed_to_it(client):
