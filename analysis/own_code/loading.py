@@ -23,7 +23,7 @@ def load(origin: str) -> Any:
     file = _existing(by_file["file"]) if by_file else None
     folders = list(dict.fromkeys([*([file.parent, _root(file)] if file else []), Path.cwd()]))
     try:
-        namesakes.search(folders, file)
+        namesakes.search(folders, str(file) if file else re.sub(r"[.:]\w+$", "", origin))
         if not (by_file and file):
             return resolve_name(origin.strip())
         module = _imported(file)

@@ -6,6 +6,7 @@ files lead to it. Where no name is taken, Python's importing is left as it is.
 """
 
 import builtins
+import re
 import sys
 import zlib
 from collections.abc import Mapping, Sequence
@@ -22,11 +23,14 @@ OURS = (
     *("lookalike", "console", "lab", "studies", "replays"),
     *("jobs", "agents", "analysis", "scavenge"),
 )
+# `agents.__all__`, which an adapter's process should not have to import.
+PUBLIC = ("Agent", "AgentError", "Parameter", "goals", "names", "play", "versioned_name")
 _OUR_FOLDER = Path(__file__).resolve().parents[2]
 
 # For the files in each folder of theirs, the folders in which to look, the nearest first.
 _searched: dict[Path, list[Path]] = {}
-_named_files: set[str] = set()
+# The files and modules that the operator has named.
+_named: set[str] = set()
 _plain_import = builtins.__import__
 
 
@@ -41,7 +45,7 @@ def put_ours_first() -> None:
     sys.path[:] = [each for each in sys.path if each not in theirs] + theirs
 
 
-def search(folders: list[Path], named_file: Path | None) -> None:
+def search(folders: list[Path], named: str) -> None:
     global _plain_import
     sys.path.extend(str(each) for each in folders if str(each) not in sys.path)
     invalidate_caches()
@@ -49,8 +53,7 @@ def search(folders: list[Path], named_file: Path | None) -> None:
     theirs = [each for each in folders if each != _OUR_FOLDER]
     for at, folder in enumerate(theirs):
         _searched[folder] = list(dict.fromkeys([*_searched.get(folder, []), *theirs[at:], *theirs]))
-    if named_file:
-        _named_files.add(str(named_file))
+    _named.add(named)
     names = {each.stem for folder in theirs for each in folder.glob("[!.]*")}
     if _Fallback not in map(type, sys.meta_path) and any(
         _namesake(folder, name) for folder in theirs for name in names
@@ -122,12 +125,16 @@ def _namesake(folder: Path, name: str) -> Path | None:
     if not (place and is_hidden(place)):
         return None
     # As in Python, a folder without `__init__.py` yields to any package of its name.
-    is_mere_folder = place.is_dir() and not (place / "__init__.py").is_file()
+    is_mere_folder = place.is_dir() and not _code_of(place).is_file()
     return place if name in OURS or not (is_mere_folder or is_library(name)) else None
 
 
+def _code_of(place: Path) -> Path:
+    return place / "__init__.py" if place.is_dir() else place
+
+
 def _run_as(alias: str, place: Path) -> None:
-    file = place / "__init__.py" if place.is_dir() else place
+    file = _code_of(place)
     spec = ModuleSpec(alias, None, is_package=True)
     spec.submodule_search_locations = [str(place)]
     if file.is_file():
@@ -173,19 +180,48 @@ def _import(
         return plainly()
     if top not in OURS and str(place) == globals["__file__"]:
         return plainly()
-    if top in OURS and _means_ours(place, rest, fromlist or (), globals["__file__"]):
-        ours = plainly()
-        # `import agents.hands` binds the name `agents`, which must still lead to theirs too.
-        return ours if fromlist or place.is_file() else import_module(name_of(place))
-    return _plain_import(name_of(place) + dot + rest, globals, locals, fromlist, level)
+    is_ours = top in OURS and rest and not place_in(place, rest.partition(".")[0])
+    wants_top = not fromlist or (not rest and "*" not in fromlist)
+    if top == "agents" and wants_top:
+        if rest:
+            import_module(name if is_ours else name_of(place) + dot + rest)
+        return _BothAgents(place, not _named.isdisjoint([globals["__file__"], globals["__name__"]]))
+    if not is_ours:
+        return _plain_import(name_of(place) + dot + rest, globals, locals, fromlist, level)
+    ours = plainly()
+    # `import replays.games` binds the name `replays`, which must still lead to theirs too.
+    return ours if fromlist or place.is_file() else import_module(name_of(place))
 
 
-def _means_ours(place: Path, inner: str, wanted: Sequence[str], importer: str) -> bool:
-    if inner:
-        return not place_in(place, inner.partition(".")[0])
-    # The file that the operator names is written for us, so its `Agent` is ours.
-    public = getattr(import_module(place.stem), "__all__", ())
-    return importer in _named_files and bool(wanted) and set(wanted) <= set(public)
+class _BothAgents(ModuleType):
+    """Runs their `agents` only for a name that it may have, as it can be any script of theirs."""
+
+    def __init__(self, place: Path, is_named: bool) -> None:
+        super().__init__("agents")
+        vars(self).update(_place=place, _is_named=is_named)
+
+    def __getattr__(self, name: str) -> Any:
+        # The file that the operator names is written for us, so its `Agent` is ours.
+        if name in PUBLIC and (self._is_named or not self._may_define(name)):
+            return getattr(import_module("agents"), name)
+        if self._place.is_file() and f"agents.{name}" in sys.modules and not self._may_define(name):
+            return sys.modules[f"agents.{name}"]
+        try:
+            theirs = _plain_import(alias := name_of(self._place), fromlist=(name,))
+        except AttributeError as error:
+            # Python would take it to mean that there is no such name, and drop the cause.
+            raise ImportError(f"{self._place} raised {error!r}") from error
+        # In a circle of imports, a module is not yet an attribute of its package.
+        inner = sys.modules.get(f"{alias}.{name}")
+        return inner if inner and name not in vars(theirs) else getattr(theirs, name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        setattr(import_module(name_of(self._place)), name, value)
+
+    def _may_define(self, name: str) -> bool:
+        file = _code_of(self._place)
+        mention = rf"\b{name}\b|import \*".encode()
+        return file.is_file() and bool(re.search(mention, file.read_bytes()))
 
 
 class _Fallback(MetaPathFinder, Loader):

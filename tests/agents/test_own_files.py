@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import agents
 from analysis.own_code import LoadError, load, namesakes
 
 ROOT = Path(__file__).parents[2]
@@ -36,6 +37,7 @@ class Mine(Agent):
         return RIGHT
 
 assert random.Random and agents.hands.with_hands and issubclass(Net, Base)
+assert agents.Agent is Agent and agents.agent.Base is Base
 assert type(pickle.loads(pickle.dumps(Memory(Net()))).net) is Net
 # As weights that were saved outside Lookalike name it.
 assert pickle.loads(b"cagents.net\\nNet\\n.") is importlib.import_module("agents.net").Net is Net
@@ -43,7 +45,8 @@ assert pickle.loads(b"cagents.net\\nNet\\n.") is importlib.import_module("agents
 PROJECT = {
     "agents/__init__.py": "from .agent import Base as Agent",
     "agents/agent.py": "class Base: pass",
-    "agents/net.py": "from agents import Agent\nclass Net(Agent): pass",
+    "agents/net.py": "from agents import Agent, layers\nclass Net(Agent): pass",
+    "agents/layers.py": "from agents import net",
     "agents/random.py": "raise SystemExit('not the library')",
     "agents/mine.py": MINE,
     "mine.py": MINE,
@@ -138,3 +141,4 @@ def test_what_cannot_work_names_its_cause(tmp_path):
 def test_the_loader_knows_all_our_names():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
     assert {*namesakes.OURS} == {*project["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]}
+    assert [*namesakes.PUBLIC] == agents.__all__
