@@ -20,6 +20,7 @@ from replays.games.registry import DEFAULT
 from studies.design.parsing import Location, StudyError
 from studies.design.schema import Design
 from studies.design.starter import first_agents, first_window, play_step, shortest_round
+from studies.media.checks import new_problems
 from studies.models import Study
 
 DEBRIEF = {"type": "debrief", "text": "Thank you for taking part."}
@@ -124,6 +125,8 @@ def edit(request: HttpRequest, study: Study, address: str) -> HttpResponse:
             else:
                 messages.success(request, f"Saved as version {latest}.")
                 warn_of_lost_translations(request, study)
+                for problem in new_problems(study):
+                    messages.warning(request, problem)
             return redirect("console:design-part", study.slug, places.address_of(saved))
         seen = str(study.version.number) if form.clashed else seen
     here = places.address_of(work.location)

@@ -7,8 +7,10 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from console.access import study_view
+from studies.design.parsing import StudyError
 from studies.languages.editing import TranslationsForm
 from studies.languages.wording import texts_of
+from studies.media.checks import new_problems
 from studies.models import Study, Version
 from studies.versions import store_design
 
@@ -34,9 +36,15 @@ def translations(request: HttpRequest, study: Study) -> HttpResponse:
         # If all that was typed is there already, the form was sent twice.
         overtaken = bool(homeless) or form.has_changed()
     if not overtaken and form.is_valid():
-        store_design(form.translated())
-        messages.success(request, "The translations are saved.")
-        return redirect(request.get_full_path())
+        try:
+            store_design(form.translated())
+        except StudyError as error:
+            messages.error(request, f"Nothing was saved. {error}")
+        else:
+            messages.success(request, "The translations are saved.")
+            for problem in new_problems(study):
+                messages.warning(request, problem)
+            return redirect(request.get_full_path())
     context = {
         "study": study,
         "version": latest,

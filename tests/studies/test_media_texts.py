@@ -18,6 +18,7 @@ from studies.errors import NotAllowed
 from studies.ethics.deletion import delete_study
 from studies.export.package import write_package
 from studies.export.scope import Scope
+from studies.languages.editing import box_name
 from studies.media.library import remove
 from studies.media.markdown import address_of, as_html, mentions_in, to_paste
 from studies.models import MediaFile, Study
@@ -192,6 +193,18 @@ def test_a_missing_or_lost_file_keeps_a_phase_shut_until_it_is_uploaded(admin_cl
     admin_client.post(reverse("console:media", args=[study.slug]), form)
     assert Visitor(study, "play").soup.main.img["src"] == address_of(file)
     assert admin_client.get(address_of(file)).status_code == 200
+
+
+def test_a_translation_is_checked_as_it_is_saved(folder, admin_client):
+    study, _ = load(folder / "a.yaml")
+    set_state(study, "play", "open")
+
+    def save(wording):
+        form = {"version": 1, box_name(study.design.consent.text, "de"): wording}
+        return admin_client.post(reverse("console:translations", args=["small"]), form, follow=True)
+
+    assert "Nothing was saved. A text names media/" in save(f"![a](media/{'0' * 32}.png)").text
+    assert "The consent text in German shows fewer pictures" in save("Tasten").text
 
 
 def test_paths_are_found_as_people_write_them():
