@@ -8,11 +8,13 @@ from django.utils.text import Truncator, capfirst
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
+from console.editor.games import FILLED_IN
 from console.editor.inputs import RowsInput, Ticks, bare, field_for, is_part
 from console.editor.places import SECTIONS, TYPES, Content, class_of
 from console.editor.problems import problems
 from console.editor.recruiters import all_in_one
 from console.editor.words import is_setting, plain, words_for
+from replays.builds.naming import NamesABuild
 from replays.games.interface import POINTS
 from replays.games.registry import DEFAULT, games
 from replays.schema import Part
@@ -51,6 +53,8 @@ class PartForm(forms.Form):
         if location == ("play",):
             for name in OF_JUDGES_ALONE:
                 del self.fields[name]
+        if issubclass(kind, NamesABuild):
+            del self.fields[FILLED_IN]
         if kind is Pool:
             self._fit_pool(design, part)
         if kind is Questionnaire:

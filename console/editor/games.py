@@ -18,10 +18,21 @@ from studies.design.parsing import Location, StudyError
 from studies.design.playing import Playing, step_of
 from studies.design.pool import NO_CONTROL, Pool
 from studies.design.schema import Design
-from studies.design.starter import first_agents, first_window, play_step, shortest_round, starter
+from studies.design.starter import (
+    CONTROL,
+    first_agents,
+    first_window,
+    play_step,
+    shortest_round,
+    starter,
+)
+from studies.models import Study
+from studies.models.builds import steps_with_builds
 
 # Before a game's name, among the templates of a new study.
 PREFIX = "game:"
+# A web build's upload sets this, whatever the design says.
+FILLED_IN = "fingerprint"
 
 
 def playable() -> dict[str, Game[Any]]:
@@ -32,14 +43,34 @@ def starters() -> dict[str, tuple[str, str]]:
     """A title and a line for each added game. Ours has templates that were written for it."""
     return {
         PREFIX + name: (
-            f"A first study on {name}",
-            f"People and {get_text_list(first_agents(game)['agents'], 'and')} play. Judges rate."
-            if game.agents()
-            else "People play. The game names no agents yet, so nobody judges.",
+            f"A first study on {name if game.title == Game.title else game.title}",
+            _about(game),
         )
         for name, game in playable().items()
         if name != DEFAULT
     }
+
+
+def _about(game: Game[Any]) -> str:
+    if not game.agents():
+        return "People play. The game names no agents yet, so nobody judges."
+    agents = [name for name in first_agents(game)["agents"] if name != CONTROL]
+    return f"People and {get_text_list([*agents], 'and') or 'your agents'} play. Judges rate."
+
+
+def uploaded_offers(study: Study, part: Content) -> dict[str, list[str]]:
+    """The levels and agents of a web build are in its upload, which its adapter cannot see."""
+    steps = steps_with_builds(study.design, "play")
+    name = part.get("build") or (steps[0].build if steps and "type" not in part else None)
+    if not (name and (build := study.builds.filter(name=name).only("manifest").last())):
+        return {}
+    agents = build.manifest.get("agents") or []
+    offers = {
+        "levels": build.manifest.get("levels"),
+        "agents": agents,
+        "control": agents and [NO_CONTROL, *agents],
+    }
+    return {box: values for box, values in offers.items() if values}
 
 
 def started(template: str, slug: str, title: str) -> Design:
@@ -79,7 +110,7 @@ def _chosen(step: Content) -> Content:
     with suppress(KeyError, ValidationError):
         plain = Playing.model_validate(play_step(playable()[game_of(step)]))
         defaults = plain.model_dump(mode="json")
-    own = (name for name in step if name not in Playing.model_fields)
+    own = (name for name in step if name not in (*Playing.model_fields, FILLED_IN))
     return {name: step[name] for name in own if step[name] != defaults.get(name)}
 
 

@@ -116,6 +116,7 @@ def edit(request: HttpRequest, study: Study, address: str) -> HttpResponse:
     # As when the form was shown: what was typed before a phase opened is refused, not ignored.
     opened = set(data.getlist("opened")) if data else study.opened_phases
     form = PartForm(design, work.location, work.part, opened, data)
+    form.offers |= games.uploaded_offers(study, work.part)
     seen = data.get("seen", "") if data else ""
     if data and form.is_valid():
         if (saved := _save(study, design, work, form, seen)) is not None:

@@ -3,6 +3,8 @@ from typing import Any, NamedTuple
 from django import template
 
 from console.lab.access import has_lab
+from replays.games.registry import games
+from replays.models import Run
 from studies.languages.gaps import gaps
 from studies.lost_files import summary
 from studies.models import Phase, Study
@@ -59,6 +61,12 @@ def tabs(context: Any, study: Study) -> list[Tab]:
 def may(context: Any, study: Study, route: str) -> bool:
     """Whether to offer a link or a button. The route checks again for itself."""
     return may_reach(role_in(study, context["user"]), route)
+
+
+@register.filter
+def can_be_watched(run: Run) -> bool:
+    game = games().get(run.game)
+    return bool(game and (game.replays_in_browser or game.stage))
 
 
 @register.simple_tag

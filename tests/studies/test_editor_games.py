@@ -7,7 +7,7 @@ from replays.schema import Part
 from studies.design.parsing import StudyError
 from studies.design.schema import Design
 from studies.versions import store_design
-from tests.support import corridor, toy_games
+from tests.support import builds, corridor, toy_games
 from tests.support.editor import DESIGN, errors, fields, save, small, soup
 from tests.support.recruiting import words
 from tests.support.studies import make_study, set_state
@@ -38,6 +38,22 @@ def test_a_new_study_suits_its_game(admin_client, game, agents, control):
     assert not {"Tutorial", "Commentary"} & {a.text for a in soup(admin_client.get(DESIGN))("a")}
     offers = soup(admin_client.get(DESIGN + "pool/")).select("[data-name=agents] [data-offer]")
     assert [offer.text for offer in offers] == agents
+
+
+@pytest.mark.usefixtures("own_storage")
+def test_a_web_build_offers_what_was_uploaded(admin_client):
+    start(admin_client, "build")
+    builds.upload(small(), name="game")
+    for address, box, offers in (
+        ("pool/", "agents", ["walker"]),
+        ("play/steps/2/", "levels", ["hall"]),
+    ):
+        page = soup(admin_client.get(DESIGN + address))
+        assert [each.text for each in page.select(f"[data-name={box}] [data-offer]")] == offers
+    assert "fingerprint" not in fields(page)
+    save(admin_client, "play/steps/2/", {"levels": "hall"})
+    tried = small().design.judge.steps[1]
+    assert (tried.levels, tried.fingerprint) == (["hall"], small().builds.get().fingerprint)
 
 
 def test_a_game_that_needs_a_setting_asks_for_it(admin_client, monkeypatch):
