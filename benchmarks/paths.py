@@ -12,16 +12,19 @@ from typing import Any
 
 import numpy as np
 
-from analysis.paths.comparing import compare_paths
+from analysis.paths.judging import against_people, among_people
+from analysis.paths.loggers import loggers_of
+from analysis.paths.runs import paths_of
 from tests.support.site import MANAGE
 from tests.support.walks import crowd, two_groups
 
 RUNS_AT_ONCE = 2500
 SOURCES = {"human": 1, "agent-a": 1, "agent-b": 1.05, "agent-c": 1.5}
+UNEQUAL = "40 against 8 players, 1 to 60 runs each"
 # How the second group of people differs from the first, which has 10 rows a second.
 DESIGNS: dict[str, dict[str, Any]] = {
     "12 players a side, 5 runs each": {"players": (12, 12), "runs": 5},
-    "40 against 8 players, 1 to 60 runs each": {"players": (40, 8), "runs": None},
+    UNEQUAL: {"players": (40, 8), "runs": None},
     "30 rows a second": {"every": 2},
     "4 rows a second": {"every": 15},
     "6 rows a second, at uneven times": {"every": 10, "jitter": 3},
@@ -61,14 +64,18 @@ def measure(table: Path, folder: Path) -> None:
 def false_alarms(studies: int) -> None:
     """Both sources are people of one population, whose habits differ far more than their runs."""
     for name, design in DESIGNS.items():
-        tables = (two_groups(seed, **design) for seed in range(studies))
-        found = [compare_paths(table, seed=seed).sources for seed, table in enumerate(tables)]
-        line = []
-        for source in "others", "human":
-            auc, low, high = np.array([each.loc[source, "auc":"auc_high"] for each in found]).T
-            missed = np.count_nonzero((low > 0.5) | (high < 0.5))
-            line.append(f"mean AUC {auc.mean():.2f}, {missed} of {studies} exclude 0.5")
-        print(f"{name}: {line[0]}; among the first group, {line[1]}", flush=True)
+        between, within = [], []
+        for seed in range(studies):
+            paths, rng = paths_of(two_groups(seed, **design)), np.random.default_rng(seed)
+            loggers = loggers_of(paths)
+            between.append(against_people(paths, loggers, rng, []))
+            if design is DESIGNS[UNEQUAL]:
+                within.append(among_people(paths, "human", loggers["human"], rng))
+        for what, found in (name, between), ("  the first group against itself", within):
+            if found:
+                missed = sum(not each["low"] <= 0.5 <= each["high"] for each in found)
+                mean = np.mean([each["auc"] for each in found])
+                print(f"{what}: mean AUC {mean:.2f}, {missed} of {studies} exclude 0.5", flush=True)
 
 
 def main() -> None:

@@ -29,10 +29,12 @@ class Tally:
         """A player's runs are not compared with their matched runs, which are easier to tell."""
         agent, players = self._is_agent[runs], self._players[runs]
         compared = players[agent, None] != players[~agent]
-        won = compared * (1 + np.sign(scores[agent, None] - scores[~agent])) / 2
-        for total, pairs in (self._wins, won), (self._comparisons, compared):
-            np.add.at(total, players[agent], pairs.sum(axis=1))
-            np.add.at(total, players[~agent], pairs.sum(axis=0))
+        ours, theirs = scores[agent, None], scores[~agent]
+        # In halves, as a tie is half a win. Bytes are several times as quick as floats.
+        halves = compared * np.add(ours > theirs, ours >= theirs, dtype=np.int8)
+        for total, pairs, unit in (self._wins, halves, 0.5), (self._comparisons, compared, 1):
+            np.add.at(total, players[agent], unit * pairs.sum(axis=1, dtype=np.int32))
+            np.add.at(total, players[~agent], unit * pairs.sum(axis=0, dtype=np.int32))
 
     def estimate(self, inflation: float = 1) -> Auc:
         """Wilson's 95% interval, at the sample size that the jackknife over players implies.

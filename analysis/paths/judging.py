@@ -109,7 +109,12 @@ def _measured(paths: Paths, runs: pd.DataFrame, interval: float, lattice: Lattic
 
 def _on_loggers(pair: dict[str, Logger], interval: float, lattice: Lattice) -> list[str]:
     notes, caution = [], "Some of what the judge finds may still be the logger's: log both alike."
-    if loggers.rates_differ(*pair.values()):
+    if loggers.are_by_moves(*pair.values()):
+        notes.append(
+            f"Rows seem to be moves on a grid ({loggers.each_logger(pair, 'rate')}), so their "
+            "times count as play. If an agent's are made up, its speed and stops tell only that."
+        )
+    elif loggers.rates_differ(*pair.values()):
         notes.append(
             f"The sample rates differ ({loggers.each_logger(pair, 'rate')}), so both were judged "
             f"at {1 / interval:.3g} samples a second. {caution}"

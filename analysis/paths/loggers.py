@@ -85,6 +85,8 @@ def _lattice_of(places: Floats) -> Lattice:
 
 def common_interval(*loggers: Logger) -> float:
     """The shortest at which each logger's samples are rows of its own, or lie among many rows."""
+    if are_by_moves(*loggers):
+        return FINEST
     slowest, differ = max(each.tick for each in loggers), rates_differ(*loggers)
 
     def fits(logger: Logger, interval: float) -> bool:
@@ -97,6 +99,11 @@ def common_interval(*loggers: Logger) -> float:
 
 def _is_whole(number: float) -> bool:
     return abs(number - round(number)) < 0.001
+
+
+def are_by_moves(*loggers: Logger) -> bool:
+    """A row is written at each move on a grid. Its time is then the player's, not the logger's."""
+    return all(each.is_stepwise for each in loggers) and not all(each.is_even for each in loggers)
 
 
 def rates_differ(*loggers: Logger) -> bool:

@@ -148,6 +148,14 @@ def test_the_same_walks_look_the_same_from_any_logger(log, note):
     assert [note in each for each in compare_paths(table).notes] == [True] * bool(note)
 
 
+def test_moves_on_a_grid_keep_their_own_times():
+    steps = pd.DataFrame(
+        {"run": 1, "source": "bot", "t": np.arange(20) / 2, "x": range(20), "y": 0}
+    )
+    thinking = steps.assign(source="human", t=np.random.default_rng(0).uniform(0.3, 1, 20).cumsum())
+    assert common_interval(*loggers_of(paths_of(pd.concat([steps, thinking]))).values()) == 0.1
+
+
 def test_a_level_that_one_source_plays_more_does_not_give_it_away():
     rng = np.random.default_rng(0)
     parts = ("human", "ice", 20), ("human", "mud", 120), ("bot", "ice", 120), ("bot", "mud", 20)

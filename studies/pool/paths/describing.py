@@ -24,7 +24,7 @@ def in_methods(study: Study, clips: Mapping[str, int]) -> Iterator[str]:
         f"each was joined by a random run of each agent{level}."
     )
     if short := {source: count for source, count in draw["too_short"].items() if count}:
-        yield f"Too short for a clip, and so passed over, were {_counted(short, 'run')}."
+        yield f"Passed over as too short for a clip: {_counted(short, 'run')}."
     if draw["unmatched"]:
         unmatched = _counted({HUMAN: draw["unmatched"]}, "run")
         yield f"Passed over for want of every agent's run on the same level: {unmatched}."
