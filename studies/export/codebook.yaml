@@ -188,6 +188,7 @@ tables:
       coverage: [number, "In scavenge, the share of walkable tiles that were seen."]
       seconds: [number, "How long the run lasted, if its score says so."]
       file: [string, "The run's recording in this package: its rules, and its inputs in the game's own form."]
+      film: [string, "The film of a whole run that cannot be replayed, if clips were asked for. A package for sharing has none."]
 
   measures:
     row: part of a run of scavenge

@@ -1,11 +1,12 @@
 """What a package holds beside its tables: recordings, levels, and clips and audio if asked for."""
 
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
 from django.db.models.fields.files import FieldFile
 
 from replays.games.registry import game_named
-from replays.models import StoredLevel
+from replays.models import Footage, StoredLevel
 from replays.storage.models import LostFile
 from studies.export.scope import Scope
 from studies.media.names import path_of
@@ -21,6 +22,10 @@ def recording_path(run_id: object) -> str:
 
 def clip_path(clip_id: object) -> str:
     return f"clips/{clip_id}.mp4"
+
+
+def film_path(film: Footage) -> str:
+    return f"films/{film.run_id}{PurePosixPath(str(film.file.name)).suffix}"
 
 
 def audio_path(take: Take) -> str:
@@ -64,5 +69,6 @@ def all_media(scope: Scope) -> list[tuple[str, FieldFile]]:
         *((level_path(level), level.picture) for level in scope.levels.exclude(picture="")),
         *((path_of(each.name), each.file) for each in files_in_use(scope.study)),
         *((clip_path(clip.pk), clip.file) for clip in scope.videos),
+        *((film_path(film), film.file) for film in scope.films),
         *((audio_path(take), take.file) for take in scope.voices.defer("timeline")),
     ]

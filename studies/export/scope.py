@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from django.db.models import Q, QuerySet
 
-from replays.models import Clip, Run, StoredLevel
+from replays.models import Clip, Footage, Run, StoredLevel
 from studies.counted import counted_members, counted_participants, counted_sets, counted_showings
 from studies.models import Member, Note, Participant, Showing, Study, Take
 from studies.models.participants import BY_HAND, without_remark
@@ -70,6 +70,12 @@ class Scope:
     def videos(self) -> QuerySet[Clip]:
         clips = Clip.objects.filter(pk__in=self.members.values("clip")).exclude(file="")
         return clips if self.with_clips else clips.none()
+
+    @property
+    def films(self) -> QuerySet[Footage]:
+        """Not for sharing: unlike the clips, nobody has looked through them."""
+        films = Footage.objects.filter(run__in=self.runs.values("pk")).order_by("pk")
+        return films if self.with_clips and not self.for_sharing else films.none()
 
     @property
     def voices(self) -> QuerySet[Take]:

@@ -1,5 +1,6 @@
 """The console with a game that scores in points, and with one that gives no score and no path."""
 
+import io
 import re
 import subprocess
 import sys
@@ -16,9 +17,10 @@ from studies.findings import automatic_judge
 from studies.findings.cached_results import current
 from studies.findings.report import report_html
 from studies.models import Member, Participant, Round, Showing
-from tests.support import corridor, scored, toy_games
+from tests.support import builds, corridor, scored, toy_games
 from tests.support.console import computed
 from tests.support.recruiting import listed, words
+from tests.support.site import tables_in
 from tests.support.studies import Visitor, exported, lend_videos, make_study, set_state, work
 from tests.support.tour import OF_A_STUDY
 
@@ -140,6 +142,18 @@ def test_an_agents_films_count_once_only_if_they_share_a_clip():
     assert current(study, "play")["repeats"] == 0
     Member.objects.filter(source="greedy-v1").update(clip=member.clip)
     assert current(study, "play")["repeats"] == 2
+
+
+@pytest.mark.usefixtures("own_storage")
+def test_the_film_of_a_run_is_exported_with_the_clips_but_not_for_sharing():
+    study = builds.built_study()
+    run = builds.played(study).run
+    Participant.objects.update(allows_sharing=True)
+    write_package(Scope(study, with_clips=True), file := io.BytesIO())
+    (row,) = tables_in(file)["runs"]
+    assert zipfile.ZipFile(file).read(row["film"]) == run.footage.file.read()
+    (shared,) = exported(study, with_clips=True, for_sharing=True)["runs"]
+    assert not shared["film"]
 
 
 def test_points_pay_no_bonus_and_stop_no_withdrawal(admin_client):

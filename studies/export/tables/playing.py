@@ -11,7 +11,7 @@ from replays.models import Run
 from studies.counted import analysed_runs
 from studies.database.frames import frame
 from studies.export.codebook import codebook
-from studies.export.files import clip_path, level_path, recording_path
+from studies.export.files import clip_path, film_path, level_path, recording_path
 from studies.export.scope import Scope
 from studies.export.tables.judging import NOTE_COLUMNS
 from studies.findings.correlates import is_a_part
@@ -77,6 +77,7 @@ def runs(scope: Scope) -> pd.DataFrame:
     table["file"] = table["run"].map(recording_path).where(table.pop("recorded").astype(bool))
     logs = [] if scope.for_sharing else scope.runs.filter(keys="").values_list("pk", "log")
     table["name_in_table"] = table["run"].map({run: log.get("name") for run, log in logs})
+    table["film"] = table["run"].map({film.run_id: film_path(film) for film in scope.films})
     if scope.for_sharing:
         # The cause may quote a path on the server, or anything that the game printed.
         failed = table["flags"].map(lambda flags: Run.Flag.FAILED in flags).astype(bool)
