@@ -65,7 +65,7 @@ def test_attention_checks_are_told_as_they_were_given(checks, sentence):
     text = methods(study)
     assert sentence in text
     assert ("restored 1 judge whom a rule had left out" in text) == (checks == 3)
-    assert "an audit found the sources alike in length, level and input device." in text
+    assert "an audit found the sources alike in length and level." in text
 
 
 def test_a_pilot_says_so_first_and_is_told_by_the_design_that_it_had():
