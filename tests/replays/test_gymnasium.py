@@ -131,6 +131,15 @@ def test_seeds_are_levels_and_episodes_can_end_a_round():
     assert len(run.keys) == run.log["ticks"][-1] + 18 < 180
 
 
+def test_on_one_seed_an_agent_has_other_luck_beside_another_human():
+    (game, one), (_, other) = run_of(seeds=[9]), run_of(seeds=[9])
+    for seed, human in enumerate([one, other]):
+        fill_in(human, game.stand_in(human, seed))
+    assert (
+        game.play("random", one, 9) == game.play("random", one, 9) != game.play("random", other, 9)
+    )
+
+
 def test_replay_finds_a_changed_action():
     game, human = run_of()
     inputs = game.play("runner", human, 1)

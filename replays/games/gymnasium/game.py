@@ -132,7 +132,8 @@ class Gymnasium(Game[GymnasiumSettings]):
             raise GameError(fault)
 
     def play(self, agent: str, run: Run, seed: int) -> Inputs:
-        rng, own = random.Random(f"{agent}/{seed}"), self.adapter.agents.get(agent)
+        # With the human's moves, or on a level with a fixed seed every set would get the same luck.
+        rng, own = random.Random(f"{agent}/{seed}/{run.keys}"), self.adapter.agents.get(agent)
         controls = self._tried.facts.controls
         with self._remote_for(run) as env:
             if own:
