@@ -5,13 +5,14 @@ import struct
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from statistics import fmean, median
 from typing import IO, Annotated, Any, NamedTuple
 
 import av
 from pydantic import Field
 
 from replays.batches import Message
-from replays.builds import BuildError
+from replays.builds import BuildError, vp8
 from replays.games.interface import MAX_TICKS
 from replays.media import open_media
 from replays.models import LEAST_FPS, Run
@@ -23,16 +24,17 @@ FORMAT = 1
 # A filmed run keeps no keys. It has this one for each of its ticks.
 TICK = "."
 MAX_EVENTS = 5000
-# Three times what the script asks of the encoder.
-MAX_BYTES_A_SECOND = 1_125_000
+# What the script asks of the encoder.
+BYTES_A_SECOND = 375_000
+MAX_BYTES_A_SECOND = 3 * BYTES_A_SECOND
+# A quantiser. Chromium and Firefox keep to about 10 unless a game needs all the bytes.
+COARSEST = 64
 
 # As in an IVF file: each picture follows its length and its tick.
 PICTURE_HEAD = struct.Struct("<IQ")
 FILE_HEAD = struct.pack(
     "<4sHH4sHHIIII", b"DKIF", 0, 32, b"VP80", WIDTH, HEIGHT, TICKS_PER_SECOND, 1, 0, 0
 )
-# Bytes 3 to 9 of a key frame.
-KEY_FRAME = b"\x9d\x01\x2a" + struct.pack("<HH", WIDTH, HEIGHT)
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Side = Annotated[int, Field(ge=1, le=100_000)]
@@ -77,8 +79,11 @@ def dropped_in(run: Run) -> list[int]:
 @contextmanager
 def developed(pictures: IO[bytes]) -> Iterator[Film]:
     """Decodes it all, so that damage costs its own run now, and not a set in a worker."""
-    ticks = _ticks_in(pictures)
+    ticks, sizes, quantisers = zip(*_headers_in(pictures), strict=True)
     length = ticks[-1] + 1
+    # Its blur would mark the clip as a player's. WebKit on Linux does this.
+    if median(quantisers) > COARSEST and fmean(sizes) * TICKS_PER_SECOND < BYTES_A_SECOND / 2:
+        raise BuildError("Its film is too coarse, as the browser ignored the bit rate.")
     with tempfile.TemporaryFile() as ivf, tempfile.TemporaryFile() as webm:
         ivf.write(FILE_HEAD)
         pictures.seek(0)
@@ -95,7 +100,8 @@ def developed(pictures: IO[bytes]) -> Iterator[Film]:
         yield Film(webm, length, sorted(set(range(length)).difference(ticks)))
 
 
-def _ticks_in(pictures: IO[bytes]) -> list[int]:
+def _headers_in(pictures: IO[bytes]) -> Iterator[tuple[int, int, int]]:
+    """Each picture's tick, size and quantiser."""
     ticks: list[int] = []
     pictures.seek(0)
     while len(head := pictures.read(PICTURE_HEAD.size)) == PICTURE_HEAD.size:
@@ -103,13 +109,12 @@ def _ticks_in(pictures: IO[bytes]) -> list[int]:
         picture = pictures.read(min(size, MAX_BYTES_A_SECOND * 2))
         if not 0 < len(picture) == size or not (ticks[-1] if ticks else -1) < tick < MAX_TICKS:
             raise BuildError("Its film is cut off or out of order.")
-        is_key = not picture[0] & 1
-        if (is_key or not ticks) and picture[3:10] != KEY_FRAME:
+        if (vp8.is_key(picture) or not ticks) and not vp8.has_size(picture, WIDTH, HEIGHT):
             raise BuildError(f"Its film is not VP8 of {WIDTH} × {HEIGHT} pixels.")
         ticks.append(tick)
+        yield tick, size, vp8.quantiser(picture)
     if head or ticks[:1] != [0]:
         raise BuildError("Its film lacks its beginning or its end.")
-    return ticks
 
 
 def _remux(ivf: IO[bytes], webm: IO[bytes]) -> None:

@@ -103,6 +103,7 @@ def test_a_film_that_is_wrong_or_missing_costs_only_its_run():
         (pictures(dropped=(59,)), "not as long as the run"),
         (pictures(width=16), "not VP8 of 960 × 540"),
         (whole[:12] + b"\xf0\xff\xff" + whole[15:], "cannot be decoded"),
+        (pictures(quality="63"), "too coarse"),
         (None, "did not arrive whole"),
     ):
         player, run = at_the_end(study)

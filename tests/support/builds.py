@@ -73,12 +73,13 @@ def built_study(*changes, files=FILES, play="open"):
 
 
 @cache
-def pictures(dropped=(), width=960):
+def pictures(dropped=(), width=960, quality="4"):
     """Two seconds. The picture of each tick is grey, and four times as bright as its number."""
     encoder = av.CodecContext.create("libvpx", "w")
     encoder.width, encoder.height, encoder.pix_fmt = width, 540, "yuv420p"
     encoder.time_base = Fraction(1, 30)
-    encoder.options = {"deadline": "realtime", "cpu-used": "16", "qmin": "4", "qmax": "4", "crf": "4"}
+    limits = "qmin", "qmax", "crf"
+    encoder.options = {"deadline": "realtime", "cpu-used": "16", **dict.fromkeys(limits, quality)}
     packets = []
     for tick in sorted(set(range(60)).difference(dropped)):
         frame = av.VideoFrame.from_ndarray(np.full((540, width), tick * 4, np.uint8), "gray")

@@ -79,10 +79,10 @@ class WebBuild(Game[BuildSettings]):
 
     def in_methods(self, settings: BuildSettings) -> list[str]:
         return [
-            "The build ran in each player's browser, which filmed its canvas and reported "
-            "positions and scores.",
-            "Agents played in a researcher's browser, at the mean frame rate of their matched "
-            "player and with the same frames dropped.",
+            "Where a person played, the build ran in their browser, which filmed its canvas and "
+            "reported positions and scores.",
+            "Agents that were matched with a person played in a researcher's browser, at that "
+            "person's mean frame rate and with the same frames dropped.",
         ]
 
     def script_url(self) -> str:

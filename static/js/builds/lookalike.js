@@ -9,6 +9,13 @@
   const LONGEST_FRAME_MS = 500;
   // Pictures that wait for the encoder. Past this a person's are dropped, and an agent waits.
   const MOST_WAITING = 30;
+  // VP8's own. Untagged pictures count as BT.709, which a browser is free to convert.
+  const BT601 = {
+    matrix: "smpte170m",
+    primaries: "smpte170m",
+    transfer: "smpte170m",
+    fullRange: false,
+  };
 
   // Outside a study it films nothing, and takes its setup from the address: ?agent=random&seed=7
   const given = new URLSearchParams(location.hash.slice(1)).get("lookalike");
@@ -37,7 +44,6 @@
     seed: Number(setup.seed),
     agent: setup.agent ?? null,
     seconds: Number(setup.seconds),
-    language: setup.language ?? "en",
     started: false,
 
     ready(element = document.querySelector("canvas")) {
@@ -113,7 +119,7 @@
     const duration = 1e6 / TICKS_PER_SECOND;
     const times = { timestamp: Math.round(tick * duration), duration: Math.round(duration) };
     const layout = { format: "I420", codedWidth: WIDTH, codedHeight: HEIGHT };
-    const picture = new VideoFrame(planes, { ...layout, ...times });
+    const picture = new VideoFrame(planes, { ...layout, ...times, colorSpace: BT601 });
     encoder.encode(picture);
     picture.close();
   }

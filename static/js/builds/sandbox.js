@@ -151,5 +151,4 @@ export const setupOf = ({ level, seed, rules }) => ({
   seed,
   seconds: rules.seconds,
   load_seconds: rules.load_seconds,
-  language: document.documentElement.lang,
 });
