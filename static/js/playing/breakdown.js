@@ -2,7 +2,7 @@
 
 import { ownStash } from "../participant/owner.js";
 
-// One may be another tab, or a phone that closed the page.
+// One may be this round in another window.
 const MOST_FREEZES = 2;
 const ANSWER_WITHIN_MS = 5000;
 
@@ -19,10 +19,17 @@ export function noteAttempt(run, uplink) {
   const unfinished = ownStash(`${run}:attempts`);
   const freezes = unfinished.read() ?? 0;
   if (freezes >= MOST_FREEZES) throw new Error("the page froze or crashed before the round began");
-  unfinished.write(freezes + 1);
-  const forget = () => unfinished.write(null);
-  addEventListener("pagehide", forget);
-  uplink.addEventListener("ack", forget, { once: true });
+  const open = new AbortController();
+  // A frozen page does not notice being hidden or left, and so its note stays.
+  const note = () => unfinished.write(document.hidden ? null : freezes + 1);
+  const forget = () => {
+    open.abort();
+    unfinished.write(null);
+  };
+  note();
+  document.addEventListener("visibilitychange", note, { signal: open.signal });
+  addEventListener("pagehide", forget, { signal: open.signal });
+  uplink.addEventListener("ack", forget, { signal: open.signal });
 }
 
 export async function siteAnswers(address) {
