@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+ORCHARD := dist/orchard.zip
 EXTRAS := .venv-extras
 EXTRA_TESTS = $(shell grep -rl --include="test_*.py" mark.extra tests)
 # Twice the cores of a small machine, as many tests wait for a game or a clip in real time.
@@ -19,8 +20,8 @@ demo: .venv/.run
 
 # The example of a web build, with three.js from npm.
 orchard: node_modules/.installed
-	mkdir -p dist
-	$(PYTHON) -m zipfile -c dist/orchard.zip examples/orchard/game/* static/js/builds/lookalike.js \
+	mkdir -p $(dir $(ORCHARD))
+	$(PYTHON) -m zipfile -c $(ORCHARD) examples/orchard/game/* static/js/builds/lookalike.js \
 		$(addprefix node_modules/three/,build/three.module.js build/three.core.js LICENSE)
 
 test: .venv/.dev
