@@ -1,5 +1,6 @@
 """A table of positions, checked and cut into runs. All is done on whole columns, for speed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -75,7 +76,10 @@ def paths_of(
     number, runs = _number_runs(table, file)
     _check_names_last(number, runs, t, rows, file)
 
-    order = _in_order(number, Run(rows, t, np.column_stack([x, y])), file)
+    def check(at: Numbers) -> None:
+        check_walk(Run(rows[at], t[at], np.column_stack([x[at], y[at]])), file)
+
+    order = _in_order(number, t, check)
     number, t, rows = number[order], t[order], rows[order]
     runs = _with_times(runs, number, t)
     unit = time_unit or (STEPS if steps_per_second else table.attrs.get("time_unit", ""))
@@ -93,7 +97,8 @@ def paths_of(
             f"Runs left out for having only one time: {(~lasting).sum():,}, as in row {row}."
         )
     places = np.empty((len(t), 2))
-    places[:, 0], places[:, 1] = x[order], y[order]
+    for axis, values in enumerate((x, y)):
+        places[:, axis] = values[order]
     kept = runs[lasting].reset_index(drop=True)
     return Paths(file, kept, t, places, rows, _is_simulated(table), notes)
 
@@ -174,35 +179,42 @@ def _check_names_last(
         )
 
 
-def _in_order(number: Numbers, whole: Run, file: str) -> NDArray[np.intp]:
-    """Positions by run and then by time, with one row for each time."""
-    order = np.argsort(number, kind="stable")
+def _in_order(number: Numbers, t: Floats, check: Callable[[Numbers], None]) -> Numbers:
+    """Positions by run and then by time, with one row for each time. Doubtful runs get `check`."""
+    order = np.argsort(number, kind="stable").astype(np.int32)
     number, sizes = number[order], np.bincount(number)
     ends = sizes.cumsum()
-    ticks = np.diff(whole.t[order], prepend=0)
-    ticks[ends - sizes] = np.nan
+    ticks = _ticks(t[order], ends - sizes)
     # Only a run whose clock goes back, or often hardly goes on, can be more than one walk.
-    means = np.add.reduceat(np.nan_to_num(ticks), ends - sizes) / np.maximum(sizes - 1, 1)
+    means = (t[order[ends - 1]] - t[order[ends - sizes]]) / np.maximum(sizes - 1, 1)
     hurried = np.bincount(number[ticks <= (means / 2)[number]], minlength=len(sizes))
     halts = np.bincount(number[ticks <= 0], minlength=len(sizes))
     for run in np.flatnonzero((halts > 0) | (hurried >= np.maximum(2, sizes / 4))):
         own = order[ends[run] - sizes[run] : ends[run]]
-        check_walk(whole.take(own), file)
-        own[:] = own[np.argsort(whole.t[own], kind="stable")]
+        check(own)
+        own[:] = own[np.argsort(t[own], kind="stable")]
     if not halts.any():
         return order
-    is_new = np.diff(whole.t[order], prepend=0) != 0
-    is_new[ends - sizes] = True
-    return np.compress(is_new, order)
+    return np.compress(_ticks(t[order], ends - sizes) != 0, order)
+
+
+def _ticks(t: Floats, starts: NDArray[np.intp]) -> Floats:
+    """The time since the row before, which is NaN at the start of a run."""
+    ticks = np.empty_like(t)
+    np.subtract(t[1:], t[:-1], out=ticks[1:])
+    ticks[starts] = np.nan
+    return ticks
 
 
 def _with_times(runs: pd.DataFrame, number: Numbers, t: Floats) -> pd.DataFrame:
     sizes = np.bincount(number)
     ends = sizes.cumsum()
     starts = ends - sizes
-    ticks = np.diff(t, prepend=0)
-    ticks[starts] = np.nan
-    ratios = ticks / pd.Series(ticks, copy=False).groupby(number).median().to_numpy()[number]
+    ticks = _ticks(t, starts)
+    ratios = np.array([_median(ticks[a + 1 : b]) for a, b in zip(starts, ends, strict=True)])[
+        number
+    ]
+    np.divide(ticks, ratios, out=ratios)
     # Their mean is truer than their median where times are rounded, as 1/30 is to 0.03 or 0.04.
     usual = ratios < GAP + 1e-6
     counts = np.maximum(np.add.reduceat(usual, starts), 1)
@@ -215,6 +227,11 @@ def _with_times(runs: pd.DataFrame, number: Numbers, t: Floats) -> pd.DataFrame:
         tick=np.add.reduceat(ticks, starts) / counts,
         uneven=np.add.reduceat(uneven, starts) / counts,
     )
+
+
+def _median(values: Floats) -> float:
+    """Quicker than NumPy's on a few values, and leaner than pandas' on millions of rows."""
+    return float(np.sort(values)[(len(values) - 1) // 2]) if len(values) else np.nan
 
 
 def _check_one_unit(runs: pd.DataFrame, file: str) -> None:
