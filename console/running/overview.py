@@ -16,6 +16,7 @@ from studies.models import Phase, Round, Study
 from studies.playing.failures import failures
 from studies.playing.outcomes import FLAG_MEANINGS, run_outcomes
 from studies.playing.verification import unverifiable
+from studies.pool.filmed import pending_films
 from studies.pool.supply import is_out_of_clips
 from studies.recruiting.places import places_of
 from studies.teams.roles import studies_of
@@ -60,6 +61,7 @@ def _pool(study: Study) -> dict[str, int]:
         "lost": counted - kept,
         "simulated": sets.kept().filter(simulated=True).count(),
         "uncounted": study.sets.count() - counted,
+        "unrecorded": len(pending_films(study.sets.all())),
     }
 
 
