@@ -1,8 +1,6 @@
 """What stored runs did in each square of their level, and the picture to draw it over."""
 
-import base64
 import hashlib
-import io
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -13,6 +11,7 @@ from django.db.models.functions import Cast, Length
 from PIL import Image, ImageDraw
 
 from analysis.heatmaps import Grid, Table, standstills, tally
+from analysis.pictures import UNDERLAY_SIDE, underlay_uri
 from replays.games import GameError
 from replays.games.registry import DEFAULT, game_named
 from replays.models import HUMAN, Run, StoredLevel
@@ -25,7 +24,6 @@ EVENTS = {"bumps": ("bump",), "pick-ups": ("pickup", "tag")}
 # After the name of any other kind of event, it names that kind's layer.
 OF_A_KIND = " events"
 MOST_KINDS = 30
-PICTURE_SIDE = 960
 
 
 class Stretch(NamedTuple):
@@ -111,11 +109,8 @@ def count_places(
 
 
 def backdrop_of(level: StoredLevel) -> Backdrop:
-    """A small PNG in shades of grey, so that all colour on a map is data.
-
-    The game may take its time to draw, so this is for workers.
-    """
-    square = PICTURE_SIDE // max(level.size)
+    """The game may take its time to draw, so this is for workers."""
+    square = UNDERLAY_SIDE // max(level.size)
     size, game = (level.columns * square, level.rows * square), game_named(level.game)
     try:
         image = game.picture(level, *size).convert("RGBA")
@@ -124,10 +119,7 @@ def backdrop_of(level: StoredLevel) -> Backdrop:
         lack = f"The game could not draw this level ({str(error).rstrip('.')})"
     if lack:
         image, lack = _grid(size, square), f"{lack}, so the map lies over a plain grid."
-    image.thumbnail((PICTURE_SIDE, PICTURE_SIDE))
-    on_white = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
-    on_white.convert("L").quantize(16).save(png := io.BytesIO(), "PNG")
-    return Backdrop(f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}", lack)
+    return Backdrop(underlay_uri(image), lack)
 
 
 def _grid(size: tuple[int, int], square: int) -> Image.Image:

@@ -68,7 +68,7 @@ FIELDS = {
         "What you upload", "Paths are positions over time, which are drawn as clips."
     ),
     "control": Words("Control", "A source that is plainly a machine. It joins the agents."),
-    "sets": Words("Sets", "How many human runs to take. Empty for all."),
+    "sets": Words("Sets", "How many human runs to take. Empty for all, or for 60 paths."),
     "match_score": Words("Match scores within", "A share, such as 0.2. Empty keeps every set."),
     "start": Words("Clips start at second"),
     "Pool.seconds": Words("Clip length, in seconds", "Empty runs to the end."),
