@@ -109,7 +109,7 @@ def give_up_set(request: HttpRequest, study: Study) -> HttpResponse:
 
 def _asked_about(request: HttpRequest, study: Study) -> Pending | None:
     try:
-        found = pending_films(study.sets.filter(pk=request.POST.get("set")))
+        found = pending_films(study.sets.filter(pk=request.POST.get("set", "")))
     except InvalidId:
         return None
     return next((each for each in found if each.agent == request.POST.get("agent")), None)

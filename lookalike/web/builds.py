@@ -24,7 +24,7 @@ class _Headed(Chunks):
             yield chunk
 
 
-@csp_exempt()
+@csp_exempt()  # type: ignore[arg-type]
 @xframe_options_exempt
 @require_safe
 def build_file(request: HttpRequest, build_key: str, build_path: str) -> HttpResponseBase:

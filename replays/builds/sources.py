@@ -51,7 +51,7 @@ def in_folder(folder: Path) -> list[Source]:
             folders[:] = [name for name in folders if not _is_litter(name)]
             for path in filter(Path.is_file, (Path(parent, name) for name in names)):
                 name = path.relative_to(folder).as_posix()
-                yield Source(name, path.stat().st_size, partial(path.open, "rb"))
+                yield Source(name, path.stat().st_size, partial(io.FileIO, path))
 
     return _of_the_build(walk())
 

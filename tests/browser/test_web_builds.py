@@ -28,7 +28,6 @@ STEADY_DISPLAY = """if (window !== top) {
 ORCHARD = (
     ("[meadow, grove]\n      rounds: 2\n      seconds: 20", "[meadow]\n      seconds: 1"),
     ("[ambler, greedy]\n  seconds: 12", "[greedy]\n  control: none\n  start: 0\n  seconds: 1"),
-    ("judge:\n", "judge:\n  try_the_game: false\n"),
     ("trials: 6", "trials: 1"),
 )
 PAINTS = """<script>
@@ -61,6 +60,13 @@ def open_phase(site, slug, kind):
 
 
 def test_the_example_goes_from_consent_to_export(site, orchard, new_page):
+    def arrives(kind):
+        page = new_page("about:blank")
+        page.add_init_script(STEADY_DISPLAY)
+        page.goto(f"{site.url}/s/orchard/{kind}/")
+        press(consent(page), "Continue")
+        return page
+
     site.load(edited(*ORCHARD, text=(ROOT / "examples/orchard/study.yaml").read_text()))
     console = log_in(new_page(f"{site.url}/console/studies/orchard/builds/"))
     console.get_by_label("ZIP").set_input_files(orchard)
@@ -68,10 +74,7 @@ def test_the_example_goes_from_consent_to_export(site, orchard, new_page):
     expect(console.get_by_text("The build 'orchard' was stored")).to_be_visible()
     open_phase(site, "orchard", "play")
 
-    player = new_page("about:blank")
-    player.add_init_script(STEADY_DISPLAY)
-    player.goto(f"{site.url}/s/orchard/play/")
-    press(consent(player), "Continue")
+    player = arrives("play")
     player.route("**/film/", lambda route: route.abort())
     press(player, "Start")
     player.keyboard.down("ArrowLeft")
@@ -90,7 +93,8 @@ def test_the_example_goes_from_consent_to_export(site, orchard, new_page):
     wait_for(lambda: site.owes_nothing())
     open_phase(site, "orchard", "judge")
 
-    judge = consent(new_page(f"{site.url}/s/orchard/judge/"))
+    press(judge := arrives("judge"), "Start")
+    expect(judge.get_by_text("Your round is stored.")).to_be_visible()
     press(judge, "Continue")
     press(judge, "Play")
     expect(judge.get_by_role("radio").first).to_be_enabled()
@@ -100,8 +104,11 @@ def test_the_example_goes_from_consent_to_export(site, orchard, new_page):
     judge.locator("#step button.primary").click()
     expect(judge.get_by_text("Thank you for judging.")).to_be_visible()
 
+    wait_for(lambda: site.owes_nothing())
     tables = site.export("orchard")
-    runs = {row["source"]: row for row in tables["runs"]}
+    [practice] = (row for row in tables["runs"] if row["purpose"] == "practice")
+    assert practice["points"] and len(list((site.home / "files/footage").iterdir())) == 2
+    runs = {row["source"]: row for row in tables["runs"] if row is not practice}
     assert runs.keys() == {"human", "greedy"} and len(tables["ratings"]) == 1
     assert (
         len({(row["seed"], row["flags"], round(float(row["fps"]))) for row in runs.values()}) == 1

@@ -77,7 +77,7 @@ def pictures(dropped=(), width=960, quality="4"):
     """Two seconds. The picture of each tick is grey, and four times as bright as its number."""
     encoder = av.CodecContext.create("libvpx", "w")
     encoder.width, encoder.height, encoder.pix_fmt = width, 540, "yuv420p"
-    encoder.time_base = Fraction(1, 30)
+    encoder.time_base, encoder.thread_count = Fraction(1, 30), 1
     limits = "qmin", "qmax", "crf"
     encoder.options = {"deadline": "realtime", "cpu-used": "16", **dict.fromkeys(limits, quality)}
     packets = []

@@ -37,13 +37,13 @@ def report(run: Run) -> dict[str, Any]:
     return {"places": places, "events": [], "points": len(squares)}
 
 
-def frames(clip: Clip) -> Iterator[Image.Image]:
+def frames(clip: Clip) -> Iterator[NDArray[np.uint8]]:
     blank = Image.new("RGB", (WIDTH, HEIGHT), "#22262e")
     ImageDraw.Draw(blank).text((24, 20), CAPTION, "white", ImageFont.load_default(24))
     for x, y in _places(clip.run)[clip.start_tick : clip.end_tick]:
         frame = blank.copy()
         ImageDraw.Draw(frame).circle((x * WIDTH, y * HEIGHT), 14, "#f2b441")
-        yield frame
+        yield np.asarray(frame)
 
 
 def _places(run: Run) -> NDArray[np.float64]:
