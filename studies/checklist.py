@@ -62,7 +62,7 @@ def checklist(phase: Phase) -> list[Item]:
     if problems := list(_stale_agents(study)):
         items.append(Item("Saved agents", problems))
     # Such an agent makes no clips, so those that judges get were made while it was sound.
-    if phase.kind == Phase.Kind.PLAY and (faults := list(_faulty_agents(study))):
+    if phase.kind == Phase.Kind.PLAY and (faults := list(dict.fromkeys(_faulty_agents(study)))):
         items.append(Item("Agents' models", faults, blocks=True))
     if phase.kind == Phase.Kind.JUDGE and not study.demo:
         unplanned = "The study's size has not been simulated with its present margin and sources."
@@ -102,9 +102,12 @@ def _stale_agents(study: Study) -> Iterator[str]:
 
 
 def _faulty_agents(study: Study) -> Iterator[str]:
-    for row in AgentVersion.in_pool(study):
+    """A game that the server steps may also fail to start here, and every run with it."""
+    game, pool = study.design.installed_game, study.design.pool
+    on_stage = pool.agents if pool and game and game.stage else []
+    for name in on_stage or map(str, AgentVersion.in_pool(study)):
         try:
-            study.design.game.check_sound(str(row))
+            study.design.game.check_sound(name)
         except GameError as error:
             yield str(error)
 

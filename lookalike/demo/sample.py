@@ -11,7 +11,7 @@ from django.utils import timezone
 from tqdm import tqdm
 
 from replays.builds.packing import Packed
-from replays.films import storing_films
+from replays.footage import storing_films
 from replays.models import HUMAN
 from replays.runs import check_run, fill_in
 from studies.builds import add_build, names_of

@@ -8,32 +8,44 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('studies', '0009_answers_of_trial_types'),
+        ("studies", "0009_answers_of_trial_types"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='MediaFile',
+            name="MediaFile",
             fields=[
-                ('id', models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
-                ('name', models.CharField(blank=True, max_length=40)),
-                ('file', models.FileField(blank=True, upload_to='')),
-                ('size', models.PositiveIntegerField(default=0)),
-                ('width', models.PositiveIntegerField(default=0)),
-                ('height', models.PositiveIntegerField(default=0)),
-                ('seconds', models.FloatField(null=True)),
-                ('upload_name', models.CharField(max_length=255)),
-                ('upload_hash', models.CharField(max_length=32)),
-                ('description', models.CharField(blank=True, max_length=500)),
-                ('problem', models.TextField(blank=True)),
-                ('added_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='media', to='studies.study')),
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("name", models.CharField(blank=True, max_length=40)),
+                ("file", models.FileField(blank=True, upload_to="")),
+                ("size", models.PositiveIntegerField(default=0)),
+                ("width", models.PositiveIntegerField(default=0)),
+                ("height", models.PositiveIntegerField(default=0)),
+                ("seconds", models.FloatField(null=True)),
+                ("upload_name", models.CharField(max_length=255)),
+                ("upload_hash", models.CharField(max_length=32)),
+                ("description", models.CharField(blank=True, max_length=500)),
+                ("problem", models.TextField(blank=True)),
+                ("added_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="media",
+                        to="studies.study",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['-added_at'],
-                'constraints': [models.UniqueConstraint(condition=models.Q(('name', ''), _negated=True), fields=('study', 'name'), name='one_file_a_name')],
+                "ordering": ["-added_at"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("name", ""), _negated=True),
+                        fields=("study", "name"),
+                        name="one_file_a_name",
+                    )
+                ],
             },
         ),
     ]

@@ -16,7 +16,7 @@ from django.db import transaction
 
 from jobs.outages import is_outage
 from jobs.queue import enqueue
-from replays.films import storing_films
+from replays.footage import storing_films
 from replays.games.registry import games
 from replays.games.stage import NotKept, Progress, Socket, accepted
 from replays.models import Run

@@ -2,8 +2,9 @@ from django.db import transaction
 
 from jobs.queue import enqueue
 from replays.clips import order_clip
+from replays.footage import storing_films
 from replays.games import GameError
-from replays.games.interface import POINTS
+from replays.games.interface import POINTS, Inputs
 from replays.games.registry import game_named
 from replays.models import HUMAN, Run
 from replays.overlays import Overlays
@@ -58,16 +59,17 @@ def build(clip_set: ClipSet) -> None:
     # judged under its name. The job fails, and can be retried.
     for name in agents:
         game.check_sound(name)
-    played: list[Run] = []
+    played: dict[Run, Inputs] = {}
     failure = None
     for name in agents:
         try:
-            played.append(matched_run(human, game.play(name, human, human.seed), name))
+            inputs = game.play(name, human, human.seed)
         except GameError as error:
             failure = (name, str(error))
             break
+        played[matched_run(human, inputs, name)] = inputs
 
-    with transaction.atomic():
+    with storing_films(played.values()) as attach, transaction.atomic():
         unbuilt = ClipSet.objects.select_for_update().filter(pk=clip_set.pk, built=False)
         if not (current := unbuilt.first()):
             return
@@ -75,6 +77,8 @@ def build(clip_set: ClipSet) -> None:
         for run in played:
             run.simulated = current.simulated
         runs += Run.objects.bulk_create(played)
+        for run, inputs in played.items():
+            attach(run, inputs)
         for run in runs:
             current.members.get_or_create(source=run.source, run=run)
         if failure := failure or _ineligible(runs, pool):

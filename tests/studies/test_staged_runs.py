@@ -11,6 +11,7 @@ from django.test import Client
 from replays.games.gymnasium.live import playing
 from replays.games.registry import games
 from replays.models import Clip, Footage, Run
+from studies.checklist import checklist
 from studies.ethics.erasure import erase
 from studies.playing import staged
 from tests.support import corridor, toy_env
@@ -225,6 +226,12 @@ def test_only_a_game_in_real_time_checks_the_connection_before_consent():
     assert Visitor(study, "play").soup.select_one("#lagging")["data-limit"] == "400"
 
 
+def test_playing_does_not_open_with_an_agent_that_cannot_play():
+    study = make_study(("walking", "faulty"), ("wanderer", "thrower"), text=STUDY, play=None)
+    [item] = (each for each in checklist(study.phases.first()) if each.blocks and each.problems)
+    assert "thrower cannot play. It raised ZeroDivisionError" in item.problems[0]
+
+
 def test_an_end_sits_out_an_outage(monkeypatch):
     player, commit, outages = a_player(), staged._commits.submit, [OperationalError("locked")]
 
@@ -262,7 +269,7 @@ def test_a_run_that_does_not_repeat_keeps_its_frames_until_its_player_withdraws(
     own = player.run.footage.file.name
     erase(player.participant)
     work(leave=["render-clip"])
-    assert own not in stored() and len(stored()) == 2
+    assert own not in stored() and sum(name.startswith("footage") for name in stored()) == 2
 
 
 def test_who_may_connect(django_user_model):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from PIL import Image
 
+from replays.footage import opened_whole
 from replays.games.inputs import Film
 from replays.models import Run
 
@@ -20,6 +21,7 @@ def film_of(images: Sequence[bytes]) -> Film | None:
 
 
 def images_in(run: Run) -> Iterator[Image.Image]:
-    with run.footage.file.open("rb") as file, zipfile.ZipFile(file) as archive:
+    footage = run.footage
+    with opened_whole(footage.file, footage.digest) as file, zipfile.ZipFile(file) as archive:
         for member in archive.infolist():
             yield Image.open(io.BytesIO(archive.read(member)))

@@ -189,6 +189,8 @@ class Gymnasium(Game[GymnasiumSettings]):
 
     def read_recording(self, text: str, among: Sequence[Run]) -> tuple[Run, Inputs]:
         run, decide = recordings.read(text, among)
+        if run.rules["filmed"]:
+            raise GameError("the environment does not repeat, so recorded actions would not fit it")
         with self._remote_for(run) as env:
             rng = random.Random(run.seed)
             return run, agents.play(env, Record.of(run), decide, None, rng, late=False)
