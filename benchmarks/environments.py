@@ -30,15 +30,17 @@ from studies.rehearsal.script import Script
 from studies.rehearsal.uplink import open_socket
 from tests.support.site import Site
 
-DEFAULTS = {"turns": ("minigrid:MiniGrid-FourRooms-v0", 50), "real-time": ("CartPole-v1", 10)}
+# Acrobot has long episodes, so its picture seldom stands.
+DEFAULTS = {"turns": ("minigrid:MiniGrid-FourRooms-v0", 50), "real-time": ("Acrobot-v1", 10)}
 KEYS_A_SECOND, SECONDS_A_WAVE, SECONDS_TOGETHER = 3, 4, 40
 STUDY = """
 slug: crowd
 title: A crowd of simulated players
+demo: true
 consent: {{text: Only scripts take part.}}
 play:
   steps:
-    - {{type: play, game: {game}, pace: {pace}, seconds: {seconds}}}
+    - {{type: play, game: {game}, pace: {pace}, seconds: {seconds}, steps_per_second: {rate}}}
     - {{type: debrief, text: Done.}}
 """
 # From a key to the first frame of the screen after its picture has been drawn.
@@ -191,7 +193,12 @@ def main() -> None:
     with stage.unstarted(postgres=False) as (site, _, _):
         site.env |= limits | {"LOOKALIKE_GAMES": origin}
         game = origin.rpartition(":")[2].lower()
-        site.load(STUDY.format(game=game, pace=options.pace, seconds=seconds), opened=["play"])
+        site.load(
+            STUDY.format(
+                game=game, pace=options.pace, seconds=seconds, rate=30 if real_time else 4
+            ),
+            opened=["play"],
+        )
         os.sched_setaffinity(
             0, {stage.SERVER_CORE, stage.LOAD_CORE} if options.cores > 1 else {stage.SERVER_CORE}
         )

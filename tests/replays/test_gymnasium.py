@@ -95,17 +95,20 @@ def test_an_action_is_what_its_space_holds():
 
 @pytest.mark.parametrize("side", [60, 403])
 def test_patches_add_up_to_the_whole_picture(side):
-    rng, before, canvas = np.random.default_rng(1), None, Image.new("RGB", (side, side))
+    rng, screen, canvas = (
+        np.random.default_rng(1),
+        pictures.Screen(),
+        Image.new("RGB", (side, side)),
+    )
     frame = rng.integers(0, 256, (side, side, 3), np.uint8)
     for _ in range(6):
         x, y = rng.integers(0, side, 2)
-        frame = frame.copy()
         frame[y : y + 21, x : x + 13] = rng.integers(0, 256, 3)
-        patch, before = pictures.patch(frame, before), frame
+        patch = screen.patch_to(frame)
         canvas.paste(part := Image.open(io.BytesIO(patch.image)), patch.at)
-    whole = Image.open(io.BytesIO(pictures.patch(frame, None).image))
+    whole = Image.open(io.BytesIO(pictures.encoded(frame)))
     assert np.array_equal(canvas, whole) and max(part.size) <= 32
-    assert pictures.patch(frame, frame).image == b""
+    assert screen.patch_to(frame).image == b""
 
 
 def test_a_round_goes_on_through_episodes_at_one_pace():

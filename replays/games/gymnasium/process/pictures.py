@@ -17,10 +17,11 @@ MAX_SIDE = 4096
 LEAST_PIXELS_FOR_JPEG = 100_000
 # A patch on JPEG's own grid has the same pixels as the whole picture would.
 BLOCK = 8
+# Compared in strips, since an array of a whole frame's size costs each player a megabyte.
+STRIP = 8 * BLOCK
 
 
 def as_frame(rendered: Any) -> Frame:
-    """A copy, as an environment may draw into one array again and again."""
     shape: tuple[int, ...] = getattr(rendered, "shape", ())
     if not (len(shape) == 3 and shape[2] in (3, 4) and 0 < min(shape) <= max(shape) <= MAX_SIDE):
         gave = f"an array of shape {shape}" if shape else type(rendered).__name__
@@ -31,25 +32,41 @@ def as_frame(rendered: Any) -> Frame:
     pixels = np.asarray(rendered)[..., :3]
     if pixels.dtype.kind == "f" and pixels.max() <= 1:
         pixels = pixels * 255
-    return np.array(pixels, np.uint8, order="C")
+    return np.ascontiguousarray(pixels, np.uint8)
 
 
-def patch(frame: Frame, before: Frame | None) -> Patch:
-    height, width, _ = frame.shape
-    top, bottom, left, right = 0, height, 0, width
-    if before is not None and before.shape == frame.shape:
-        changed = (frame != before).reshape(height, -1)
-        if not len(rows := np.flatnonzero(changed.any(axis=1))):
+class Screen:
+    """What a page has been sent."""
+
+    def __init__(self) -> None:
+        self._shown: Frame = np.zeros((0, 0, 3), np.uint8)
+
+    def patch_to(self, frame: Frame) -> Patch:
+        height, width, _ = frame.shape
+        if self._shown.shape != frame.shape:
+            self._shown = frame.copy()
+            return Patch((width, height), (0, 0), encoded(frame))
+        rows, columns = np.zeros(height, bool), np.zeros(width * 3, bool)
+        for strip in (slice(top, top + STRIP) for top in range(0, height, STRIP)):
+            changed = (frame[strip] != self._shown[strip]).reshape(-1, width * 3)
+            rows[strip] = changed.any(axis=1)
+            if rows[strip].any():
+                columns |= changed.any(axis=0)
+        if not rows.any():
             return Patch((width, height), (0, 0), b"")
-        top, bottom = _on_the_grid(rows)
-        left, right = _on_the_grid(np.flatnonzero(changed[top:bottom].any(axis=0)) // 3)
-    part, file = Image.fromarray(frame[top:bottom, left:right]), io.BytesIO()
-    if width * height < LEAST_PIXELS_FOR_JPEG:
-        part.save(file, "png", compress_level=1)
+        part = _on_the_grid(np.flatnonzero(rows)), _on_the_grid(np.flatnonzero(columns) // 3)
+        self._shown[part] = frame[part]
+        return Patch((width, height), (part[1].start, part[0].start), encoded(frame, part))
+
+
+def encoded(frame: Frame, part: tuple[slice, ...] = ()) -> bytes:
+    image, file = Image.fromarray(frame[part]), io.BytesIO()
+    if frame.size < 3 * LEAST_PIXELS_FOR_JPEG:
+        image.save(file, "png", compress_level=1)
     else:
-        part.save(file, "jpeg", quality=88, subsampling=0)
-    return Patch((width, height), (left, top), file.getvalue())
+        image.save(file, "jpeg", quality=88, subsampling=0)
+    return file.getvalue()
 
 
-def _on_the_grid(changed: NDArray[np.intp]) -> tuple[int, int]:
-    return int(changed[0]) // BLOCK * BLOCK, (int(changed[-1]) // BLOCK + 1) * BLOCK
+def _on_the_grid(changed: NDArray[np.intp]) -> slice:
+    return slice(int(changed[0]) // BLOCK * BLOCK, (int(changed[-1]) // BLOCK + 1) * BLOCK)

@@ -17,12 +17,13 @@ from replays.games.gymnasium.process.controls import controls_of
 from replays.games.gymnasium.process.messages import Facts, Moment, Patch
 
 MAX_CAPTION = 300
+NO_FRAME: pictures.Frame = np.zeros((0, 0, 3), np.uint8)
 
 
 class Stepper:
     def __init__(self, adapter: Adapter) -> None:
         self.adapter, self.env = adapter, adapter.make()
-        self._sent: pictures.Frame | None = None
+        self._screen, self._frame = pictures.Screen(), NO_FRAME
 
     def facts(self) -> Facts:
         """After a reset."""
@@ -61,17 +62,18 @@ class Stepper:
         return self._frame
 
     def image(self) -> bytes:
-        return pictures.patch(self._frame, None).image
+        return pictures.encoded(self._frame)
 
     def patch(self) -> Patch:
-        patch, self._sent = pictures.patch(self._frame, self._sent), self._frame
-        return patch
+        return self._screen.patch_to(self._frame)
 
     def _after(self, observation: Any, reward: float, done: bool) -> Moment:
         """Renders whether or not anyone looks, because rendering moves some environments on."""
         if not math.isfinite(reward):
             raise GameError(f"It gave the reward {reward}.")
-        self._observation, self._frame = observation, pictures.as_frame(self.env.render())
+        # The last frame goes first, so that the next can have its memory.
+        self._observation, self._frame = observation, NO_FRAME
+        self._frame = pictures.as_frame(self.env.render())
         caption = str(self.adapter.caption(self.env, observation))[:MAX_CAPTION]
         place = self.adapter.position(self.env, observation)
         if place is not None:
