@@ -14,7 +14,7 @@ from analysis.paths.grounds import Ground, Layout, fitted, ground_of
 from analysis.paths.judging import Found, against_people, among_people
 from analysis.paths.loggers import LONGEST, Logger, loggers_of
 from analysis.paths.maps import map_level
-from analysis.paths.runs import Paths, paths_of
+from analysis.paths.runs import Paths, on_unnamed_players, paths_of
 
 MOST_LEVELS = 12
 
@@ -88,12 +88,8 @@ def compare_paths(
 
 
 def _on_the_table(paths: Paths, human: str) -> list[str]:
-    notes, runs = [], paths.runs
-    if unnamed := int((runs["player"][runs["source"] == human] == "").sum()):
-        notes.append(
-            f"Runs of {human} that name no player: {unnamed:,}. Each is taken to be another "
-            "person's. If people played several, add a column player, or the results are too sure."
-        )
+    runs = paths.runs
+    notes = on_unnamed_players(runs[runs["source"] == human])
     if long := int((runs["seconds"] > LONGEST + 1).sum()):
         notes.append(f"Runs of which only the first {LONGEST} s are used: {long:,}.")
     return notes

@@ -11,7 +11,7 @@ from analysis.errors import NotEstimable
 from analysis.paths import loggers
 from analysis.paths.loggers import Lattice, Logger
 from analysis.paths.measures import LABELS, measures_of
-from analysis.paths.runs import Paths
+from analysis.paths.runs import Paths, digest_of
 
 # How often the people are split in two.
 SPLITS = 10
@@ -27,18 +27,24 @@ def against_people(
     """`pair` has the logger of the people, and then that of the source to be judged."""
     human, source = pair
     people, theirs = (_with_units(paths, name, human) for name in pair)
-    people, theirs = _on_like_levels(people, theirs, rng, notes)
+    # These hold only if the source is judged in the end.
+    on_the_choice: list[str] = []
+    people, theirs = _on_like_levels(people, theirs, rng, on_the_choice)
+    if max(len(people), len(theirs)) > MOST_RUNS:
+        on_the_choice.append(f"The judge takes at most {MOST_RUNS:,} runs of a source, at random.")
     people, theirs = _at_most(MOST_RUNS, people, rng), _at_most(MOST_RUNS, theirs, rng)
     try:
         for name, runs in (human, people), (source, theirs):
             require_enough(runs["player"].tolist(), name)
     except NotEstimable as error:
         return {"reason": str(error)}
+    notes += on_the_choice
 
     interval = loggers.common_interval(*pair.values())
     lattice = loggers.common_lattice(*pair.values())
+    theirs = _with_repeats_as_one(paths, theirs, notes)
     measured = [_measured(paths, runs, interval, lattice) for runs in (people, theirs)]
-    notes += _on_loggers(pair, interval, lattice) + _on_runs(people, theirs, measured[1])
+    notes += _on_loggers(pair, interval, lattice) + _on_lengths(people, theirs)
     both = pd.concat([measured[0].assign(is_agent=False), measured[1].assign(is_agent=True)])
     found = judge(both.reset_index(drop=True), LABELS, human, source, int(rng.integers(2**31)))
     return found | {"samples_per_second": 1 / interval}
@@ -96,6 +102,26 @@ def _on_like_levels(
     return matched[0], matched[1]
 
 
+def _with_repeats_as_one(paths: Paths, runs: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """Runs on one path are held out together, or the judge would know them by heart."""
+    ways = [digest_of(each) for each in loggers.sampled(paths, runs, loggers.FINEST)]
+    if (different := len(set(ways))) == len(runs):
+        return runs
+    units = runs["player"].groupby(pd.Series(ways, runs.index)).transform("first")
+    fact = (
+        f"{runs['source'].iloc[0]} repeats itself: its {len(runs):,} judged runs take "
+        f"{different:,} different path{'s' * (different > 1)}."
+    )
+    if units.nunique() < LEAST_PLAYERS:
+        notes.append(
+            f"{fact} That is too few to hold any out, so the judge has seen each before. Its AUC "
+            "holds for these paths alone, and its interval and p-values are too sure."
+        )
+        return runs
+    notes.append(f"{fact} The runs on one path are held out together, as a player's are.")
+    return runs.assign(player=units)
+
+
 def _at_most(count: int, runs: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
     return runs.sample(count, random_state=rng).sort_index() if len(runs) > count else runs
 
@@ -127,17 +153,12 @@ def _on_loggers(pair: dict[str, Logger], interval: float, lattice: Lattice) -> l
     return notes
 
 
-def _on_runs(people: pd.DataFrame, theirs: pd.DataFrame, measured: pd.DataFrame) -> list[str]:
-    notes, source = [], theirs["source"].iloc[0]
+def _on_lengths(people: pd.DataFrame, theirs: pd.DataFrame) -> list[str]:
     usual, own = people["seconds"].median(), theirs["seconds"].median()
-    if max(usual, own) >= LONGER * min(usual, own):
-        notes.append(
-            f"A run of {source} usually lasts {own:.3g} s, and a person's {usual:.3g} s. The judge "
-            "is not told that, but the measures of short runs vary more, which it can notice."
-        )
-    if (different := len(measured[list(LABELS)].drop_duplicates())) < len(measured) / 2:
-        notes.append(
-            f"{source} repeats itself: its {len(measured):,} judged runs move in {different:,} "
-            "different ways. Its AUC holds for these, and may not on other levels."
-        )
-    return notes
+    if max(usual, own) < LONGER * min(usual, own):
+        return []
+    return [
+        f"A run of {theirs['source'].iloc[0]} usually lasts {own:.3g} s, and a person's "
+        f"{usual:.3g} s. The judge is not told that, but the measures of short runs vary more, "
+        "which it can notice."
+    ]

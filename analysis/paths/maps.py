@@ -1,6 +1,5 @@
 """Where each source spent its time on a level, and where that differs from the people."""
 
-import hashlib
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -12,7 +11,7 @@ from analysis.errors import NotEstimable
 from analysis.heatmaps import Grid, Table
 from analysis.paths.grounds import Ground
 from analysis.paths.loggers import FINEST, sampled
-from analysis.paths.runs import Paths
+from analysis.paths.runs import Paths, digest_of
 from analysis.permutation import compare_maps
 from analysis.scores import holm
 
@@ -60,7 +59,7 @@ def _counted(
     seen = set()
     for path in paths:
         advance()
-        digest = None if with_repeats else hashlib.sha256(path.tobytes()).digest()
+        digest = None if with_repeats else digest_of(path)
         if with_repeats or digest not in seen:
             seen.add(digest)
             yield path

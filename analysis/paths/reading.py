@@ -24,6 +24,7 @@ SYNONYMS = trajectories.SYNONYMS | {
     "player": ["player id", "participant", "participant id", "subject", "subject id"],
     "level": ["level id", "map", "maze"],
 }
+AXES = {"x", "y", "z"}
 DATE = r"\d{4}-\d\d-\d\d[T ]\d\d:"
 
 
@@ -45,6 +46,10 @@ def read_paths(
         for column, words in SYNONYMS.items()
         if column not in named and column not in taken
     }
+    # An axis that is named, as in `--y z`, may be spelt PosZ too.
+    synonyms |= {
+        each: SYNONYMS[_letters(each)] for each in wanted if _letters(each) in taken & AXES
+    }
     required = [named.get(each, each) for each in dict.fromkeys([*COLUMNS[:4], *named])]
     if lacking := [
         each for each in required if wanted.get(each) is None or required.count(each) > 1
@@ -61,7 +66,8 @@ def read_paths(
             file, name, read, numeric, as_numbers, partial(progress, "Reading")
         ).rename(columns=wanted)
     except MissingColumns as error:
-        raise TableError(f"{error} Columns with other headings can be named.") from None
+        advice = "Say which is which, with --run, --source and so on, or in the console's form."
+        raise TableError(f"{error} {advice}") from None
 
     header, unread = table.attrs["header"], table.attrs["unread"]
     notes = [f"Columns of {name} that are not used: {unread}."] if unread else []

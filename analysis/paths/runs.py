@@ -1,5 +1,6 @@
 """A table of positions, checked and cut into runs. All is done on whole columns, for speed."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -48,7 +49,7 @@ class Paths:
             return found[0]
         raise TableError(
             f"{self.file} has no source '{name}'. Its sources are: {listed(sources)}. "
-            "Name the one that is human."
+            "Give the people's source, with --human or in the console's form."
         )
 
     def indices(self, runs: pd.DataFrame) -> NDArray[np.intp]:
@@ -57,6 +58,22 @@ class Paths:
         found = np.repeat(runs["end"].to_numpy() - sizes.cumsum(), sizes)
         found += np.arange(len(found))
         return found
+
+
+def digest_of(places: Floats) -> bytes:
+    """The same for runs on one path, also if their clocks began at other times."""
+    return hashlib.sha256(places.astype(np.float32).tobytes()).digest()
+
+
+def on_unnamed_players(runs: pd.DataFrame) -> list[str]:
+    """A warning, if any of these runs of people names no player."""
+    if not (unnamed := int((runs["player"] == "").sum())):
+        return []
+    return [
+        f"Runs of {runs['source'].iloc[0]} that name no player: {unnamed:,}. Each is taken to be "
+        "another person's. If people played several, add a column player, or the results are "
+        "too sure."
+    ]
 
 
 def paths_of(

@@ -53,6 +53,7 @@ def test_a_table_is_read_whatever_its_axes_and_clock():
     unity = rows.assign(z=rows["y"], y=0.5).rename(columns={"x": "Pos.X", "t": "Time"})
     same(as_saved(unity), plain)
     same(as_saved(unity.assign(y=unity["Pos.X"]), headings={"y": "Z"}), plain)
+    same(as_saved(unity.rename(columns={"z": "PosZ"}), headings={"y": "z"}), plain)
     same(as_saved(rows.rename(columns={"x": "y", "y": "x"}), headings={"x": "y", "y": "x"}), plain)
     same(as_saved(rows.assign(t=rows["t"] * 1000 + 1.7e12)), plain)
     same(as_saved(rows.assign(t=rows["t"] * 50), steps_per_second=50), plain)
@@ -183,3 +184,23 @@ def test_a_heatmap_holds_the_time_spent_in_each_cell():
         compare_paths(table, layout=Layout(edges={"": (0, 10, 0, 5)}))
     with pytest.raises(TableError, match="limit is 128 a side"):
         compare_paths(table, layout=Layout(cell=1e-6))
+
+
+def test_nothing_is_said_of_how_a_source_was_judged_if_it_was_not():
+    table = two_groups(0, players=(1, 1), runs=12)
+    found = compare_paths(table.assign(level=table["run"] < 3).query("run or source == 'human'"))
+    assert found.sources["auc"].isna().all() and not found.notes
+
+
+def test_an_agents_repeats_are_held_out_together():
+    rng = np.random.default_rng(1)
+    people, few = crowd(rng, "human", range(100), 50), crowd(rng, "bot", range(12), 50)
+    repeats = [few.assign(run=few["run"] + 100 * n, player="") for n in range(15)]
+    found = compare_paths(pd.concat([people, *repeats]))
+    bot = found.sources.loc["bot"]
+    assert bot["auc_low"] < 0.5 < bot["auc_high"] and not found.measures["gives_away"].any()
+    assert "180 judged runs take 12 different paths" in found.notes[0]
+
+    always = [each[each["run"] == each["run"].min()] for each in repeats]
+    found = compare_paths(pd.concat([people, *always]))
+    assert found.sources.loc["bot", "auc"] > 0.9 and "too sure" in found.notes[0]
