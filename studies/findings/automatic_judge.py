@@ -84,14 +84,15 @@ def _clips(study: Study, agent: str) -> pd.DataFrame:
         .exclude(run__path=b"")
         .order_by("clip_set", "source")
     )
-    fields = "clip", "clip_set", "source", "clip_set__simulated", "run__level"
+    fields = "clip", "clip__run", "clip_set", "source", "clip_set__simulated", "run__level"
     shown = "run__path", "clip__start_tick", "clip__end_tick"
     rows: dict[object, dict[str, Any]] = {}
-    for clip, clip_set, source, simulated, level, *stretch in both.values_list(
+    for clip, run, clip_set, source, simulated, level, *stretch in both.values_list(
         *fields, *shown
     ).iterator():
-        if (clip, source) not in rows and (measures := movement_on_show(*stretch)):
-            rows[clip, source] = measures | {
+        # Sets that share a run may have cut it to different lengths.
+        if (run, source) not in rows and (measures := movement_on_show(*stretch)):
+            rows[run, source] = measures | {
                 "is_agent": source != HUMAN,
                 "player": players.get(clip_set) or str(clip_set),
                 "named": bool(players.get(clip_set)),

@@ -17,6 +17,7 @@ from studies.checklist import checklist
 from studies.ethics import ledger
 from studies.ethics.deletion import hide, steps_to_delete
 from studies.ethics.enforcing import enforce
+from studies.findings import automatic_judge
 from studies.lost_files import check_files
 from studies.models import Judgment, Member, Study
 from studies.pool.audit import audit_pool
@@ -111,6 +112,32 @@ def test_importing_again_changes_nothing_unless_the_pool_is_to_be_replaced(table
     hide(study)
     list(steps_to_delete(study))
     assert not (Run.objects.exists() or StoredLevel.objects.exists())
+
+
+def test_an_agents_run_is_one_clip_however_long_the_people_beside_it_walked(table):
+    def spoil(rows):
+        agents = rows["source"] != "human"
+        is_first = rows["run"] == rows.groupby(["source", "level"])["run"].transform("min")
+        is_short = rows["t"] < 1.2 + rows["run"] / 25
+        return rows[(agents & is_first) | (~agents & is_short) | (rows["source"] == "planner")]
+
+    longer = ("sets: 20", "sets: 8"), ("seconds: 1", "seconds: 5\n  least_seconds: 1")
+    study = make_study(*longer, play=None, text=STUDY)
+    said = import_paths(rewrite(table, spoil))
+    assert Clip.objects.filter(source="wanderer").count() == 2 and "cut shorter" in said
+    assert all(len(set(s.members.values_list("clip__end_tick"))) == 1 for s in study.sets.all())
+
+    # The control shortens no clip, so its run has several. The automatic judge counts it once.
+    make_study(*longer, ("control: planner", "control: wanderer"), play=None, text=STUDY)
+    import_paths(table, "--replace")
+    assert Clip.objects.filter(source="wanderer").count() > 2
+    assert automatic_judge._clips(study, "wanderer")["is_agent"].sum() == 2
+
+
+def test_an_import_warns_of_runs_that_name_no_player(table):
+    make_study(*FEW, play=None, text=STUDY)
+    said = import_paths(rewrite(table, lambda rows: rows.drop(columns="player")))
+    assert "name no player: 2." in said
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from analysis.paths import loggers
 from analysis.paths.choosing import choose_sets, shared_levels
 from analysis.paths.grounds import Ground, Layout, fitted, ground_of
 from analysis.paths.loggers import FINEST, Lattice, Logger
-from analysis.paths.runs import Floats, Paths
+from analysis.paths.runs import Floats, Paths, on_unnamed_players
 from analysis.tables import listed
 from replays.games.registry import PATHS
 from replays.models import HUMAN, Run, StoredLevel
@@ -77,7 +78,9 @@ def plan_pool(
         index: _run(row, grounds[row["level"]].in_cells(places), levels[row["level"]], paths)
         for (index, row), places in zip(taken.iterrows(), sampled, strict=True)
     }
-    sets = [_set([made[run] for run in each], pool) for each in chosen]
+    sets = _with_one_clip_a_run(
+        [_set([made[run] for run in each], pool) for each in chosen], pool, notes
+    )
     staying = [each for each in sets if not has_withdrawn(who_played(each.runs[0]))]
     if len(staying) < len(sets):
         notes.append(f"Sets left out because their player was erased: {len(sets) - len(staying)}.")
@@ -97,6 +100,7 @@ def plan_pool(
         warnings=warnings,
     )
     pictures = {levels[name].pk: each.picture.png for name, each in grounds.items() if each.picture}
+    notes += on_unnamed_players(taken[taken["source"] == HUMAN])
     notes += [*_on_the_choice(staying, draw, pool), *warnings]
     return Plan(staying, draw, pictures, list(dict.fromkeys(notes)))
 
@@ -204,6 +208,29 @@ def _set(runs: list[Run], pool: Pool) -> Planned:
     samples = min(len(unpack(run.path)) - 1 for run in runs)
     wanted = (pool.start + (pool.seconds or 0)) * TICKS_PER_SECOND
     return Planned(runs, min(samples * TICKS_PER_SECOND // SAMPLES_PER_SECOND, wanted))
+
+
+def _with_one_clip_a_run(sets: list[Planned], pool: Pool, notes: list[str]) -> list[Planned]:
+    """Sets that share an agent's run end together. The control shortens nobody's clips.
+
+    Cut to several lengths, one run would count as several in the verdict, and a judge could see it
+    twice.
+    """
+    shared = defaultdict(list)
+    for at, each in enumerate(sets):
+        for run in each.runs[1:]:
+            if run.source != pool.control:
+                shared[run.log["digest"]].append(at)
+    ends = np.array([each.end_tick for each in sets])
+    while uneven := [places for places in shared.values() if np.ptp(ends[places])]:
+        for places in uneven:
+            ends[places] = ends[places].min()
+    if cut := sum(end < each.end_tick for end, each in zip(ends, sets, strict=True)):
+        notes.append(
+            f"Sets that are cut shorter, to end with others that have the same run of an agent: "
+            f"{cut:,}. For longer clips, bring more different runs, or raise pool.least_seconds."
+        )
+    return [Planned(each.runs, int(end)) for each, end in zip(sets, ends, strict=True)]
 
 
 def _on_the_choice(sets: list[Planned], draw: Draw, pool: Pool) -> Iterator[str]:
