@@ -40,7 +40,7 @@ def _likeness(result: Mapping[str, Any]) -> go.Figure:
 def _measures(rows: list[dict[str, Any]]) -> go.Figure:
     points = go.Scatter(
         x=[row["auc"] for row in rows],
-        y=[f"{row['label']}: {row['direction']}" for row in rows],
+        y=[row["label"] + f": {row['direction']}" * row["gives_away"] for row in rows],
         mode="markers",
         marker={"size": 9, "color": [PALETTE[1 if row["gives_away"] else -1] for row in rows]},
         error_x={

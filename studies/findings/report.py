@@ -2,6 +2,7 @@
 
 from django.template.loader import render_to_string
 
+from studies.findings.automatic_judge import AUTOMATIC_JUDGE
 from studies.findings.cached_results import current
 from studies.findings.heatmaps import HEATMAPS
 from studies.findings.judgments import JUDGMENTS
@@ -20,7 +21,10 @@ def report_html(study: Study) -> str:
         f"{study.title} (pilot)" if study.viewed_as_pilot else study.title,
         study=study,
         judgments=current(study, JUDGMENTS),
-        sections=[play_section(study), maps_section(study), themes_section(study)],
+        sections=[
+            section(study)
+            for section in (play_section, maps_section, automatic_judge_section, themes_section)
+        ],
     )
 
 
@@ -42,6 +46,15 @@ def maps_section(study: Study) -> str:
         "suspicions": of_top_levels(SUSPICION) if study.design.judge else [],
     }
     return render_to_string("report/maps.html", context)
+
+
+def automatic_judge_section(study: Study) -> str:
+    first = current(study, AUTOMATIC_JUDGE)
+    others = (current(study, AUTOMATIC_JUDGE, agent=name) for name in first.get("agents", [])[1:])
+    agents = [first, *others]
+    if not any("result" in each for each in agents):
+        return ""
+    return render_to_string("report/pool_judge.html", {"agents": agents})
 
 
 def themes_section(study: Study) -> str:

@@ -100,6 +100,7 @@ def test_a_game_with_points(admin_client, tmp_path):
     assert clips.groupby("player")["is_agent"].agg(list).map(sorted).tolist() == [[0, 0, 1, 1]] * 8
     told = computed(admin_client, PAGE + "automatic-judge/?agent=random")
     assert "random from the humans: AUC" in words(told)
+    assert "random from the humans: AUC" in report_html(study)
 
     tables = exported(study)
     assert {(row["game"], row["verified"], row["full"]) for row in tables["runs"]} == {
@@ -122,7 +123,7 @@ def test_a_game_with_no_score_and_no_path(admin_client, monkeypatch):
     assert "bare gives no score" in pages["scores"] and "gave no positions" in pages["maps"]
     assert "or a click that its game can place" in pages["suspicion"]
     assert "no run in the pool has one" in pages["automatic-judge"]
-    assert "bare gives no score" in report_html(study)
+    assert "bare gives no score" in (report := report_html(study)) and "classifier" not in report
 
     for key, (x, y) in enumerate([(0.5, 0.5), (0.5, 0.6), (0.52, 0.5), (0.9, 0), (None, None)]):
         Showing.objects.get().notes.create(key=key, start=1, x=x, y=y, seems="machine-like")
