@@ -36,7 +36,7 @@ def _checked(kind: object) -> type[Agent]:
         if any(base.__name__ == "Agent" for base in getattr(kind, "__mro__", ())):
             raise AgentError(
                 "its base class is an Agent of your own, not Lookalike's: subclass ours, "
-                "after `from agents import Agent`, in the file that you name"
+                "after `from agents import Agent`, and name it as path/to/file.py:Class"
             )
         raise AgentError("expected a subclass of agents.Agent, as in path/to/file.py:Class")
     if not _WORD.fullmatch(str(getattr(kind, "name", ""))):

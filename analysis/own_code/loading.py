@@ -66,7 +66,9 @@ def _member(module: ModuleType, name: str | None, file: str) -> Any:
         if isinstance(value, type) and value.__module__ == module.__name__
     ]
     if not name:
-        raise LoadError(f"name the class, as in {file}:{classes[-1] if classes else 'MyClass'}")
+        # An agent, an adapter or an environment has a base class, which a helper often lacks.
+        likely = [each for each in classes if vars(module)[each].__bases__ != (object,)] or classes
+        raise LoadError(f"name the class, as in {file}:{likely[-1] if likely else 'MyClass'}")
     try:
         return attrgetter(name)(module)
     except AttributeError:

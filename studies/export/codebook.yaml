@@ -234,7 +234,7 @@ tables:
       t: *t
       x: *x
       y: *y
-      heading: [number, "Where the avatar faced, in degrees clockwise from east."]
+      heading: [number, "Where the avatar faced, in degrees clockwise from east, to a sixteenth of a turn. In a game that gives only positions, it is the direction of the latest move, and 0 before the first."]
 
   events:
     row: thing that happened in a run

@@ -109,7 +109,7 @@ def test_two_folders_keep_their_own_helpers_and_loading_is_light(tmp_path):
 
 def test_what_cannot_work_names_its_cause(tmp_path):
     files = {
-        "fine.py": "class Walker: pass",
+        "fine.py": "class Walker(dict): pass\nclass Helper: pass",
         "broken.py": "import helpers\nhelpers.fail()",
         "helpers.py": "def fail():\n    1 / 0",
         "hidden.py": "from json import Net",
