@@ -132,9 +132,7 @@ def remove(request: HttpRequest, study: Study, set_id: UUID) -> HttpResponse:
             messages.success(request, "The sets were removed.")
         else:
             erase_player(study, who_played(run), researcher(request))
-            messages.success(
-                request, "The player was erased. Delete their rows in your table too."
-            )
+            messages.success(request, "The player was erased. Delete their rows in your table too.")
     except UploadError as error:
         messages.error(request, str(error))
     return redirect("console:uploads", study.slug)
