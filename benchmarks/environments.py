@@ -13,6 +13,7 @@ import re
 import secrets
 import shutil
 import time
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -127,6 +128,13 @@ def megabytes(site: Site) -> float:
     return total * 1024 / 1e6
 
 
+def cpu_seconds(site: Site) -> Counter[str]:
+    seconds: Any = Counter()
+    for pid, name in site.processes().items():
+        seconds[name] += stage.cpu_seconds(pid)
+    return seconds
+
+
 async def crowd(site: Site, count: int, real_time: bool) -> None:
     url, ready, go = f"{site.url}/s/crowd/play/", asyncio.Event(), asyncio.Event()
     players = [Player(url, real_time) for _ in range(count - (not real_time))]
@@ -141,14 +149,17 @@ async def crowd(site: Site, count: int, real_time: bool) -> None:
             await asyncio.sleep(2)
             memory[number] = await asyncio.to_thread(megabytes, site)
     go.set()
-    began, busy = time.monotonic(), sum(map(stage.cpu_seconds, site.processes()))
+    began, before = time.monotonic(), cpu_seconds(site)
     await asyncio.sleep(SECONDS_TOGETHER)
-    busy = (sum(map(stage.cpu_seconds, site.processes())) - busy) / SECONDS_TOGETHER
+    busy = {name: s / SECONDS_TOGETHER for name, s in (cpu_seconds(site) - before).items()}
     at_the_end = await asyncio.to_thread(megabytes, site)
     in_browser = browser and await browser
     await asyncio.gather(*playing)
 
-    print(f"{count} players at once for {SECONDS_TOGETHER} s took {busy:.0%} of a core")
+    print(
+        f"{count} players at once for {SECONDS_TOGETHER} s took {sum(busy.values()):.0%} of a core"
+    )
+    print(f"  the environments {busy['environment']:.0%}, and the web process {busy['web']:.0%}")
     everyone = [np.array(each.pictures) for each in players]
     together = [
         each[(each[:, 0] > began) & (each[:, 0] < began + SECONDS_TOGETHER)] for each in everyone

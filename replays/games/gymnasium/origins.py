@@ -1,12 +1,16 @@
 """From what the operator wrote to an adapter. No environment is made here."""
 
 import re
+from functools import cache
 from typing import Any
 
 import gymnasium
 
 from analysis import own_code
 from replays.games.gymnasium.adapter import Adapter, Env
+
+# Cached, so that a forked process need not search again.
+_load = cache(own_code.load)
 
 
 def is_id(origin: str) -> bool:
@@ -18,14 +22,14 @@ def is_id(origin: str) -> bool:
 def names_an_environment(origin: str) -> bool:
     if is_id(origin):
         return True
-    named = own_code.load(origin)
+    named = _load(origin)
     return isinstance(named, type) and issubclass(named, Adapter | gymnasium.Env)
 
 
 def adapter_at(origin: str) -> Adapter:
     if is_id(origin):
         return _ById(origin)
-    named = own_code.load(origin)
+    named = _load(origin)
     adapter = named() if issubclass(named, Adapter) else _ByClass(named)
     adapter.name = adapter.name or _as_name(named.__name__)
     return adapter
@@ -43,7 +47,7 @@ class _ById(Adapter):
     def make(self) -> Env:
         if self.source:
             # Any name would do: it is the import that registers the id.
-            own_code.load(f"{self.source}:__name__")
+            _load(f"{self.source}:__name__")
         return super().make()
 
 

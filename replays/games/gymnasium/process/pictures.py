@@ -1,6 +1,7 @@
 """An environment's frames: checked, and made small enough to send."""
 
 import io
+import math
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,8 +18,6 @@ MAX_SIDE = 4096
 LEAST_PIXELS_FOR_JPEG = 100_000
 # A patch on JPEG's own grid has the same pixels as the whole picture would.
 BLOCK = 8
-# Compared in strips, since an array of a whole frame's size costs each player a megabyte.
-STRIP = 8 * BLOCK
 
 
 def as_frame(rendered: Any) -> Frame:
@@ -46,15 +45,15 @@ class Screen:
         if self._shown.shape != frame.shape:
             self._shown = frame.copy()
             return Patch((width, height), (0, 0), encoded(frame))
-        rows, columns = np.zeros(height, bool), np.zeros(width * 3, bool)
-        for strip in (slice(top, top + STRIP) for top in range(0, height, STRIP)):
-            changed = (frame[strip] != self._shown[strip]).reshape(-1, width * 3)
-            rows[strip] = changed.any(axis=1)
-            if rows[strip].any():
-                columns |= changed.any(axis=0)
-        if not rows.any():
+        # Several bytes at a time, which is quicker and needs no array of a frame's size.
+        word = math.gcd(width * 3, 8)
+        new, old = (each.reshape(height, -1).view(f"u{word}") for each in (frame, self._shown))
+        changed = new != old
+        if not len(rows := np.flatnonzero(changed.any(axis=1))):
             return Patch((width, height), (0, 0), b"")
-        part = _on_the_grid(np.flatnonzero(rows)), _on_the_grid(np.flatnonzero(columns) // 3)
+        words = np.flatnonzero(changed[rows[0] : rows[-1] + 1].any(axis=0))
+        columns = words[0] * word // 3, ((words[-1] + 1) * word - 1) // 3
+        part = _on_the_grid(rows[0], rows[-1]), _on_the_grid(*columns)
         self._shown[part] = frame[part]
         return Patch((width, height), (part[1].start, part[0].start), encoded(frame, part))
 
@@ -68,5 +67,5 @@ def encoded(frame: Frame, part: tuple[slice, ...] = ()) -> bytes:
     return file.getvalue()
 
 
-def _on_the_grid(changed: NDArray[np.intp]) -> slice:
-    return slice(int(changed[0]) // BLOCK * BLOCK, (int(changed[-1]) // BLOCK + 1) * BLOCK)
+def _on_the_grid(first: int, last: int) -> slice:
+    return slice(int(first) // BLOCK * BLOCK, (int(last) // BLOCK + 1) * BLOCK)

@@ -31,6 +31,9 @@ VARIABLES = {
     "PYTHONWARNINGS": "ignore",
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
+    # Or glibc would ask the kernel anew for the memory of every frame, a third of a step's time.
+    "MALLOC_MMAP_THRESHOLD_": str(2**24),
+    "MALLOC_TRIM_THRESHOLD_": str(2**25),
     # An environment that walks through a set must do so in one order in every process.
     "PYTHONHASHSEED": "0",
 }

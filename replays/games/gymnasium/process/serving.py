@@ -1,5 +1,6 @@
 """Answering the site's calls for one run, within limits of time and memory."""
 
+import ctypes
 import random
 import resource
 import signal
@@ -25,6 +26,8 @@ from replays.games.gymnasium.process.stepper import Stepper
 
 MAX_CAUSE = 500
 BYTES_A_UNIT_OF_RSS = 1 if sys.platform == "darwin" else 1024
+
+_trim = getattr(ctypes.CDLL(None), "malloc_trim", None)
 
 
 @contextmanager
@@ -53,6 +56,11 @@ class Memory:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
             raise Leak(f"It leaks memory: it grew by more than {self._allowed} MB.")
 
+    def give_back(self) -> None:
+        """What encoding a whole picture took, which the patches after it will not need."""
+        if _trim:
+            _trim(0)
+
     def _peak(self) -> float:
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * BYTES_A_UNIT_OF_RSS / 2**20
 
@@ -79,6 +87,8 @@ def serve(origin: str, line: socket.socket) -> None:
                     answers = [getattr(stepper, name)(*arguments) for name, *arguments in asked]
                 memory.check()
                 line.sendall(packed(answers))
+                if any(name == "reset" for name, *_ in asked):
+                    memory.give_back()
         except BaseException as error:
             line.sendall(packed(Failure(_cause(error)[:MAX_CAUSE])))
     if stepper:
