@@ -1,13 +1,15 @@
 """Whether a pool can give the answer that it is about to be frozen for."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from analysis.verdict import LEAST_CLIPS, LEAST_JUDGES, LEAST_PLAYERS
+from replays.games.registry import games
 from replays.models import HUMAN
 from studies.counted import analysed_members
-from studies.models import Study
+from studies.models import Member, Study
 
 
 def shortfalls(study: Study) -> Iterator[str]:
@@ -20,6 +22,13 @@ def shortfalls(study: Study) -> Iterator[str]:
         yield (
             f"A verdict needs {LEAST_CLIPS} different clips of each source, and the pool has "
             f"{counts}. No number of judges can make up for that."
+        )
+
+    if repeated := _cut_to_several_lengths(members.exclude(source__in=[HUMAN, pool.control])):
+        yield (
+            f"{', '.join(repeated)} played the same run in several sets, whose clips were cut to "
+            "different lengths. The verdict would take those for separate evidence, and be too "
+            "sure. Drop all but one length of each on the Pool tab."
         )
 
     humans = members.filter(source=HUMAN)
@@ -48,3 +57,17 @@ def shortfalls(study: Study) -> Iterator[str]:
             "Nobody judges a set that they played in, so a judge who also played may get only "
             f"{left} of the {needed} trials. Collect more sets, or recruit other people to judge."
         )
+
+
+def _cut_to_several_lengths(members: QuerySet[Member]) -> list[str]:
+    """The sources with such a run. It takes a seed that several sets have."""
+    played = members.filter(clip_set__round__isnull=False, run__game__in=games())
+    setups = played.values("source", "run__level", "run__seed")
+    lengths = defaultdict(set)
+    for setup in setups.annotate(ends=Count("clip__end_tick", distinct=True)).filter(ends__gt=1):
+        del setup["ends"]
+        for member in played.filter(**setup).select_related("run__level", "clip"):
+            run = member.run
+            shows = repr((run.level_id, run.keys, games()[run.game].what_else_shows(run)))
+            lengths[member.source, shows].add(member.video.end_tick)
+    return sorted({source for (source, _), ends in lengths.items() if len(ends) > 1})

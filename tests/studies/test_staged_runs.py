@@ -8,12 +8,17 @@ from asgiref.sync import async_to_sync, sync_to_async
 from django.db import OperationalError
 from django.test import Client
 
+from replays.clips import order_clip
 from replays.games.gymnasium.live import playing
+from replays.games.gymnasium.record import Record
 from replays.games.registry import games
 from replays.models import Clip, Footage, Run
+from replays.overlays import Overlays
 from studies.checklist import checklist
 from studies.ethics.erasure import erase
+from studies.models import Member
 from studies.playing import staged
+from studies.pool.sufficiency import shortfalls
 from tests.support import corridor, toy_env
 from tests.support.environments import STUDY, TOY, on_stage
 from tests.support.sockets import connected
@@ -232,6 +237,22 @@ def test_playing_does_not_open_with_an_agent_that_cannot_play():
     assert "thrower cannot play. It raised ZeroDivisionError" in item.problems[0]
 
 
+def test_one_run_of_an_agent_must_not_count_as_several_clips():
+    study = make_study(("seconds: 3", "seconds: 3, seeds: [1]"), ("wanderer", "runner"), text=STUDY)
+
+    def warned():
+        work(leave=["render-clip"])
+        return any("runner played the same run" in each for each in shortfalls(study))
+
+    for control in LEFT, RIGHT:
+        play(player_in(study), RIGHT, finish=control)
+    assert not warned()
+    member = Member.objects.filter(source="runner").first()
+    member.clip = order_clip(member.run, 0, 45, Overlays(), study.group)
+    member.save()
+    assert warned()
+
+
 def test_an_end_sits_out_an_outage(monkeypatch):
     player, commit, outages = a_player(), staged._commits.submit, [OperationalError("locked")]
 
@@ -265,7 +286,9 @@ def test_a_run_that_does_not_repeat_keeps_its_frames_until_its_player_withdraws(
     work(leave=["render-clip"])
     assert Footage.objects.count() == 3 and not player.run.flags
     for clip in Clip.objects.all():
-        assert len({frame.tobytes() for frame in games()["unrepeatable"].frames(clip)}) > 2
+        *_, frame = games()["unrepeatable"].frames(clip)
+        x, _ = clip.run.log["places"][Record.of(clip.run).moves_on_show()[59]]
+        assert (frame[290, :, 0] > 200).nonzero()[0].mean() / 960 == pytest.approx(x, abs=0.09)
     own = player.run.footage.file.name
     erase(player.participant)
     work(leave=["render-clip"])

@@ -26,11 +26,8 @@ class Walk(gymnasium.Env):
 
     def reset(self, seed=None, options=None):
         super().reset(seed=seed)
-        self.x = self.start()
+        self.x, self.steps = int(self.np_random.integers(4)), 0
         return np.float32([self.x]), {}
-
-    def start(self):
-        return int(self.np_random.integers(4))
 
     def step(self, action):
         if action == RAISE:
@@ -42,7 +39,7 @@ class Walk(gymnasium.Env):
         hoard = []
         while action == LEAK and len(hoard) < 500:
             hoard.append(np.ones(2**17))
-        self.blind = action == BLIND
+        self.blind, self.steps = action == BLIND, self.steps + 1
         self.x = max(self.x + action - 1, 0) if action <= RIGHT else self.x
         done = self.x == SQUARES - 1
         return np.float32([self.x]), float(done), done, False, {}
@@ -75,7 +72,8 @@ class Walking(Adapter):
         return Walk("rgb_array")
 
     def position(self, env, observation):
-        return (observation[0] + 0.5) / SQUARES, 0.5
+        # It bobs, or an agent that happened to stay put would lose its set.
+        return (observation[0] + 0.5) / SQUARES, 0.4 + 0.2 * (env.steps % 2)
 
 
 class Faulty(Walking):
