@@ -18,7 +18,8 @@ from replays.models import Clip, Run
 from replays.paths import pack_tiles, unpack
 from replays.units import HEIGHT, WIDTH
 from studies.export.codebook import codebook
-from tests.support import corridor
+from studies.pool.sets import offer
+from tests.support import corridor, environments
 from tests.support.builds import built_study, played, record_agents
 from tests.support.paths import imported, write_walks
 from tests.support.studies import Visitor, make_study, work
@@ -53,7 +54,16 @@ def paths(folder):
     return imported(write_walks(folder), ("sets: 20", "sets: 2"), ("trials: 6", "trials: 2"))
 
 
+def environment(_):
+    run = Visitor(study := make_study(text=environments.STUDY), "play").consent().run
+    runs.fill_in(run, games()["walking"].play("runner", run, 1))
+    runs.check_run(run)
+    offer(run.round)
+    return study
+
+
 STUDIES = {
+    "walking": environment,
     "paths": paths,
     "scavenge": scavenge,
     "uploads": uploads,
@@ -64,7 +74,7 @@ STUDIES = {
 
 @pytest.fixture(autouse=True)
 def with_the_toy():
-    with corridor.added():
+    with corridor.added(f"{corridor.ORIGIN},{environments.TOY}:Walking"):
         yield
 
 
@@ -120,14 +130,15 @@ def is_played(game, run, client):
     assert all(
         part.keys() <= codebook()["measures"].columns.keys() for part in run.measures.values()
     )
-    assert game.accepts(run, Inputs(run.keys, run.hashes))
+    # A page cannot hand in keys for a game that the server steps.
+    assert game.accepts(run, Inputs(run.keys, run.hashes)) == (not game.stage)
     assert not game.accepts(run, Inputs(run.keys[0] * (MAX_TICKS + 1)))
     half = Inputs(run.keys[:30], run.hashes[:1])
-    assert game.accepts(run, half)
+    assert game.accepts(run, half) == (not game.stage)
     assert runs.matched_run(run, half, "human").flags[-1] == Run.Flag.UNVERIFIED
 
     page = json.loads(json.dumps(runs.for_browser(run)))
-    assert game.stand_in(runs.from_browser(page), 1) == game.stand_in(run, 1)
+    assert game.stage or game.stand_in(runs.from_browser(page), 1) == game.stand_in(run, 1)
     if not page["script"].startswith("/static/"):
         assert b"export async function play" in client.get(page["script"]).content
 
@@ -148,6 +159,7 @@ def is_written_down(game, run):
     assert json.loads(text)["keys"] == run.keys
     if game.takes_recordings:
         assert json.loads(game.setup_file(run))["seed"] == run.seed
+    if game.takes_recordings and not game.stage:
         assert game.read_recording(text, [run]) == (run, Inputs(run.keys, tuple(run.hashes)))
 
 
