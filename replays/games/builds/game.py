@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from django.db.models import QuerySet
 from django.templatetags.static import static
 from django.urls import reverse
 from numpy.typing import ArrayLike
@@ -51,6 +52,7 @@ class BuildSettings(NamesABuild):
 class WebBuild(Game[BuildSettings]):
     name, title = "build", "a web build"
     Settings = BuildSettings
+    films_itself = True
     scores = POINTS
     # Those that heatmaps show. A build may report any other.
     event_kinds = ("bump", "pickup")
@@ -77,13 +79,20 @@ class WebBuild(Game[BuildSettings]):
     def verifies(self, settings: BuildSettings) -> bool:
         return False
 
-    def in_methods(self, settings: BuildSettings) -> list[str]:
-        return [
-            "Where a person played, the build ran in their browser, which filmed its canvas and "
-            "reported positions and scores.",
-            "Agents that were matched with a person played in a researcher's browser, at that "
-            "person's mean frame rate and with the same frames dropped.",
-        ]
+    def of_runs_in_methods(self, runs: QuerySet[Run]) -> list[str]:
+        filmed = runs.filter(dropped_frames__isnull=False)
+        said = {
+            "The build ran in a player's browser, which filmed its canvas and reported any "
+            "positions and scores.": filmed.filter(source=HUMAN),
+            "An agent that was matched with a filmed run played in a researcher's browser, at that "
+            "run's mean frame rate (kept within 30 to 120 a second) and with the same pictures "
+            "dropped.": filmed.exclude(source=HUMAN),
+            "Made-up random walks stood in for the runs of scripted players without a browser, "
+            "and of any agents matched with them. The build played no part in those.": (
+                stand_ins.made_up(runs)
+            ),
+        }
+        return [sentence for sentence, those in said.items() if those.exists()]
 
     def script_url(self) -> str:
         return static("js/builds/adapter.js")

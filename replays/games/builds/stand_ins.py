@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from django.db.models import QuerySet
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
@@ -23,6 +24,10 @@ CAPTION = "Simulated: a random walk stands in for the game."
 
 def is_made_up(run: Run) -> bool:
     return run.keys[:1] in STEPS
+
+
+def made_up(runs: QuerySet[Run]) -> QuerySet[Run]:
+    return runs.filter(simulated=True, keys__regex=f"^[{''.join(STEPS)}]")
 
 
 def walk(run: Run, seed: str) -> Inputs:
