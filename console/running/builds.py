@@ -58,6 +58,7 @@ def _for_the_recorder(pending: Pending) -> dict[str, Any]:
         "set": pending.clip_set.pk,
         "name": str(pending.clip_set),
         "agent": pending.agent,
+        "agentSeed": pending.seed,
         "fps": pending.fps,
         "dropped": dropped_in(pending.human),
     }

@@ -12,11 +12,21 @@ form.addEventListener("submit", () => {
   history.replaceState(null, "", address);
 });
 
+function turnAway(notice) {
+  [form.hidden, notice.hidden] = [true, false];
+}
+
+const unfit = document.getElementById("unfit");
 const playsClips = document.createElement("video").canPlayType('video/mp4; codecs="avc1.64001f"');
 const isRecent = CSS.supports("selector(:has(a))") && CSS.supports("selector(&)");
 if (!isRecent || (form.dataset.phase === "judge" ? !playsClips : !globalThis.WebSocket)) {
-  form.hidden = true;
-  document.getElementById("unfit").hidden = false;
+  turnAway(unfit);
+}
+
+/** As in builds/lookalike.js. A page that is no secure context has no encoder. */
+async function canFilm() {
+  const format = { codec: "vp8", width: 960, height: 540, framerate: 30, bitrate: 3_000_000 };
+  return (await globalThis.VideoEncoder?.isConfigSupported(format))?.supported;
 }
 
 /** The median, which neither a new connection nor one hiccup moves. */
@@ -30,11 +40,12 @@ async function roundTrip() {
   return times.sort((a, b) => a - b)[3];
 }
 
+const agree = form.querySelector("button.primary");
 const lagging = document.getElementById("lagging");
+agree.disabled = true;
+if ("filmed" in form.dataset && !(await canFilm().catch(() => false))) turnAway(unfit);
 if (lagging && !form.hidden) {
-  const agree = form.querySelector("button.primary");
-  agree.disabled = true;
   const milliseconds = await roundTrip().catch(() => Number.POSITIVE_INFINITY);
-  form.hidden = milliseconds > Number(lagging.dataset.limit);
-  [lagging.hidden, agree.disabled] = [!form.hidden, form.hidden];
+  if (milliseconds > Number(lagging.dataset.limit)) turnAway(lagging);
 }
+agree.disabled = form.hidden;

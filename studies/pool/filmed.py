@@ -1,5 +1,6 @@
 """Agents that play in a researcher's browser, which films them on each set's level and seed."""
 
+import random
 from typing import IO, NamedTuple
 
 from django.db import transaction
@@ -9,7 +10,7 @@ from jobs.queue import enqueue
 from replays.builds import BuildError
 from replays.builds.films import TICK, Report, developed
 from replays.footage import keeping_footage
-from replays.games.interface import Inputs
+from replays.games.interface import MAX_SEED, Inputs
 from replays.models import Run
 from replays.runs import matched_run
 from replays.units import TICKS_PER_SECOND
@@ -29,6 +30,11 @@ class Pending(NamedTuple):
     def fps(self) -> float:
         """The agent gets the human's frame rate, so that both move as smoothly."""
         return min(max(round(self.human.fps or 0), TICKS_PER_SECOND), MOST_FPS)
+
+    @property
+    def seed(self) -> int:
+        """The agent's own chance. It differs between sets of one seed, and not between tries."""
+        return random.Random(f"{self.clip_set.pk}/{self.agent}").randrange(MAX_SEED)
 
 
 class _Overtaken(Exception):
@@ -54,7 +60,8 @@ def add_film(study: Study, pending: Pending, report: Report, pictures: IO[bytes]
     with developed(pictures) as film:
         if film.ticks > human.rules["seconds"] * TICKS_PER_SECOND:
             raise BuildError("Its film is longer than the round.")
-        inputs = Inputs(TICK * film.ticks, log=report.as_log(film.dropped))
+        log = report.as_log(film.dropped) | {"agent_seed": pending.seed}
+        inputs = Inputs(TICK * film.ticks, log=log)
         run = matched_run(human, inputs, agent, clip_set.simulated)
         run.fps = pending.fps
         film.mark(run)

@@ -25,6 +25,8 @@ STEADY_DISPLAY = """if (window !== top) {
     let now = 0;
     window.requestAnimationFrame = (callback) => next(() => callback((now += 1000 / 30)));
 }"""
+NO_ENCODER = "delete window.VideoEncoder;"
+GAMEPAD = "navigator.getGamepads = () => [null, {buttons: [], axes: [%d, 0, -1]}];"
 ORCHARD = (
     ("[meadow, grove]\n      rounds: 2\n      seconds: 20", "[meadow]\n      seconds: 1"),
     ("[ambler, greedy]\n  seconds: 12", "[greedy]\n  control: none\n  start: 0\n  seconds: 1"),
@@ -60,9 +62,9 @@ def open_phase(site, slug, kind):
 
 
 def test_the_example_goes_from_consent_to_export(site, orchard, new_page):
-    def arrives(kind):
-        page = new_page("about:blank")
-        page.add_init_script(STEADY_DISPLAY)
+    def arrives(kind, device):
+        page = new_page("about:blank", has_touch=True)
+        page.add_init_script(device + STEADY_DISPLAY)
         page.goto(f"{site.url}/s/orchard/{kind}/")
         press(consent(page), "Continue")
         return page
@@ -74,10 +76,11 @@ def test_the_example_goes_from_consent_to_export(site, orchard, new_page):
     expect(console.get_by_text("The build 'orchard' was stored")).to_be_visible()
     open_phase(site, "orchard", "play")
 
-    player = arrives("play")
+    player = arrives("play", GAMEPAD % 0)
     player.route("**/film/", lambda route: route.abort())
     press(player, "Start")
     player.keyboard.down("ArrowLeft")
+    player.touchscreen.tap(640, 400)
     expect(player.get_by_text("The round is over")).to_be_visible()
     expect(player.get_by_role("button", name="Continue")).to_be_enabled()
     expect(player.get_by_text("Saving…")).to_be_visible()
@@ -93,7 +96,8 @@ def test_the_example_goes_from_consent_to_export(site, orchard, new_page):
     wait_for(lambda: site.owes_nothing())
     open_phase(site, "orchard", "judge")
 
-    press(judge := arrives("judge"), "Start")
+    # Nobody films a judge's practice.
+    press(judge := arrives("judge", NO_ENCODER + GAMEPAD % 1), "Start")
     expect(judge.get_by_text("Your round is stored.")).to_be_visible()
     press(judge, "Continue")
     press(judge, "Play")
@@ -113,6 +117,7 @@ def test_the_example_goes_from_consent_to_export(site, orchard, new_page):
     assert (
         len({(row["seed"], row["flags"], round(float(row["fps"]))) for row in runs.values()}) == 1
     )
+    assert (runs["human"]["device"], practice["device"]) == ("keyboard", "gamepad")
     xs = [float(row["x"]) for row in tables["trajectories"] if row["run"] == runs["human"]["run"]]
     assert len(xs) == 10 and xs[-1] < xs[0] - 1
     for clip in (site.home / "files/clips").iterdir():
@@ -143,6 +148,16 @@ def causes(site, slug):
 def goes_on(page):
     expect(page.get_by_text("The game ran into an error")).to_be_visible()
     page.get_by_role("link", name="Continue").click()
+
+
+def test_a_browser_that_cannot_film_is_turned_away_before_consent(site, browser):
+    page = join(site, browser, "unfit", {"index.html": PAGE})
+    expect(page.get_by_role("button", name="Take part")).to_be_enabled()
+    for lack in "VideoEncoder.isConfigSupported = async () => ({supported: false})", NO_ENCODER:
+        page.add_init_script(f"if (window.VideoEncoder) {lack}")
+        page.reload()
+        expect(page.get_by_text("This browser cannot run the study")).to_be_visible()
+        expect(page.get_by_role("button", name="Take part")).to_be_hidden()
 
 
 def test_a_build_that_reaches_out_gets_nothing(site, browser):

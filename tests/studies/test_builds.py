@@ -18,6 +18,7 @@ from studies.errors import NotAllowed
 from studies.ethics.deletion import delete_study
 from studies.ethics.erasure import erase
 from studies.ethics.own_data import own_data_response
+from studies.findings.methods import clips, playing
 from studies.models import FilmPiece, Study
 from studies.playing import films
 from studies.pool.audit import audit_pool
@@ -182,3 +183,35 @@ def test_only_a_scripted_participant_may_send_a_made_up_run():
         ("human", True),
         ("walker", True),
     }
+
+
+def test_agents_have_chance_of_their_own_which_another_try_does_not_change(admin_client):
+    def seeds():
+        pending = admin_client.get(PAGE + "builds/").context["pending"]
+        return [(each["run"]["seed"], each["agentSeed"]) for each in pending]
+
+    study = built_study(("seconds: 2}", "seconds: 2, seed: 5}"))
+    played(study), played(study)
+    (game, first), (same_game, second) = offered = seeds()
+    assert game == same_game == 5 and first != second and seeds() == offered
+    record_agents(study)
+    assert {run.log["agent_seed"] for run in Run.objects.filter(source="walker")} == {first, second}
+
+
+def test_the_methods_say_that_the_build_ran_only_where_it_did():
+    def claims():
+        lend_videos()
+        said = " ".join([*playing.sentences(study), *clips.sentences(study, study.design.pool)])
+        words = "random walks", "filmed its canvas", "researcher's browser", "all cut from films"
+        return [each for each in words if each in said]
+
+    study = built_study()
+    Study.objects.update(demo=True)
+    study.refresh_from_db()
+    Visitor(study, "play").consent(automated="true").play()
+    work()
+    assert claims() == ["random walks"]
+    played(study)
+    assert claims() == ["random walks", "filmed its canvas"]
+    record_agents(study)
+    assert claims() == ["random walks", "filmed its canvas", "researcher's browser"]

@@ -30,7 +30,7 @@ export const AGENTS = {
 
   // Late to react, a little off in its aim, and given to looking about.
   ambler(world, seed) {
-    const next = chance(seed + 1);
+    const next = chance(seed);
     let goal = null;
     return holding(() => {
       if (!world.apples.includes(goal)) {
@@ -43,7 +43,7 @@ export const AGENTS = {
   },
 
   random(_, seed) {
-    const next = chance(seed + 2);
+    const next = chance(seed);
     const key = () => Math.floor(next() * 3) - 1;
     return holding(() => [[key(), key()], 20]);
   },

@@ -5,12 +5,12 @@ import { person } from "./controls.js";
 import { Scene } from "./scene.js";
 import { SIZE, STEP, World } from "./world.js";
 
-const { level, seed, agent } = Lookalike;
+const { level, seed, agent, agentSeed } = Lookalike;
 const canvas = document.querySelector("canvas");
 const world = new World(level, seed);
 const scene = new Scene(canvas, world);
 if (agent && !AGENTS[agent]) throw new Error(`Orchard has no agent named ${agent}`);
-const steer = agent ? AGENTS[agent](world, seed) : person(canvas);
+const steer = agent ? AGENTS[agent](world, agentSeed) : person(canvas);
 
 let [before, owed] = [null, 0];
 

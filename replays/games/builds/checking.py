@@ -86,8 +86,9 @@ def _run(build: Packed, found: Findings) -> None:
             found.repeatable = first == again
         if found.repeatable is False:
             found.lacks.append(
-                "An agent played the same seed twice, and not alike. Draw all chance from "
-                "Lookalike.seed, or agents will not meet what their players met."
+                "An agent played the same seed twice, and not alike. Draw the game's chance from "
+                "Lookalike.seed, or agents will not meet what their players met. An agent's own "
+                "chance comes from Lookalike.agentSeed."
             )
 
 

@@ -20,7 +20,9 @@ export async function play(container, game, { onStart, onTick, onFlag, signal, t
   // A preview has no tab, and stores nothing.
   const reel = tab ? new Reel(game.film, tab) : null;
   const attention = new AbortController();
-  const ending = await runBuild(stage, game.address, setupOf(game.run), {
+  // Nobody is ever shown a practice, so a judge's browser need not be able to film.
+  const setup = { ...setupOf(game.run), unfilmed: Boolean(tab) && !game.counts };
+  const ending = await runBuild(stage, game.address, setup, {
     signal,
     async onReady() {
       await pressStart(card);
@@ -33,8 +35,7 @@ export async function play(container, game, { onStart, onTick, onFlag, signal, t
       clock.value = clock.max - ticks;
       onTick({ key: ".", over, place });
     },
-    // Nobody is ever shown a practice.
-    onPicture: (parts) => game.counts && reel?.add(parts),
+    onPicture: (parts) => reel?.add(parts),
   }).finally(() => attention.abort());
   await reel?.close(ending.report);
 
@@ -48,7 +49,7 @@ export async function play(container, game, { onStart, onTick, onFlag, signal, t
   );
   card.hidden = false;
   // An encoder that fell behind makes a film as jerky as a slow display does.
-  const isJerky = ending.picturesASecond < (game.least_fps ?? 0);
+  const isJerky = !setup.unfilmed && ending.picturesASecond < (game.least_fps ?? 0);
   return { device: ending.device, fps: isJerky ? ending.picturesASecond : ending.fps, actions };
 }
 

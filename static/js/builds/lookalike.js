@@ -7,8 +7,8 @@
   const MAX_EVENTS = 5000;
   // A longer freeze is not caught up on: the player could neither see nor steer.
   const LONGEST_FRAME_MS = 500;
-  // Pictures that wait for the encoder. Past this a person's are dropped, and an agent waits.
-  const MOST_WAITING = 30;
+  // Pictures that wait, in 60 and 120 MB. Past either a person's are dropped, and an agent waits.
+  const [MOST_TO_CONVERT, MOST_TO_ENCODE] = [30, 150];
   // VP8's own. Untagged pictures count as BT.709, which a browser is free to convert.
   const BT601 = {
     matrix: "smpte170m",
@@ -27,7 +27,7 @@
 
   const report = { places: [], events: [], points: null, canvas: null };
   let [canvas, camera, place, begin] = [];
-  let [device, tick, frames, elapsed] = ["keyboard", -1, 0, 0];
+  let [tick, frames, elapsed] = [-1, 0, 0];
   let [finishing, over] = [false, false];
   const begun = new Promise((resolve) => {
     begin = resolve;
@@ -43,6 +43,7 @@
     level: setup.level,
     seed: Number(setup.seed),
     agent: setup.agent ?? null,
+    agentSeed: Number(setup.agentSeed ?? 1),
     seconds: Number(setup.seconds),
     started: false,
 
@@ -50,8 +51,9 @@
       if (!(element instanceof HTMLCanvasElement)) throw new TypeError("Lookalike: no canvas");
       if (!canvas) {
         canvas = element;
-        if (given) openCamera().then(() => tell("ready"), fail);
-        else start();
+        if (!given) start();
+        else if (setup.unfilmed) tell("ready");
+        else openCamera().then(() => tell("ready"), fail);
       }
       return begun;
     },
@@ -83,21 +85,25 @@
     begin();
   }
 
-  function fail(cause) {
-    if (!over) tell("failed", { cause: String(cause) });
+  function abort(cause) {
+    tell("failed", { cause: String(cause) });
     over = true;
   }
+
+  // Once the round is over, only a fault of the filming can spoil it.
+  const fail = (cause) => over || abort(cause);
 
   // The film
 
   async function openCamera() {
+    // As in static/js/consent.js.
     const format = { codec: "vp8", width: WIDTH, height: HEIGHT, framerate: TICKS_PER_SECOND };
     const config = { ...format, bitrate: 3_000_000 };
     if (!(await window.VideoEncoder?.isConfigSupported(config))?.supported) {
       throw new Error("this browser cannot film: it lacks WebCodecs, or the site lacks HTTPS");
     }
     const encoder = new VideoEncoder({
-      error: fail,
+      error: abort,
       output(chunk) {
         const bytes = new Uint8Array(chunk.byteLength);
         chunk.copyTo(bytes);
@@ -105,41 +111,111 @@
       },
     });
     encoder.configure(config);
-    const sheet = new OffscreenCanvas(WIDTH, HEIGHT).getContext("2d", { willReadFrequently: true });
-    camera = { encoder, sheet, planes: new Uint8Array(WIDTH * HEIGHT * 1.5) };
+    const source = new Blob([`(${converter})(${WIDTH}, ${HEIGHT})`], { type: "text/javascript" });
+    const worker = new Worker(URL.createObjectURL(source));
+    worker.onerror = ({ message }) => abort(message ?? "the filming could not start");
+    await new Promise((resolve) => {
+      worker.onmessage = resolve;
+    });
+    // A sandbox's worker is no secure context, and so cannot have the encoder too.
+    worker.onmessage = ({ data }) => encode(data).catch(abort);
+    camera = { encoder, worker, converting: 0, sent: null };
   }
 
-  function film() {
-    const { encoder, sheet, planes } = camera;
-    const scale = Math.min(WIDTH / canvas.width, HEIGHT / canvas.height);
-    const [width, height] = [canvas.width * scale, canvas.height * scale];
-    sheet.fillRect(0, 0, WIDTH, HEIGHT);
-    sheet.drawImage(canvas, (WIDTH - width) / 2, (HEIGHT - height) / 2, width, height);
-    toYuv(sheet.getImageData(0, 0, WIDTH, HEIGHT).data, planes);
+  /** The game's thread only takes a snapshot. Reading and converting it would cost frames. */
+  function film(tick, ending) {
+    camera.converting++;
+    camera.sent = Promise.all([createImageBitmap(canvas), camera.sent]).then(
+      ([snapshot]) => camera.worker.postMessage({ tick, ending, snapshot }, [snapshot]),
+      abort,
+    );
+  }
+
+  const isBehind = () =>
+    camera?.converting >= MOST_TO_CONVERT || camera?.encoder.encodeQueueSize >= MOST_TO_ENCODE;
+
+  async function encode({ tick, ending, planes }) {
     const duration = 1e6 / TICKS_PER_SECOND;
     const times = { timestamp: Math.round(tick * duration), duration: Math.round(duration) };
     const layout = { format: "I420", codedWidth: WIDTH, codedHeight: HEIGHT };
     const picture = new VideoFrame(planes, { ...layout, ...times, colorSpace: BT601 });
-    encoder.encode(picture);
+    camera.converting--;
+    camera.encoder.encode(picture);
     picture.close();
+    if (!ending) return;
+    await camera.encoder.flush();
+    tell("finished", { tick, ...ending });
   }
 
-  /** BT.601. Browsers and graphics cards each have their own way, whose tint would tell them apart. */
-  function toYuv(rgba, planes) {
-    let chroma = WIDTH * HEIGHT;
-    for (let at = 0, from = 0; at < WIDTH * HEIGHT; at++, from += 4) {
-      planes[at] = (66 * rgba[from] + 129 * rgba[from + 1] + 25 * rgba[from + 2] + 4224) >> 8;
-    }
-    for (let row = 0; row < HEIGHT; row += 2) {
-      for (let at = row * WIDTH * 4, end = at + WIDTH * 4; at < end; at += 8, chroma++) {
-        const below = at + WIDTH * 4;
-        const red = rgba[at] + rgba[at + 4] + rgba[below] + rgba[below + 4];
-        const green = rgba[at + 1] + rgba[at + 5] + rgba[below + 1] + rgba[below + 5];
-        const blue = rgba[at + 2] + rgba[at + 6] + rgba[below + 2] + rgba[below + 6];
-        planes[chroma] = (112 * blue - 38 * red - 74 * green + 131584) >> 10;
-        planes[chroma + (WIDTH * HEIGHT) / 4] = (112 * red - 94 * green - 18 * blue + 131584) >> 10;
+  /** The whole of the worker, so it can use nothing around it. */
+  function converter(WIDTH, HEIGHT) {
+    const sheet = new OffscreenCanvas(WIDTH, HEIGHT).getContext("2d", { willReadFrequently: true });
+    self.onmessage = ({ data: { snapshot, ...label } }) => {
+      const scale = Math.min(WIDTH / snapshot.width, HEIGHT / snapshot.height);
+      const [width, height] = [snapshot.width * scale, snapshot.height * scale];
+      sheet.fillRect(0, 0, WIDTH, HEIGHT);
+      sheet.drawImage(snapshot, (WIDTH - width) / 2, (HEIGHT - height) / 2, width, height);
+      snapshot.close();
+      const planes = toYuv(sheet.getImageData(0, 0, WIDTH, HEIGHT).data);
+      postMessage({ ...label, planes }, [planes.buffer]);
+    };
+    postMessage("ready");
+
+    /** BT.601. The tint of a browser's or a graphics card's own way would tell them apart. */
+    function toYuv(rgba) {
+      const planes = new Uint8Array(WIDTH * HEIGHT * 1.5);
+      let chroma = WIDTH * HEIGHT;
+      for (let at = 0, from = 0; at < WIDTH * HEIGHT; at++, from += 4) {
+        planes[at] = (66 * rgba[from] + 129 * rgba[from + 1] + 25 * rgba[from + 2] + 4224) >> 8;
       }
+      for (let row = 0; row < HEIGHT; row += 2) {
+        for (let at = row * WIDTH * 4, end = at + WIDTH * 4; at < end; at += 8, chroma++) {
+          const below = at + WIDTH * 4;
+          const red = rgba[at] + rgba[at + 4] + rgba[below] + rgba[below + 4];
+          const green = rgba[at + 1] + rgba[at + 5] + rgba[below + 1] + rgba[below + 5];
+          const blue = rgba[at + 2] + rgba[at + 6] + rgba[below + 2] + rgba[below + 6];
+          planes[chroma] = (112 * blue - 38 * red - 74 * green + 131584) >> 10;
+          planes[chroma + (WIDTH * HEIGHT) / 4] =
+            (112 * red - 94 * green - 18 * blue + 131584) >> 10;
+        }
+      }
+      return planes;
     }
+  }
+
+  // The device: that which was in use on the most ticks. A mouse counts as part of the keyboard.
+
+  const ticksUsed = { keyboard: 0, touch: 0, gamepad: 0 };
+  // A tap can be over before the next tick.
+  const [held, tapped] = [new Map(), new Set()];
+  const nameOf = (event) => event.code ?? event.pointerId;
+
+  function hold(event) {
+    const device = ["touch", "pen"].includes(event.pointerType) ? "touch" : "keyboard";
+    held.set(nameOf(event), device);
+    tapped.add(device);
+  }
+  for (const type of ["keydown", "pointerdown"]) addEventListener(type, hold, true);
+  for (const type of ["keyup", "pointerup", "pointercancel"]) {
+    addEventListener(type, (event) => held.delete(nameOf(event)), true);
+  }
+  addEventListener("blur", () => held.clear());
+
+  // Past the first stick, an axis may be a trigger that rests at -1.
+  const isInUse = (pad) =>
+    pad?.buttons.some(({ pressed }) => pressed) ||
+    pad?.axes.slice(0, 2).some((tilt) => Math.abs(tilt) > 0.5);
+
+  function noteDevices() {
+    if ([...(navigator.getGamepads?.() ?? [])].some(isInUse)) tapped.add("gamepad");
+    for (const device of new Set([...held.values(), ...tapped])) ticksUsed[device]++;
+    tapped.clear();
+  }
+
+  function mostUsedDevice() {
+    const likeliest = matchMedia("(pointer: coarse)").matches ? "touch" : "keyboard";
+    const more = (most, device) => (ticksUsed[device] > ticksUsed[most] ? device : most);
+    return Object.keys(ticksUsed).reduce(more, likeliest);
   }
 
   // The clock. The build's own frames go through it, so that each is filmed just after it is drawn.
@@ -174,21 +250,20 @@
     const due = Math.min(Math.floor((elapsed * TICKS_PER_SECOND) / 1000 + 0.25), lastTick);
     if (due === tick) return;
     tick = due;
+    noteDevices();
     while (place && report.places.length * TICKS_A_PLACE <= tick) report.places.push(place);
-    const isLast = finishing || tick === lastTick;
-    if (camera && (isLast || !(skipped.has(tick) || isBehind()))) film();
-    if (isLast) end().catch((error) => tell("failed", { cause: String(error) }));
-    else tell("tick", { tick, place });
+    if (finishing || tick === lastTick) return end();
+    if (camera && !skipped.has(tick) && !isBehind()) film(tick);
+    tell("tick", { tick, place });
   }
 
-  const isBehind = () => camera?.encoder.encodeQueueSize >= MOST_WAITING;
-
-  async function end() {
+  function end() {
     over = true;
-    await camera?.encoder.flush();
     report.canvas = [canvas.width, canvas.height];
     const fps = frames ? (frames * 1000) / elapsed : TICKS_PER_SECOND;
-    tell("finished", { tick, report, device, fps });
+    const ending = structuredClone({ report, device: mostUsedDevice(), fps });
+    if (camera) film(tick, ending);
+    else tell("finished", { tick, ...ending });
   }
 
   function followTheDisplay(now) {
@@ -253,7 +328,7 @@
   };
 
   addEventListener("message", ({ source, data }) => {
-    if (source === parent && data === "start" && camera && !Lookalike.started) start();
+    if (source === parent && data === "start" && canvas && !Lookalike.started) start();
   });
   addEventListener(
     "error",
@@ -270,8 +345,6 @@
   });
   addEventListener("securitypolicyviolation", ({ blockedURI }) => tell("blocked", { blockedURI }));
   addEventListener("webglcontextlost", () => fail("the graphics card lost the game"), true);
-  addEventListener("touchstart", () => (device = "touch"), true);
-  addEventListener("gamepadconnected", () => (device = "gamepad"));
   setInterval(() => tell("alive"), 1000);
   tell("alive");
 })();

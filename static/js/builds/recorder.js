@@ -7,9 +7,9 @@ const form = document.querySelector("#recorder form");
 const part = (name) => document.querySelector(`#recorder [data-part=${name}]`);
 const pending = JSON.parse(document.getElementById("pending").textContent);
 
-async function record({ address, run, agent, fps, dropped, set }) {
+async function record({ address, run, agent, agentSeed, fps, dropped, set }) {
   const parts = [];
-  const setup = { ...setupOf(run), agent, fps, dropped };
+  const setup = { ...setupOf(run), agent, agentSeed, fps, dropped };
   const { report } = await runBuild(part("stage"), address, setup, {
     onPicture: (picture) => parts.push(...picture),
   });

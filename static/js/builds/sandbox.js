@@ -10,10 +10,10 @@ const MAX_REPORT_LETTERS = 1_000_000;
 const DEVICES = ["keyboard", "touch", "gamepad"];
 
 /**
- * `setup` has `level`, `seed`, `seconds` and `load_seconds`, and for an agent `agent`, `fps` and
- * `dropped`. The hooks are optional. `onReady` may hold the start back with a promise, and each
- * picture comes as the parts of an IVF frame. Resolves to the run's ending, or rejects with why
- * the build failed.
+ * `setup` has `level`, `seed`, `seconds` and `load_seconds`, may have `unfilmed`, and for an agent
+ * has `agent`, `agentSeed`, `fps` and `dropped`. The hooks are optional. `onReady` may hold the
+ * start back with a promise, and each picture comes as the parts of an IVF frame. Resolves to the
+ * run's ending, or rejects with why the build failed.
  */
 export async function runBuild(stage, address, setup, hooks) {
   const frame = Object.assign(document.createElement("iframe"), {
@@ -128,7 +128,7 @@ class Run {
   }
 
   #finish({ tick, report, device, fps }) {
-    expect(tick === this.#lastPicture, "end of its film");
+    expect(this.setup.unfilmed || tick === this.#lastPicture, "end of its film");
     expect(
       report instanceof Object && JSON.stringify(report).length < MAX_REPORT_LETTERS,
       "report",
