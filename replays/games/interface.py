@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from django.db.models import QuerySet
 from django.urls import reverse
 from numpy.typing import ArrayLike
 from PIL import Image
@@ -89,6 +90,8 @@ class Game(Generic[S]):
     stage: Stage | None = None
     # Whether that module can also show a run again.
     replays_in_browser = False
+    # Whether that module films scored runs, which not every browser can.
+    films_itself = False
     # Whether `read_recording` can take runs that were made elsewhere.
     takes_recordings = False
     event_kinds: tuple[str, ...] = ()
@@ -121,6 +124,10 @@ class Game(Generic[S]):
 
     def in_methods(self, settings: S) -> list[str]:
         """Sentences on what a reader must know of how these runs were played and shown."""
+        return []
+
+    def of_runs_in_methods(self, runs: QuerySet[Run]) -> list[str]:
+        """Those that depend on what happened. `runs` are its players', and its analysed agents'."""
         return []
 
     def lag_limit(self, settings: S) -> int | None:

@@ -91,6 +91,11 @@ class PhaseDesign(Part):
         return min(filter(None, limits), default=None)
 
     @property
+    def is_filmed(self) -> bool:
+        """Whether a participant's browser must be able to film."""
+        return not self.missing_game and any(step.adapter.films_itself for step in self.scored)
+
+    @property
     def judging(self) -> list[Judging]:
         return [step for step in self.steps if isinstance(step, Judging)]
 

@@ -25,11 +25,12 @@ def sentences(study: Study, pool: Pool) -> Iterator[str]:
         else:
             players = count(len({row.player for row in humans}), "player")
             agents = listed(source for source in clips if source != HUMAN)
-            filmed = analysed_members(study).filter(run__footage__isnull=False).exists()
-            made = "cut from films of the runs and encoded" if filmed else "rendered"
+            filmed = analysed_members(study).filter(run__footage__isnull=False).count()
+            ways = {0: "all rendered", len(rows): "all cut from films of the runs and encoded"}
+            made = ways.get(filmed, "and the clips of each set were made")
             yield (
                 f"The analysed pool held {count(len(humans), 'run')} by {players}, each matched "
-                f"on its level and seed with a run of {agents}, all {made} alike."
+                f"on its level and seed with a run of {agents}, {made} alike."
             )
         if scripted := sum(row.clip_set__simulated for row in humans):
             yield f"A script stood in for the player in {scripted} of those runs."

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from django.db.models import Q, QuerySet
+
 from replays.models import Run
-from studies.counted import analysed_runs
+from studies.counted import analysed_members, analysed_runs
 from studies.design.playing import Playing
 from studies.findings.methods.steps import in_conditions, taken
 from studies.findings.methods.words import count, counts
@@ -21,10 +23,7 @@ def sentences(study: Study) -> Iterator[str]:
     if steps:
         left_out = runs_left_out(study)
         kept = rounds.count() - sum(number for _, number in left_out)
-        own = (
-            said for each in steps_played(study, played) for said in each.adapter.in_methods(each)
-        )
-        yield from dict.fromkeys(own)
+        yield from dict.fromkeys(_from_the_games(study, played))
         recorded = unverifiable(study, played)
         if not recorded.exists():
             yield f"The analysis has {count(kept, 'run')} that replay had verified."
@@ -33,6 +32,14 @@ def sentences(study: Study) -> Iterator[str]:
             yield f"The analysis has {count(kept, 'run')}. {_unverified(number, kept)}"
         if left_out:
             yield f"It leaves out {'; '.join(f'{number} {why}' for why, number in left_out)}."
+
+
+def _from_the_games(study: Study, played: QuerySet[Round]) -> Iterator[str]:
+    members = analysed_members(study).values("run")
+    runs = Run.objects.filter(Q(pk__in=played.values("run")) | Q(pk__in=members))
+    for step in steps_played(study, played):
+        yield from step.adapter.in_methods(step)
+        yield from step.adapter.of_runs_in_methods(runs.filter(game=step.adapter.name))
 
 
 def _unverified(number: int, of: int) -> str:
