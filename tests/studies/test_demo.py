@@ -4,10 +4,16 @@ import pytest
 from django.conf import settings
 from django.test import Client
 
-from lookalike.demo.sample import STUDY_FILE
+from lookalike.demo import sample
+from lookalike.demo.own_game import design_for
+from lookalike.demo.sample import STUDY_FILE, prepare_demo
 from lookalike.management.commands.demo import Command
-from studies.design.parsing import parse_design
+from replays.games import registry
+from replays.models import Run
+from studies.design.parsing import StudyError, parse_design
 from studies.languages.wording import texts_of, untranslated
+from tests.support import corridor
+from tests.support.environments import TOY
 from tests.support.studies import Visitor, make_study
 
 pytestmark = pytest.mark.django_db
@@ -50,3 +56,18 @@ def test_the_demo_of_an_earlier_release_is_kept_and_called_so(changes):
     study = make_study(*changes, text=STUDY_FILE.read_text(encoding="utf-8"))
     assert ("An earlier release" in Command().prepare("")) == bool(changes)
     assert study.versions.count() == 1
+
+
+@pytest.mark.usefixtures("own_storage")
+def test_a_demo_on_another_game_replaces_only_one_that_no_person_has_joined(monkeypatch):
+    monkeypatch.setattr(sample, "PLAYERS", 3)
+    monkeypatch.setattr(sample, "JUDGES", 1)
+    with corridor.added():
+        first = prepare_demo(design_for(registry.add("corridor")))
+        study = prepare_demo(walking := design_for(registry.add(f"{TOY}:Walking")))
+        assert (study.slug, study.design.game.name) == ("own-game", "walking") and study != first
+        assert study.sets.kept().count() == 3 and not Run.objects.filter(simulated=False)
+        Visitor(study, "play").consent()
+        assert prepare_demo(walking) == study
+        with pytest.raises(StudyError, match="People have taken part in the demo on walking"):
+            prepare_demo(design_for(registry.add("corridor")))

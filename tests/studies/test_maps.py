@@ -132,7 +132,7 @@ def test_bad_choices_and_missing_data_get_plain_statements(showing, admin_client
     showing.trial.judge.study.derived.all().delete()
     assert "gave no positions" in page(admin_client, "maps/").text
     assert "No judged clip has a trajectory" in page(admin_client, "suspicion/").text
-    assert not maps_section(showing.trial.judge.study).strip()
+    assert "nothing to map" in maps_section(showing.trial.judge.study)
 
 
 def test_a_demo_is_marked_as_simulated_and_never_called_human(showing, admin_client):

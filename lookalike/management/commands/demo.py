@@ -19,6 +19,7 @@ from lookalike.management.commands import serve
 from replays.builds import BuildError
 from replays.builds.packing import packed
 from replays.games import registry
+from replays.games.interface import Game
 from studies.design.parsing import StudyError
 from studies.management.base import migrate
 from studies.models import Study
@@ -32,6 +33,9 @@ Those clips show random walks, and not your game. After playing, record its agen
 
 class Command(serve.Command):
     help = "Runs the site with a sample study, and prints its links and a researcher login."
+    # What `--game` names: one of these, or neither.
+    game: Game[Any] | None = None
+    build: Path | None = None
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--port", type=serve.port_number, default=8000)
