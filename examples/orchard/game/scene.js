@@ -1,10 +1,11 @@
 // Draws the world with three.js. It never knows who plays.
 
+import { bake } from "./baking.js";
 import * as THREE from "./three.module.js";
 import { chance, SIZE } from "./world.js";
 
 const SKY = "#a9dcec";
-const paint = (color) => new THREE.MeshLambertMaterial({ color, flatShading: true });
+const paint = (color) => new THREE.MeshBasicMaterial({ color });
 const SHADE = new THREE.MeshBasicMaterial({ color: "#12351f", opacity: 0.22, transparent: true });
 
 function add(parent, geometry, look, x = 0, y = 0, z = 0) {
@@ -27,8 +28,6 @@ function group(parent, shadow, { x, z } = { x: 0, z: 0 }) {
 
 function island(scene, next) {
   add(scene, new THREE.BoxGeometry(SIZE, 0.5, SIZE), "#86c25a", 0, -0.25);
-  const rock = new THREE.CylinderGeometry(SIZE * 0.69, SIZE * 0.4, 5, 4).rotateY(Math.PI / 4);
-  add(scene, rock, "#9a6f4b", 0, -3);
   const anywhere = (margin) => (next() - 0.5) * (SIZE - margin);
   for (let patch = 0; patch < 14; patch++) {
     add(scene, disc(0.7 + next()), "#93cb62", anywhere(4), 0.01, anywhere(4));
@@ -58,14 +57,17 @@ function tree(scene, place, next) {
 
 function apple(scene) {
   const whole = group(scene, 0.28);
-  const fruit = add(whole, ball(0.3), "#e23d33");
+  const fruit = new THREE.Group();
+  add(fruit, ball(0.3), "#e23d33");
   add(fruit, new THREE.ConeGeometry(0.08, 0.26, 4), "#2f7a3a", 0.05, 0.36).rotateZ(-0.5);
+  whole.add(bake(fruit));
   return { whole, fruit };
 }
 
 function hedgehog(scene) {
   const whole = group(scene, 0.6);
-  const body = add(whole, ball(0.5), "#6d4a38");
+  const body = new THREE.Group();
+  add(body, ball(0.5), "#6d4a38");
   const [spine, dark] = [new THREE.ConeGeometry(0.13, 0.42, 4), paint("#4a3026")];
   for (let at = 0; at < 26; at++) {
     const way = new THREE.Vector3().setFromSphericalCoords(1, 0.3 * Math.sqrt(at), at * 2.4);
@@ -77,6 +79,7 @@ function hedgehog(scene) {
   add(body, snout, "#f5d9ae", 0, -0.05, 0.6);
   add(body, ball(0.08), dark, 0, -0.05, 0.92);
   for (const x of [-0.16, 0.16]) add(body, ball(0.06), dark, x, 0.16, 0.56);
+  whole.add(bake(body));
   return { whole, body };
 }
 
@@ -89,12 +92,10 @@ export class Scene {
     this.camera = new THREE.PerspectiveCamera(38, 16 / 9, 1, 80);
     this.scene = new THREE.Scene();
     this.scene.background = new THREE.Color(SKY);
-    const sun = new THREE.DirectionalLight("#fff3d6", 1.9);
-    sun.position.set(-4, 9, 6);
-    this.scene.add(sun, new THREE.HemisphereLight("#fff", "#7d9a6a", 1.5));
     const next = chance(1);
     island(this.scene, next);
     for (const place of world.trees) tree(this.scene, place, next);
+    bake(this.scene);
     this.apples = world.apples.map(() => apple(this.scene));
     this.player = hedgehog(this.scene);
   }
