@@ -86,6 +86,8 @@ def test_the_example_goes_from_consent_to_export(site, orchard, new_page):
     expect(player.get_by_text("Saving…")).to_be_visible()
     player.unroute("**/film/")
     expect(player.get_by_text("Your round is stored.")).to_be_visible()
+    player.set_viewport_size({"width": 240, "height": 700})
+    expect(player.get_by_role("button", name="Continue")).to_be_in_viewport(ratio=1, timeout=5000)
     press(player, "Continue")
     expect(player.get_by_text("Thank you for playing.")).to_be_visible()
 
