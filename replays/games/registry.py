@@ -29,9 +29,8 @@ BUILT_IN = (
 @cache
 def games() -> dict[str, Game[Any]]:
     installed = (each.value for each in entry_points(group="lookalike.games"))
-    listed = filter(None, map(str.strip, os.environ.get("LOOKALIKE_GAMES", "").split(",")))
     found: dict[str, Game[Any]] = {}
-    for origin in dict.fromkeys([*BUILT_IN, *installed, *listed]):
+    for origin in dict.fromkeys([*BUILT_IN, *installed, *_listed()]):
         game = _load(origin)
         if found.setdefault(game.name, game) is not game:
             raise GameError(f"{origin}: another game is named '{game.name}'.")
@@ -50,15 +49,21 @@ def names_a_build(origin: str) -> bool:
 
 
 def add(origin: str) -> Game[Any]:
-    """For this process and those that it starts, as if the operator had listed it."""
+    """For this process and those that it starts, as if the operator had listed it.
+
+    It takes the place of a listed one with the same name.
+    """
     if origin in games():
         return games()[origin]
     name = _load(origin).name
-    if name not in games():
-        listed = os.environ.get("LOOKALIKE_GAMES", "")
-        os.environ["LOOKALIKE_GAMES"] = f"{listed},{origin}"
-        games.cache_clear()
+    others = [each for each in _listed() if _load(each).name != name]
+    os.environ["LOOKALIKE_GAMES"] = ",".join([*others, origin])
+    games.cache_clear()
     return games()[name]
+
+
+def _listed() -> list[str]:
+    return list(filter(None, map(str.strip, os.environ.get("LOOKALIKE_GAMES", "").split(","))))
 
 
 def _load(origin: str) -> Game[Any]:

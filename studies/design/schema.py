@@ -177,7 +177,7 @@ def _check_fit(play: PlayPhase, pool: Pool | None) -> None:
     for step in play.scored:
         setup = min(step.setups, key=lambda each: each.seconds)
         for name in pool.agents:
-            if not game.can_play(name, setup):
+            if not all(game.can_play(name, each) for each in step.setups):
                 raise ValueError(f"pool.agents: {name} cannot play {setup.challenge}")
         if pool.start + pool.shortest > setup.seconds:
             raise ValueError(

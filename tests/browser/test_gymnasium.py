@@ -5,6 +5,7 @@ import re
 import zipfile
 
 import pytest
+from django.conf import settings
 from playwright.sync_api import expect
 
 from tests.support.environments import STUDY
@@ -115,3 +116,24 @@ def test_cartpole_in_real_time_after_a_check_of_the_connection(server, new_page)
     _, run, log = judge_and_export(server, new_page, "pole")
     assert set(log["actions"][-5:]) <= {1, None} and log["actions"].count(None) > 1
     assert 0 < float(run["lag_ms"]) < 2000
+
+
+CHORDS = """async (module) => {
+    const { Controls } = await import(module);
+    const keys = [["up"], ["right"], ["right", "up"], ["a"]];
+    window.chosen = [];
+    const offered = keys.map((keys) => ({ label: "", keys }));
+    new Controls(offered, false, (index) => chosen.push(index)).active = true;
+    const send = (type, ...all) => all.map(key => dispatchEvent(new KeyboardEvent(type, { key })));
+    for (const together of [["ArrowUp", "ArrowRight"], ["ArrowUp"], ["ArrowRight", "a"]]) {
+        send("keydown", ...together);
+        send("keyup", ...together);
+    }
+    send("keydown", "ArrowRight");
+}"""
+
+
+def test_in_turns_a_chord_is_one_move(server, new_page):
+    page = new_page(f"{server.url}/console/login/")
+    page.evaluate(CHORDS, f"{settings.STATIC_URL}js/gymnasium/controls.js")
+    wait_for(lambda: page.evaluate("chosen") == [2, 0, 1, 3, 1], 10)

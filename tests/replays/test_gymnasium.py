@@ -193,11 +193,13 @@ def test_agents_from_files(folder):
         with pytest.raises(GameError, match=f"{missing} cannot play.*No such file"):
             game.check_sound(missing)
     onnx.save(model, folder / "policy.onnx")
-    (folder / "actions.json").write_text(json.dumps({"5": [STAY] + [RIGHT] * 11}))
+    (folder / "actions.json").write_text(json.dumps({"5": [STAY] + [RIGHT] * 11, "7": [RIGHT]}))
     assert set(played("onnx", game, human).log["actions"][1:]) == {RIGHT}
     assert played("recorded", game, human).log["actions"][:3] == [None, STAY, RIGHT]
-    with pytest.raises(GameError, match="only recorded seeds"):
-        game.can_play("recorded", game.setups(game.Settings())[0])
+    with pytest.raises(GameError, match="Set the step's seeds to: 5, 7"):
+        game.can_play("recorded", game.setups(game.Settings(seeds=[6]))[0])
+    cut_short = played("recorded", *run_of("faulty", seeds=[7]))
+    assert (len(cut_short.keys), cut_short.flags) == (8 + 18, [])
     with pytest.raises(GameError, match="no episode with the seed 6"):
         played("recorded", *run_of("faulty", seeds=[6]))
 
@@ -212,11 +214,13 @@ def test_an_agent_that_cannot_play_is_named(agent, said):
 
 
 def test_a_recording_from_elsewhere_is_played_here():
-    game, human = run_of(episodes=1)
+    (game, human), (_, on_the_same_seed) = run_of(episodes=1), run_of(episodes=1)
     setup = json.loads(game.setup_file(human))
 
     def read(**changes):
-        return game.read_recording(json.dumps(setup | changes), [human])[1]
+        run, inputs = game.read_recording(json.dumps(setup | changes), [on_the_same_seed, human])
+        assert run is human
+        return inputs
 
     assert read(episodes=[[RIGHT] * 11]) == game.play("runner", human, 1)
     for changes, said in (
@@ -257,3 +261,17 @@ def test_checkgame():
     assert games()["unseeded-v0"].Settings().keep == "frames"
     assert "NameNotFound" in checked("Nothing-v0")["problems"][0]
     assert checked(corridor.ORIGIN)["repeatable"]
+
+
+def test_global_chance_repeats_and_chance_that_only_an_agent_meets_is_found():
+    assert [checked(f"{TOY}:{name}")["repeatable"] for name in ("Global", "Rare")] == [True, False]
+    game, human = run_of("global")
+    first, second = (played("gambler", game, human) for _ in range(2))
+    assert first.keys != second.keys and not first.flags and not second.flags
+
+
+def test_checkgame_tries_what_it_is_given_though_another_game_has_the_name(tmp_path):
+    (tmp_path / "own.py").write_text(
+        "from replays.games.gymnasium import Adapter\nclass Global(Adapter): env_id = 'Pendulum-v1'"
+    )
+    assert checked(f"{TOY}:Global")["usable"] and not checked(f"{tmp_path}/own.py:Global")["usable"]

@@ -83,7 +83,11 @@ def test_its_settings_are_edited_and_previewed(admin_client):
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ("game: corridor", "game: chess", "game: expected one of scavenge, build, corridor, not 'chess'"),
+        (
+            "game: corridor",
+            "game: chess",
+            "game: expected one of scavenge, build, corridor, not 'chess'",
+        ),
         ("game: corridor", "game: uploads", "not 'uploads'"),
         ("squares: 15", "difficulty: hard", r"line 8: play.steps\[1\].difficulty: no such field"),
         ("[walker]", "[greedy]", "agents: there is no agent 'greedy': expected one of walker"),

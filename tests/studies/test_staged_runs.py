@@ -138,6 +138,7 @@ def test_a_second_connection_ends_the_first():
     ],
 )
 def test_an_environment_that_breaks_down_fails_its_own_run(fault, cause, folder):
+    (folder / "armed").unlink(missing_ok=True)
     study = make_study(("walking", "faulty"), text=STUDY)
     player, other = player_in(study), player_in(study)
     (folder / "armed").touch()
@@ -231,7 +232,8 @@ def test_only_a_game_in_real_time_checks_the_connection_before_consent():
     assert Visitor(study, "play").soup.select_one("#lagging")["data-limit"] == "400"
 
 
-def test_playing_does_not_open_with_an_agent_that_cannot_play():
+def test_playing_does_not_open_with_an_agent_that_cannot_play(folder):
+    (folder / "armed").unlink(missing_ok=True)
     study = make_study(("walking", "faulty"), ("wanderer", "thrower"), text=STUDY, play=None)
     [item] = (each for each in checklist(study.phases.first()) if each.blocks and each.problems)
     assert "thrower cannot play. It raised ZeroDivisionError" in item.problems[0]

@@ -55,7 +55,22 @@ class Unseeded(Walk):
 
     def step(self, action):
         observation, *rest = super().step(action)
-        return observation + random.random(), *rest
+        return observation + self.chance(), *rest
+
+    def chance(self):
+        return np.random.default_rng().random()
+
+
+class WinsByChance(Unseeded):
+    """Further than a random walk goes."""
+
+    def chance(self):
+        return super().chance() if self.x == SQUARES - 1 and self.steps < SQUARES else 0
+
+
+class OfGlobalChance(Unseeded):
+    def chance(self):
+        return random.random() + np.random.random()
 
 
 # Tests import this file by its name too.
@@ -80,12 +95,16 @@ class Faulty(Walking):
     """Its first trial must go well, so the faults are keys only while a file says so."""
 
     seconds_for_a_step, megabytes_to_grow = 1.5, 50
-    agents = {
-        "thrower": lambda observation: 1 / 0,
-        "cheat": lambda observation: 99,
-        "onnx": Onnx(Path(os.environ.get("TOY_FOLDER", ""), "policy.onnx")),
-        "recorded": Recorded(Path(os.environ.get("TOY_FOLDER", ""), "actions.json")),
-    }
+
+    @property
+    def agents(self):
+        folder = Path(os.environ["TOY_FOLDER"])
+        return {
+            "thrower": lambda observation: 1 / 0,
+            "cheat": lambda observation: 99,
+            "onnx": Onnx(folder / "policy.onnx"),
+            "recorded": Recorded(folder / "actions.json"),
+        }
 
     @property
     def controls(self):
@@ -96,3 +115,15 @@ class Faulty(Walking):
 class Unrepeatable(Walking):
     def make(self):
         return Unseeded("rgb_array")
+
+
+class Rare(Walking):
+    def make(self):
+        return WinsByChance("rgb_array")
+
+
+class Global(Walking):
+    agents = {"gambler": lambda observation: random.choice([np.random.randint(3), RIGHT])}
+
+    def make(self):
+        return OfGlobalChance("rgb_array")

@@ -13,7 +13,7 @@ from replays.games.gymnasium.record import Record
 from replays.games.interface import Inputs
 from replays.units import TICKS_PER_SECOND
 
-# Takes the record so far, and gives an action.
+# Takes the record so far, and gives an action, or None if it has no more.
 Decide = Callable[[Record], Any]
 
 
@@ -55,7 +55,9 @@ def play(
                 wait = rng.choice(waits) if waits else 1 / record.rules.steps_per_second
             if not record.has_time_for(wait):
                 break
-            action = decide(record)
+            if (action := decide(record)) is None:
+                record.out_of_actions = True
+                break
             if record.rules.real_time and late:
                 action = hands.pass_on(action, record)
         moment, *image = env.ask(record.call_for(action), *[("image",)] * record.rules.filmed)

@@ -18,6 +18,7 @@ from replays.games.gymnasium import agents, film, methods, recordings, rendering
 from replays.games.gymnasium.live.stage import GymnasiumStage
 from replays.games.gymnasium.origins import adapter_at
 from replays.games.gymnasium.policies import Recorded
+from replays.games.gymnasium.process.messages import Facts
 from replays.games.gymnasium.process.remote import Nursery, Remote
 from replays.games.gymnasium.record import Record, Rules
 from replays.games.gymnasium.settings import GymnasiumSettings, settings_with
@@ -50,9 +51,13 @@ class Gymnasium(Game[GymnasiumSettings]):
     @cached_property
     def _tried(self) -> trying.Trial:
         try:
-            return trying.trial(self.nursery)
+            return trying.trial(self.adapter, self.nursery)
         except GameError as error:
             raise GameError(f"{self.title} cannot be played. {error}") from None
+
+    @cached_property
+    def _facts(self) -> Facts:
+        return trying.facts_of(self.nursery)
 
     def _defaults(self, stated: dict[str, Any]) -> dict[str, Any]:
         return trying.defaults(self.adapter, self._tried, stated.get("pace"))
@@ -120,8 +125,13 @@ class Gymnasium(Game[GymnasiumSettings]):
         return list(dict.fromkeys([*self.adapter.agents, *agents.BUILT_IN]))
 
     def can_play(self, agent: str, setup: Setup) -> bool:
-        if isinstance(self.adapter.agents.get(agent), Recorded) and setup.seed is None:
-            raise GameError(f"{agent} has only recorded seeds: list them in the play step's seeds")
+        if isinstance(recorded := self.adapter.agents.get(agent), Recorded):
+            self.check_sound(agent)
+            if str(setup.seed) not in recorded.episodes:
+                seeds = ", ".join(list(recorded.episodes)[:20])
+                raise GameError(
+                    f"{agent} has only recorded seeds. Set the step's seeds to: {seeds}"
+                )
         return True
 
     def check_sound(self, agent: str) -> None:
@@ -134,7 +144,7 @@ class Gymnasium(Game[GymnasiumSettings]):
     def play(self, agent: str, run: Run, seed: int) -> Inputs:
         # With the human's moves, or on a level with a fixed seed every set would get the same luck.
         rng, own = random.Random(f"{agent}/{seed}/{run.keys}"), self.adapter.agents.get(agent)
-        controls = self._tried.facts.controls
+        controls = self._facts.controls
         with self._remote_for(run) as env:
             if own:
                 decide: agents.Decide = lambda _: env.ask(("act", agent))[0]  # noqa: E731
@@ -179,7 +189,7 @@ class Gymnasium(Game[GymnasiumSettings]):
         return Image.fromarray(np.median(sized, axis=0).astype(np.uint8)).convert("RGBA")
 
     def place_of_click(self, level: StoredLevel, x: float, y: float) -> tuple[float, float]:
-        left, top, width, height = rendering.box_of(self._tried.facts.size)
+        left, top, width, height = rendering.box_of(self._facts.size)
         return (x * WIDTH - left) / width, (y * HEIGHT - top) / height
 
     # Files
@@ -213,7 +223,7 @@ def rules_of(settings: GymnasiumSettings) -> Rules:
 def _first_difference(env: Remote, record: Record) -> str:
     for number, (call, expected) in enumerate(zip(record.calls(), record.hashes, strict=True)):
         if env.ask(call)[0].hash != expected:
-            return f"Its replay differs at move {number}. If that is the game, use `keep: frames`."
+            return f"Its replay differs at move {number}. The game may need `keep: frames`."
     return ""
 
 

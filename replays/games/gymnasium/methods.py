@@ -16,6 +16,10 @@ def described(title: str, rules: Rules) -> str:
 
 
 def sentences(rules: Rules) -> Iterator[str]:
+    yield (
+        "Players saw the game's picture, and chose among the controls that they were offered. "
+        "Agents got its observations, and were not held to those controls."
+    )
     if rules.real_time:
         yield (
             "The server stepped the game. A run was left out if more than a tenth of its round "

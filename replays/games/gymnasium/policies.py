@@ -55,6 +55,4 @@ class Recorded:
     def __call__(self, seed: int, step: int) -> Any:
         if (actions := self.episodes.get(str(seed))) is None:
             raise GameError(f"{self.path.name} has no episode with the seed {seed}.")
-        if step >= len(actions):
-            raise GameError(f"In {self.path.name}, the seed {seed} ends before its episode does.")
-        return actions[step]
+        return actions[step] if step < len(actions) else None

@@ -22,6 +22,7 @@ LONGEST_WAIT_SECONDS = 5
 # A run's `keys` only sketch its log: a tick has no move, a reset, or a symbol for an action.
 NO_MOVE, RESET, SYMBOLS = ".", "/", string.digits + string.ascii_letters
 COLUMNS = ("ticks", "actions", "rewards", "captions", "places", "waits", "lags")
+STATE = ("clock", "done", "out_of_time", "out_of_actions")
 
 
 class Rules(NamedTuple):
@@ -57,7 +58,9 @@ class Record:
         self.waits: list[float | None] = []
         # In real time, the milliseconds from when the move was due until its picture was seen.
         self.lags: list[int | None] = []
-        self.clock, self.done, self.out_of_time = 0.0, True, False
+        self.clock, self.done = 0.0, True
+        # Whether a wait has used up the round, and whether an agent's recorded actions are used up.
+        self.out_of_time = self.out_of_actions = False
         self.caption, self.episodes = "", 0
 
     @classmethod
@@ -67,8 +70,8 @@ class Record:
             for name in COLUMNS:
                 setattr(record, name, list(log[name]))
             record.hashes, record.episodes = list(run.hashes), record.actions.count(None)
-            record.clock, record.done = log["clock"], log["done"]
-            record.out_of_time = log["out_of_time"]
+            for name in STATE:
+                setattr(record, name, log[name])
             record.caption = next((c for c in reversed(record.captions) if c is not None), "")
         return record
 
@@ -77,8 +80,7 @@ class Record:
 
     @property
     def over(self) -> bool:
-        enough = self.done and self.episodes == self.rules.episodes
-        return self.out_of_time or enough or _tick(self.next_time()) >= self._last_tick
+        return self.out_of_time or self._ended_early or _tick(self.next_time()) >= self._last_tick
 
     def next_time(self, wait: float | None = None) -> float:
         """When the next move shows, in seconds of the clip."""
@@ -127,11 +129,15 @@ class Record:
         return round(float(np.percentile(known, 90)), 1) if known else None
 
     @property
+    def never_moved(self) -> bool:
+        return len({tuple(place) for place in self.places if place}) == 1
+
+    @property
     def length(self) -> int:
         """In ticks. A whole run shows its last picture until its time is up, or for a moment."""
         if not self.over:
             return self.ticks[-1] + 1 if self.ticks else 0
-        if self.done and self.episodes == self.rules.episodes:
+        if self._ended_early:
             return min(self._last_tick, self.ticks[-1] + _tick(HOLD_SECONDS))
         return self._last_tick
 
@@ -143,9 +149,13 @@ class Record:
         keys = [NO_MOVE] * self.length
         for tick, action in zip(self.ticks, self.actions, strict=True):
             keys[tick] = _symbol(action)
-        state = {"clock": self.clock, "done": self.done, "out_of_time": self.out_of_time}
+        state = {name: getattr(self, name) for name in STATE}
         log = {"format": FORMAT} | state | {name: list(getattr(self, name)) for name in COLUMNS}
         return Inputs("".join(keys), list(self.hashes), log)
+
+    @property
+    def _ended_early(self) -> bool:
+        return self.out_of_actions or (self.done and self.episodes == self.rules.episodes)
 
     @property
     def _last_tick(self) -> int:

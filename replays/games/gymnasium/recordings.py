@@ -11,7 +11,9 @@ from replays.models import Run
 
 
 def setup_of(run: Run) -> dict[str, Any]:
-    return {"format": FORMAT, "game": run.game, "seed": run.seed, "rules": run.rules}
+    """With the human's run, since several sets may have one seed."""
+    fixed = {"game": run.game, "seed": run.seed, "rules": run.rules}
+    return {"format": FORMAT, "beside": str(run.pk)} | fixed
 
 
 def read(text: str, among: Sequence[Run]) -> tuple[Run, Decide]:
@@ -23,7 +25,7 @@ def read(text: str, among: Sequence[Run]) -> tuple[Run, Decide]:
     if not (isinstance(episodes, list) and all(isinstance(each, list) for each in episodes)):
         raise GameError("expected its setup and `episodes`, with a list of actions for each")
     if not (run := next((run for run in among if setup_of(run) == given), None)):
-        raise GameError("no set of this study has its game, seed and rules")
+        raise GameError("no set of this study has this setup")
 
     def decide(record: Record) -> Any:
         episode, step = record.episodes, record.actions[::-1].index(None)

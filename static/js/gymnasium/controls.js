@@ -7,6 +7,7 @@ const ARROWS = Object.keys(SIGNS).slice(0, 4);
 const NAMES = { " ": "space" };
 // As a button's key, a control that has none.
 const NO_KEY = "space";
+const CHORD_MS = 80;
 
 function keyOf({ key, code }) {
   // On some layouts, the digits need Shift.
@@ -22,6 +23,8 @@ export class Controls {
   #held = [];
   #chosen = -1;
   #active = false;
+  #proposed = null;
+  #timer = null;
   /** In turns, a key that is held repeats only as fast as the pictures come back. */
   awaitsPicture = false;
 
@@ -93,13 +96,33 @@ export class Controls {
     if (this.#realTime) {
       this.#hold(meant);
     } else if (meant?.keys.includes(keys[0])) {
-      this.awaitsPicture = true;
-      this.#choose(meant.index);
+      this.#propose(meant);
     }
     this.#light(meant);
   }
 
+  /** Keys that are pressed together come one by one, so part of a chord waits for the rest. */
+  #propose(control) {
+    const isWithin = (part, { keys }) => part.keys.every((key) => keys.includes(key));
+    if (this.#proposed && !isWithin(this.#proposed, control)) this.#take();
+    clearTimeout(this.#timer);
+    this.#proposed = control;
+    if (this.#controls.some((other) => other !== control && isWithin(control, other))) {
+      this.#timer = setTimeout(() => this.#take(), CHORD_MS);
+    } else {
+      this.#take();
+    }
+  }
+
+  #take() {
+    if (!this.#proposed) return;
+    this.awaitsPicture = true;
+    this.#choose(this.#proposed.index);
+    this.#proposed = null;
+  }
+
   #release(keys) {
+    this.#take();
     this.#held = this.#held.filter((key) => !keys.includes(key));
     if (this.#realTime && this.#active) this.#hold(this.#meant());
     this.#light(this.#meant());

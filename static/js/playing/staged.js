@@ -16,7 +16,7 @@ function whyUncounted(flags) {
     return gettext("This round does not count, because you did not move.");
   }
   return flags.join() === "lagging"
-    ? gettext("This round does not count, because the connection was too slow.")
+    ? gettext("This round does not count, because the game could not keep up.")
     : gettext("This round does not count, because it was interrupted.");
 }
 

@@ -42,7 +42,7 @@ class Hosting:
             if not record.over:
                 return await self._break_off(isinstance(why, Idle))
         is_late = (record.lag_ms or 0) > record.rules.max_lag_ms
-        never_moved = record.rules.real_time and not self._playing.has_pressed
+        never_moved = not self._playing.has_pressed or record.never_moved
         await self._end(*[Run.Flag.LAGGING] * is_late, *[Run.Flag.MOTIONLESS] * never_moved)
 
     async def _play_and_save(self, nursery: Nursery) -> None:

@@ -1,7 +1,6 @@
 """Answering the site's calls for one run, within limits of time and memory."""
 
 import ctypes
-import random
 import resource
 import signal
 import socket
@@ -11,11 +10,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import numpy as np
-
 from analysis.own_code import LoadError
 from replays.games import GameError
 from replays.games.gymnasium.origins import adapter_at
+from replays.games.gymnasium.process.chance import seed_globals
 from replays.games.gymnasium.process.messages import (
     SECONDS_TO_START,
     Failure,
@@ -67,9 +65,8 @@ class Memory:
 
 def serve(origin: str, line: socket.socket) -> None:
     """Each message is a time limit and a list of calls. The first fault is the last answer."""
-    # Or all runs would draw the same numbers, and an unseeded environment would seem to repeat.
-    random.seed()
-    np.random.seed()
+    # Or all runs would draw the same numbers, and a level drawn by `make` would seem fixed.
+    seed_globals(None)
     with suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("1000")
     stepper = None

@@ -13,6 +13,7 @@ from replays.games.gymnasium.adapter import Adapter
 from replays.games.gymnasium.policies import Recorded
 from replays.games.gymnasium.process import pictures
 from replays.games.gymnasium.process.actions import native, plain
+from replays.games.gymnasium.process.chance import OwnChance, seed_globals
 from replays.games.gymnasium.process.controls import controls_of
 from replays.games.gymnasium.process.messages import Facts, Moment, Patch
 
@@ -24,6 +25,7 @@ class Stepper:
     def __init__(self, adapter: Adapter) -> None:
         self.adapter, self.env = adapter, adapter.make()
         self._screen, self._frame = pictures.Screen(), NO_FRAME
+        self._agents_chance = OwnChance()
 
     def facts(self) -> Facts:
         """After a reset."""
@@ -40,6 +42,7 @@ class Stepper:
     def reset(self, seed: int) -> Moment:
         self._seed, self._steps = seed, 0
         self._policy: Callable[[Any], Any] | None = None
+        seed_globals(seed)
         observation, _ = self.env.reset(seed=seed)
         return self._after(observation, 0, False)
 
@@ -49,13 +52,15 @@ class Stepper:
         return self._after(observation, float(reward), bool(ended or cut))
 
     def act(self, name: str) -> Any:
-        """What one of the adapter's agents would do now."""
+        """What one of the adapter's agents would do now. None if its recording has ended."""
         agent = self.adapter.agents[name]
         if isinstance(agent, Recorded):
-            action = agent(self._seed, self._steps)
+            if (action := agent(self._seed, self._steps)) is None:
+                return None
         else:
-            self._policy = self._policy or (agent() if isinstance(agent, type) else agent)
-            action = self._policy(self._observation)
+            with self._agents_chance.in_use():
+                self._policy = self._policy or (agent() if isinstance(agent, type) else agent)
+                action = self._policy(self._observation)
         return plain(native(self.env.action_space, action))
 
     def frame(self) -> pictures.Frame:
