@@ -62,12 +62,13 @@ def shortfalls(study: Study) -> Iterator[str]:
 def _cut_to_several_lengths(members: QuerySet[Member]) -> list[str]:
     """The sources with such a run. It takes a seed that several sets have."""
     played = members.filter(clip_set__round__isnull=False, run__game__in=games())
-    setups = played.values("source", "run__level", "run__seed")
+    setups = played.values_list("source", "run__level", "run__seed")
+    setups = setups.annotate(ends=Count("clip__end_tick", distinct=True)).filter(ends__gt=1)
     lengths = defaultdict(set)
-    for setup in setups.annotate(ends=Count("clip__end_tick", distinct=True)).filter(ends__gt=1):
-        del setup["ends"]
-        for member in played.filter(**setup).select_related("run__level", "clip"):
+    for source, level, seed, *_ in setups:
+        alike = played.filter(source=source, run__level=level, run__seed=seed)
+        for member in alike.select_related("run__level", "clip"):
             run = member.run
             shows = repr((run.level_id, run.keys, games()[run.game].what_else_shows(run)))
-            lengths[member.source, shows].add(member.video.end_tick)
+            lengths[source, shows].add(member.video.end_tick)
     return sorted({source for (source, _), ends in lengths.items() if len(ends) > 1})
