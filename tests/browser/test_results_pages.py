@@ -58,7 +58,8 @@ def test_a_downloaded_map_says_what_it_shows(server, showing, new_page):
     for words in (
         "Presence on house-01: human minus greedy-v1",
         "From second 1 to second 2",
-        "more of greedy-v1 · % of the time · more of human",
+        "← more of greedy-v1",
+        "more of human →",
     ):
         assert words in picture
 

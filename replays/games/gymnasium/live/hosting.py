@@ -12,7 +12,8 @@ from replays.games.gymnasium.record import Record
 from replays.games.stage import Keep, NotKept, Progress
 from replays.models import Run
 
-SECONDS_BETWEEN_SAVES = 1
+# A run that cannot resume is saved under way only for the monitor.
+SECONDS_BETWEEN_SAVES, WITHOUT_RESUMING = 1, 3
 
 
 class Hosting:
@@ -48,8 +49,9 @@ class Hosting:
     async def _play_and_save(self, nursery: Nursery) -> None:
         """Side by side, so that no step waits for the database."""
         playing = asyncio.create_task(self._playing.play(nursery))
+        seconds = SECONDS_BETWEEN_SAVES if self._can_resume else WITHOUT_RESUMING
         try:
-            while not (await asyncio.wait([playing], timeout=SECONDS_BETWEEN_SAVES))[0]:
+            while not (await asyncio.wait([playing], timeout=seconds))[0]:
                 await self._save()
         finally:
             playing.cancel()
