@@ -43,6 +43,15 @@ export function openLine(path, { onNews, onPicture, signal }) {
 async function decoded(data) {
   const end = 2 + new DataView(data).getUint16(0);
   const about = JSON.parse(new TextDecoder().decode(data.slice(2, end)));
-  const image = end < data.byteLength ? await createImageBitmap(new Blob([data.slice(end)])) : null;
+  const image = end < data.byteLength ? await imageOf(new Uint8Array(data, end)) : null;
   return { ...about, image };
+}
+
+/** A blob passes through another process, so it is only for browsers without a decoder. */
+async function imageOf(data) {
+  if (!globalThis.ImageDecoder) return createImageBitmap(new Blob([data]));
+  const decoder = new ImageDecoder({ data, type: data[0] === 0xff ? "image/jpeg" : "image/png" });
+  const { image } = await decoder.decode();
+  decoder.close();
+  return image;
 }
