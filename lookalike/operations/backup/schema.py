@@ -73,6 +73,14 @@ def rebuild_at(migrations: Migrations) -> None:
 
 
 def migrate_forward() -> None:
+    def as_at_a_commit(event: str, *_: object) -> None:
+        """PostgreSQL cannot alter a table while checks of rows that were changed are pending."""
+        if event == "apply_success" and connection.vendor == "postgresql":
+            connection.check_constraints()
+
+    executor = MigrationExecutor(connection, as_at_a_commit)
+    executor.migrate(executor.loader.graph.leaf_nodes())
+    # For what follows the migrations, such as new permissions.
     migrate()
     _defer_constraints()
 
