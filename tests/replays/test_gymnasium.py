@@ -23,21 +23,14 @@ from replays.models import Clip
 from replays.paths import unpack
 from replays.runs import fill_in, matched_run, new_run
 from tests.support import corridor
-from tests.support.environments import TOY
+from tests.support.environments import TOY, toys_added
 from tests.support.toy_env import RIGHT, STAY
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("toy")
-
-
 @pytest.fixture(scope="module", autouse=True)
-def toys(folder):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TOY_FOLDER", str(folder))
-        with corridor.added(f"{TOY}:Walking,{TOY}:Faulty"):
-            yield
+def folder(tmp_path_factory):
+    with toys_added(tmp_path_factory, "Walking", "Faulty") as folder:
+        yield folder
 
 
 def run_of(game="walking", seed=5, **settings):

@@ -19,8 +19,8 @@ from studies.ethics.erasure import erase
 from studies.models import Member
 from studies.playing import staged
 from studies.pool.sufficiency import shortfalls
-from tests.support import corridor, toy_env
-from tests.support.environments import STUDY, TOY, on_stage
+from tests.support import toy_env
+from tests.support.environments import STUDY, on_stage, toys_added
 from tests.support.sockets import connected
 from tests.support.storage import stored
 from tests.support.studies import Visitor, make_study, work
@@ -31,17 +31,10 @@ pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("
 REAL_TIME = "seconds: 3, steps_per_second: 4", "seconds: 2, pace: real-time, max_lag_ms: 400"
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("toy")
-
-
 @pytest.fixture(scope="module", autouse=True)
-def toys(folder):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TOY_FOLDER", str(folder))
-        with corridor.added(f"{TOY}:Walking,{TOY}:Faulty,{TOY}:Unrepeatable"):
-            yield
+def folder(tmp_path_factory):
+    with toys_added(tmp_path_factory, "Walking", "Faulty", "Unrepeatable") as folder:
+        yield folder
 
 
 def player_in(study):

@@ -1,10 +1,13 @@
 """Studies on Gymnasium environments, and a page's part on their socket."""
 
 import json
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
+import pytest
+
 from replays.games.gymnasium.live.scripted import about
+from tests.support import corridor
 from tests.support.sockets import connected
 
 TOY = Path(__file__).with_name("toy_env.py")
@@ -23,6 +26,16 @@ judge:
     - {type: judge, trials: 1}
     - {type: debrief, text: Thank you.}
 """
+
+
+@contextmanager
+def toys_added(tmp_path_factory, *adapters):
+    """Gives the folder in which they look for files."""
+    folder = tmp_path_factory.mktemp("toy")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TOY_FOLDER", str(folder))
+        with corridor.added(",".join(f"{TOY}:{name}" for name in adapters)):
+            yield folder
 
 
 class Stage:

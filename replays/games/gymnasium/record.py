@@ -101,7 +101,7 @@ class Record:
         return not self.out_of_time
 
     def call_for(self, action: Any) -> Call:
-        return ("reset", self._seed_of(self.episodes)) if action is None else ("step", action)
+        return self._call(action, self.episodes)
 
     def add(self, action: Any, moment: Moment, wait: float | None = None) -> None:
         self.clock = self.next_time(wait)
@@ -120,7 +120,7 @@ class Record:
         """Those that play it again."""
         episodes = 0
         for action in self.actions:
-            yield ("reset", self._seed_of(episodes)) if action is None else ("step", action)
+            yield self._call(action, episodes)
             episodes += action is None
 
     @property
@@ -161,8 +161,11 @@ class Record:
     def _last_tick(self) -> int:
         return self.rules.seconds * TICKS_PER_SECOND
 
-    def _seed_of(self, episode: int) -> int:
-        return self.seed if self.rules.one_seed else (self.seed + episode) % (MAX_SEED + 1)
+    def _call(self, action: Any, episodes_before: int) -> Call:
+        if action is not None:
+            return "step", action
+        later = (self.seed + episodes_before) % (MAX_SEED + 1)
+        return "reset", self.seed if self.rules.one_seed else later
 
 
 def _tick(seconds: float) -> int:
