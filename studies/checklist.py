@@ -22,7 +22,7 @@ from studies.media.texts import mentions_of
 from studies.models import AgentVersion, Phase, Study
 from studies.models.builds import steps_with_builds
 from studies.naming import some_of
-from studies.pool.audit import audit_pool
+from studies.pool.audit import alike_in, audit_pool
 from studies.pool.filmed import pending_films
 from studies.pool.recorded import awaiting
 from studies.pool.sufficiency import shortfalls
@@ -87,7 +87,11 @@ def registration(phase: Phase) -> dict[str, Any]:
     text = json.dumps(frozen, sort_keys=True, indent=2, ensure_ascii=False) + "\n"
     sha256 = hashlib.sha256(text.encode()).hexdigest()
     waived = [f"{item.name}: {problem}" for item in checklist(phase) for problem in item.problems]
-    return {"text": text, "sha256": sha256, "version": study.version.number, "waived": waived}
+    record = {"text": text, "sha256": sha256, "version": study.version.number, "waived": waived}
+    if phase.kind == Phase.Kind.JUDGE:
+        warnings = [finding.text for finding in audit_pool(study)]
+        record["audit"] = {"warnings": warnings, "compared": alike_in(study)}
+    return record
 
 
 def _missing_translations(study: Study) -> Iterator[str]:

@@ -9,6 +9,7 @@ from replays.games.registry import games
 from replays.schema import Part, require_distinct
 from studies.design.base import Name
 from studies.design.judging import Judging, Rating
+from studies.design.pay import StatedPay
 from studies.design.playing import Playing
 from studies.design.recruiters import AnyRecruiter
 from studies.design.steps import Commentary, Debrief, Microphone, Questionnaire, Step
@@ -35,6 +36,7 @@ class PhaseDesign(Part):
     completion_code: str | None = Field(None, pattern=r"^[A-Za-z0-9_-]{1,40}$")
     # How long it takes, as participants are told.
     minutes: int | None = Field(None, ge=1, le=600)
+    pay: StatedPay = None
     recruiter: AnyRecruiter = Field({}, validate_default=True)
     # The slugs of earlier studies whose participants may not take part.
     not_after: list[Name] = Field([], max_length=50)
