@@ -19,6 +19,7 @@ from replays.games.interface import POINTS
 from replays.games.registry import DEFAULT, games
 from replays.schema import Part
 from studies.design.amendments import is_wording
+from studies.design.credit import LICENCES
 from studies.design.parsing import Location
 from studies.design.playing import Playing
 from studies.design.pool import NO_CONTROL, Pool, Shown
@@ -204,6 +205,7 @@ def _offers(design: Design, location: Location, part: Content) -> dict[str, list
     agents = design.installed_game.agents() if design.installed_game else []
     return conditions | {
         "agents": agents,
+        "licence": list(LICENCES),
         "control": [NO_CONTROL, *(part.get("uploaded") or [CONTROL] * (CONTROL in agents))],
         "sources": design.pool.sources if design.pool else [],
         "accept": part.get("options", []),

@@ -8,15 +8,15 @@ from urllib.parse import urlsplit
 
 from studies.design.schema import Design
 
-_OF_A_PHASE = {"quota", "minutes", "conditions", "exclude", "steps"}
+_OF_A_PHASE = {"quota", "minutes", "pay", "conditions", "exclude", "steps"}
 SHARED: dict[str, Any] = {
     **dict.fromkeys(("format", "slug", "title", "contact", "ethics", "demo", "consent"), True),
-    **dict.fromkeys(("pool", "languages", "translations"), True),
+    **dict.fromkeys(("authors", "licence", "pool", "languages", "translations"), True),
     "play": _OF_A_PHASE,
     "judge": _OF_A_PHASE | {"rating", "margin", "pair_margin", "try_the_game"},
 }
 # Researchers also type a code into the debrief, or beside their address, and translate that.
-PROSE = ("text", "title", "contact", "ethics", "translations")
+PROSE = ("text", "title", "contact", "ethics", "translations", "other")
 
 Mask = Callable[[str], str]
 

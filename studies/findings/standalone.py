@@ -13,7 +13,7 @@ def standalone(template: str, title: str, **context: Any) -> str:
     inline = {
         "styles": _static("css/base.css", "css/console.css", "css/report.css"),
         "plotly": _static("plotly/plotly.min.js"),
-        "script": _static("js/console/figures.js"),
+        "scripts": [_static(f"js/console/{name}.js") for name in ("figures", "tables")],
     }
     return render_to_string(template, context | inline | {"title": title})
 
