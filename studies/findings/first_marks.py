@@ -1,0 +1,121 @@
+"""When each viewing was first marked as a machine, or how long it went unmarked."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+import pandas as pd
+from django.db.models import Exists, Min, OuterRef, Q, QuerySet
+
+from replays.units import TICKS_PER_SECOND
+from studies.database.frames import frame
+from studies.design.judging import TRIAL_TYPES, Judging
+from studies.models import Annotation, Note, Showing, Study, Take
+
+# A video's last frame begins a little before its end.
+END_SECONDS = 0.1
+
+_SPOKEN = Exists(Take.objects.filter(trial=OuterRef("trial")))
+
+
+class Instrument(StrEnum):
+    """Holding a key costs less than typing, and several clips share a judge's attention."""
+
+    ANNOTATIONS = "annotations"
+    NOTES = "notes"
+    NOTES_AMONG_SEVERAL = "notes_among_several"
+
+
+def first_marks(study: Study, showings: QuerySet[Showing]) -> pd.DataFrame:
+    """One row for each of these showings in which the judge could have marked the clip."""
+    answered = showings.exclude(trial__answered_at=None).order_by("pk")
+    table = frame(
+        answered.annotate(spoken=_SPOKEN),
+        showing="pk",
+        trial="trial",
+        side="side",
+        judge="trial__judge",
+        version="trial__judge__version",
+        step="trial__step",
+        spoken="spoken",
+        set="member__clip_set",
+        clip="member__clip",
+        source="member__source",
+        player="member__player",
+        start="member__clip__start_tick",
+        end="member__clip__end_tick",
+    )
+    table["instrument"] = _instruments(study, table)
+    table = table[table["instrument"].notna()]
+    length = (table["end"] - table["start"]).astype(float) / TICKS_PER_SECOND
+
+    notes = Note.objects.filter(showing__in=answered, seems=Note.Seems.MACHINE)
+    stretches = Annotation.objects.filter(showing__in=answered, human_like=False)
+    noted, held = (
+        table["showing"].map(_earliest(each)).astype(float) for each in (notes, stretches)
+    )
+    # A note that was begun once the clip had ended is about all of it, and names no moment.
+    first = pd.concat([held, noted.where(noted < length - END_SECONDS)], axis=1).min(axis=1)
+    table = table.assign(
+        seconds=first.fillna(length),
+        detected=first.notna(),
+        clip_seconds=length,
+        noted_after_end=first.isna() & noted.notna(),
+    )
+    marked = answered.filter(
+        Q(pk__in=notes.values("showing")) | Q(pk__in=stretches.values("showing"))
+    )
+    logs = dict(marked.values_list("pk", "playback"))
+    replayed = [
+        bool(detected and was_replayed(logs[showing], seconds))
+        for showing, seconds, detected in table[["showing", "seconds", "detected"]].to_numpy()
+    ]
+    table["replayed"] = pd.Series(replayed, table.index, bool)
+    return table.drop(columns=["version", "step", "spoken", "start", "end"])
+
+
+def spoken_viewings(showings: QuerySet[Showing]) -> int:
+    """Those that are left out because the judge thought aloud."""
+    marking = [name for name, kind in TRIAL_TYPES.items() if kind.marks]
+    noted = showings.exclude(trial__answered_at=None).exclude(trial__kind__in=marking)
+    return noted.filter(_SPOKEN).count()
+
+
+def was_replayed(events: Iterable[tuple[str, float, float]], moment: float) -> bool:
+    """Whether the judge went back to a moment that they had passed, by the log of the playback."""
+    furthest = position = since = 0.0
+    playing = False
+    for event, clip_seconds, page_seconds in events:
+        # A seek is logged with where it went, so where it came from has to be worked out.
+        came_from = position + (page_seconds - since) * playing
+        furthest = max(furthest, came_from if event == "seek" else clip_seconds)
+        if event == "seek" and clip_seconds <= moment < furthest:
+            return True
+        position, since = clip_seconds, page_seconds
+        playing = event == "play" or (playing and event in ("seek", "stall"))
+    return False
+
+
+def _instruments(study: Study, table: pd.DataFrame) -> list[str | None]:
+    """By the version of the design that each judge saw."""
+    steps = {
+        (version.pk, step.name): step
+        for version in study.versions.order_by("pk")
+        if version.design.judge
+        for step in version.design.judge.steps
+        if isinstance(step, Judging)
+    }
+    rows = table[["version", "step", "spoken"]].to_numpy()
+    return [_instrument(steps.get((version, name)), spoken) for version, name, spoken in rows]
+
+
+def _instrument(step: Judging | None, spoken: bool) -> str | None:
+    if step and step.marks:
+        return Instrument.ANNOTATIONS.value
+    # What is said aloud carries no mark, so it would be untrue that this judge noticed nothing.
+    if not step or step.think_aloud == "none" or spoken:
+        return None
+    return (Instrument.NOTES if step.clips == 1 else Instrument.NOTES_AMONG_SEVERAL).value
+
+
+def _earliest(marks: QuerySet[Note] | QuerySet[Annotation]) -> dict[object, float]:
+    return dict(marks.order_by("showing").values_list("showing").annotate(Min("start")))
