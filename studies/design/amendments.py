@@ -37,6 +37,8 @@ def frozen_changes(old: Design, new: Design, opened: set[str]) -> list[str]:
 
 def _is_of_a_play_step(design: Design, path: tuple[str, ...]) -> bool:
     """A game may call a setting `minutes` or `title`, which elsewhere are wording."""
+    if path[:2] == ("pool", "play"):
+        return True
     in_a_step = len(path) > 3 and path[1] == "steps"
     return in_a_step and design.phases[path[0]].steps[int(path[2]) - 1].type == "play"
 
@@ -46,7 +48,8 @@ def is_wording(path: tuple[str, ...]) -> bool:
         return True
     # The text of the consent or of a step, but not of a question.
     of_a_step = path[1:4:2] == ("steps", "text")
-    return of_a_step or path[:2] in {("consent", "text"), ("consent", "retention_days")}
+    of_consent = {("consent", name) for name in ("text", "retention_days", "ask_to_reuse")}
+    return of_a_step or path[:2] in of_consent
 
 
 def _differences(old: Any, new: Any, path: tuple[str, ...]) -> Iterator[tuple[str, ...]]:

@@ -1,6 +1,7 @@
 """A whole study."""
 
 import math
+from operator import not_
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
@@ -25,6 +26,8 @@ class Consent(Part):
     minimum_age: int = Field(16, ge=1, le=99)
     # Whether to ask, as an optional tick, if the data may be shared openly.
     ask_to_share: bool = False
+    # Whether to ask players, as an optional tick, if later studies may show their runs.
+    ask_to_reuse: bool = Field(False, exclude_if=not_)
     # After this long, recruiter ids and audio are removed.
     retention_days: int | None = Field(None, ge=1, le=36_500)
 
@@ -67,23 +70,25 @@ class Design(Part):
         if "play" not in info.data:
             # It has an error of its own, so nothing says which game these agents are of.
             return pool | {"control": NO_CONTROL}
-        return completed(pool, _game_of(info.data.get("play")))
+        play = info.data["play"]
+        return completed(pool, _game_of(play.scored) if play else _game_named_in(pool))
 
     @field_validator("judge")
     @classmethod
     def _completed(cls, judge: JudgePhase | None, info: ValidationInfo) -> JudgePhase | None:
         """A new design spells out its defaults, so that what is stored is what judges get."""
         play, pool = info.data.get("play"), info.data.get("pool")
-        if not (judge and pool and is_new(info) and "play" in info.data):
+        if not (judge and pool and is_new(info) and "play" in info.data) or pool.awaits_its_game:
             return judge
+        played = play.scored if play else pool.played
         steps = [
-            _pinned(step, pool, _game_of(play)) if isinstance(step, Judging) else step
+            _pinned(step, pool, _game_of(played)) if isinstance(step, Judging) else step
             for step in judge.steps
         ]
         has_own_try_out = any(isinstance(step, Tutorial | Playing) for step in steps)
-        if play and judge.try_the_game and not has_own_try_out:
+        if played and judge.try_the_game and not has_own_try_out:
             first = next(at for at, step in enumerate(steps) if isinstance(step, Judging))
-            steps[first:first] = _trying_out(play.scored[0])
+            steps[first:first] = _trying_out(played[0])
         return JudgePhase.model_validate(dict(judge) | {"steps": steps})
 
     @model_validator(mode="after")
@@ -94,10 +99,23 @@ class Design(Part):
         if pool and pool.uploaded:
             if self.play or not self.judge:
                 raise ValueError("pool.uploaded: expected a judging phase, and no playing phase")
+        elif pool and (pool.reuse or pool.plays_alone):
+            field = "pool.reuse" if pool.reuse else "pool.humans"
+            if self.play or not self.judge:
+                raise ValueError(f"{field}: expected a judging phase, and no playing phase")
+            if self.slug in pool.reuse:
+                raise ValueError("pool.reuse: expected other studies than this one")
+            if is_new(info) and pool.played:
+                _check_without_players(pool, field)
         elif not self.play:
-            raise ValueError("expected a field named 'play', or uploaded videos in the pool")
+            raise ValueError(
+                "expected a field named 'play', or a pool of uploaded videos, of reused runs or "
+                "without humans"
+            )
         elif is_new(info):
-            _check_fit(self.play, pool)
+            _check_steps(self.play)
+            if pool:
+                _check_fit(self.play.scored, pool)
         if pool and self._most_sets(pool) < self.sets_per_judge:
             raise ValueError(
                 f"pool: each of a judge's {self.sets_per_judge} trials needs a set of its own, but "
@@ -112,19 +130,26 @@ class Design(Part):
         return min(pool.sets or math.inf, self.play.quota * min(rounds, pool.sets_per_player))
 
     @property
+    def played(self) -> list[Playing]:
+        """The steps that the scored runs are of, whether or not anyone plays them in this study."""
+        if self.play:
+            return self.play.scored
+        return self.pool.played if self.pool else []
+
+    @property
     def game(self) -> Game[Any]:
         """That of the clips."""
-        return _game_of(self.play) if self.play else game_named(self._uploaded_game)
+        return game_named(self._game_name)
 
     @property
     def installed_game(self) -> Game[Any] | None:
         """For the pages that must open even if the game is gone."""
-        return games().get(
-            (self.play.scored[0].game or DEFAULT) if self.play else self._uploaded_game
-        )
+        return games().get(self._game_name)
 
     @property
-    def _uploaded_game(self) -> str:
+    def _game_name(self) -> str:
+        if self.played:
+            return self.played[0].game or DEFAULT
         return PATHS if self.pool and self.pool.is_of_paths else UPLOADS
 
     @property
@@ -137,15 +162,27 @@ class Design(Part):
         return self.judge.sets_per_judge if self.judge else 0
 
 
-def _game_of(play: PlayPhase | None) -> Game[Any]:
-    return play.scored[0].adapter if play else game_named(DEFAULT)
+def _game_of(played: list[Playing]) -> Game[Any]:
+    return played[0].adapter if played else game_named(DEFAULT)
+
+
+def _game_named_in(pool: dict[str, Any]) -> Game[Any]:
+    match pool:
+        case {"play": [{"game": str(name)}, *_]}:
+            if name not in games():
+                raise ValueError(f"play: there is no game '{name}'. See LOOKALIKE_GAMES")
+            return game_named(name)
+    return game_named(DEFAULT)
 
 
 def _pinned(step: Judging, pool: Pool, game: Game[Any]) -> Judging:
     sources = [pool.source_named(name, game) for name in step.sources]
-    if None in sources or (sources and (HUMAN not in sources or len(set(sources)) < 2)):
-        agent_names = ", ".join(pool.sources[1:])
-        raise ValueError(f"steps: '{step.name}' needs as sources human and some of {agent_names}")
+    lacks_humans = pool.has_humans and HUMAN not in sources
+    if None in sources or (sources and (lacks_humans or len(set(sources)) < 2)):
+        wanted = "human and some" if pool.has_humans else "two or more"
+        raise ValueError(
+            f"steps: '{step.name}' needs as sources {wanted} of {', '.join(pool.all_agents)}"
+        )
     return step.model_copy(update={"sources": sources})
 
 
@@ -158,23 +195,37 @@ def _trying_out(played: Playing) -> list[Step]:
     return steps
 
 
-def _check_fit(play: PlayPhase, pool: Pool | None) -> None:
-    game = _game_of(play)
+def _check_steps(play: PlayPhase) -> None:
+    game = _game_of(play.scored)
     if any(step.adapter is not game for step in play.scored):
         raise ValueError("play.steps: expected one game in all the steps that are not practice")
     if not game.replays_in_browser and any(isinstance(step, Commentary) for step in play.steps):
         raise ValueError(f"play.steps: {game.name} cannot show a run again for a commentary")
     if any(isinstance(step, Tutorial) and not game.tutorial(step.goal) for step in play.steps):
         raise ValueError(f"play.steps: {game.name} has no tutorial. Use an instructions step")
-    if not pool:
-        return
+
+
+def _check_without_players(pool: Pool, field: str) -> None:
+    game = _game_of(pool.played)
+    if any(step.adapter is not game for step in pool.played):
+        raise ValueError(f"{field}: expected one game in all that is played")
+    if game.films_itself:
+        raise ValueError(
+            f"{field}: the agents of a web build are filmed beside this study's own players, "
+            "so it needs a playing phase"
+        )
+    _check_fit(pool.played, pool)
+
+
+def _check_fit(played: list[Playing], pool: Pool) -> None:
+    game = _game_of(played)
     if pool.recorded and not game.takes_recordings:
         raise ValueError(f"pool.recorded: {game.name} takes no recordings")
     if pool.match_score and not game.scores:
         raise ValueError(f"pool.match_score: {game.name} gives no score to match by")
     if game.scores == SHARES and (pool.match_score or 0) > 1:
         raise ValueError("pool.match_score: expected a share, which is 1 or less")
-    for step in play.scored:
+    for step in played:
         setup = min(step.setups, key=lambda each: each.seconds)
         for name in pool.agents:
             if not all(game.can_play(name, each) for each in step.setups):

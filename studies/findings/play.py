@@ -5,16 +5,16 @@ from typing import Any
 from uuid import UUID
 
 import pandas as pd
-from django.db.models import Case, QuerySet, TextField, When
+from django.db.models import Case, OuterRef, QuerySet, Subquery, TextField, When
 from django.db.models.functions import MD5, Cast
 
 from analysis.errors import NotEstimable
 from analysis.play import player_groups, present_challenge, present_skill, skill_label
 from replays.models import HUMAN, Run
-from studies.counted import analysed_members, analysed_runs, counted_participants
+from studies.counted import analysed_members, analysed_runs, counted_participants, counted_sets
 from studies.database.frames import frame
 from studies.findings.cached_results import Request, computes
-from studies.models import ClipSet, Round, Study
+from studies.models import Round, Study
 from studies.naming import colours_of, source_label
 
 PLAY = "play"
@@ -59,7 +59,7 @@ def play(request: Request) -> dict[str, Any]:
     # An agent that an amendment took out of the pool has no colour of its own any more.
     colours |= {source: "#555555" for source in distinct["source"] if source not in colours}
     names = {source: source_label(source, scripted, len(players)) for source in colours}
-    dropped = ClipSet.objects.filter(round__in=_analysed_rounds(study)).exclude(dropped_because="")
+    dropped = study.sets.filter(round__in=_analysed_rounds(study)).exclude(dropped_because="")
     return found | {
         "players": players["unit"].nunique(),
         "repeats": len(agents) - len(distinct),
@@ -105,12 +105,13 @@ def _analysed_rounds(study: Study) -> QuerySet[Round]:
 
 
 def _players_runs(study: Study) -> pd.DataFrame:
+    its_set = counted_sets(study).filter(round=OuterRef("pk"))[:1]
     return _scored(
-        _analysed_rounds(study),
+        _analysed_rounds(study).annotate(set=Subquery(its_set.values("pk"))),
         run="run",
         unit="participant",
         simulated="run__simulated",
-        set="clip_set",
+        set="set",
         game="run__game",
         challenge="challenge",
         level="run__level__name",

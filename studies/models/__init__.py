@@ -18,7 +18,7 @@ from studies.models.participants import (
     Round,
     Withdrawal,
 )
-from studies.models.pool import ClipSet, Member
+from studies.models.pool import ClipSet, Member, Reuse
 from studies.models.recruiting import Closure, Recruit, Ticket
 from studies.models.speech import Piece, Take, Utterance
 from studies.models.studies import Phase, Study, Version

@@ -62,6 +62,10 @@ class Participant(models.Model):
     pilot = models.BooleanField(default=False)
     allows_audio = models.BooleanField(default=False)
     allows_sharing = models.BooleanField(default=False)
+    # Whether later studies of the same researchers may show their runs. Null if never asked.
+    allows_reuse = models.BooleanField(null=True)
+    # For a judge: the players of reused studies whose cookies their browser had.
+    played_as = models.ManyToManyField("self", symmetrical=False, related_name="+")
     condition = models.CharField(max_length=50, blank=True)
 
     # An index into their steps.

@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from replays.clips import given_up_on
+from replays.fields import JSONText
 from replays.models import Clip, Run
 from studies.models.participants import Round
 from studies.models.studies import Study
@@ -39,12 +40,15 @@ def _shows(clips: models.QuerySet[Clip]) -> Exists:
 class ClipSet(models.Model):
     """One human run, and one run of each agent on the same level and seed.
 
-    Uploaded videos have no round, and their sets may lack some sources.
+    A reused run's round is of an earlier study. A set without humans has a setup instead.
+    Uploaded videos have neither, and their sets may lack some sources.
     """
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     study = models.ForeignKey(Study, models.CASCADE, related_name="sets")
-    round = models.OneToOneField(Round, models.CASCADE, related_name="clip_set", null=True)
+    round = models.ForeignKey(Round, models.CASCADE, related_name="clip_sets", null=True)
+    # What its agents play where no human did: see `replays.runs.as_setup`.
+    setup = JSONText(null=True)
     challenge = models.CharField(max_length=50, blank=True)
     simulated = models.BooleanField(default=False)
     pilot = models.BooleanField(default=False)
@@ -58,8 +62,33 @@ class ClipSet(models.Model):
 
     objects = ClipSets.as_manager()
 
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study", "round", "pilot"], name="one_set_a_round")
+        ]
+
     def __str__(self) -> str:
         return self.id.hex[:8]
+
+
+class Reuse(models.Model):
+    """A pool's right to the runs of an earlier study, whose slug may one day be another's."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="reuses")
+    # Null once it has been deleted.
+    earlier = models.ForeignKey(Study, models.SET_NULL, related_name="reused_by", null=True)
+    slug = models.SlugField()
+    title = models.CharField(max_length=500)
+    # When runs were last taken: how many, and by reason how many were not.
+    taken = models.PositiveIntegerField(default=0)
+    left_out = JSONText(default=dict)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["study", "slug"], name="one_reuse_a_slug")]
+
+    def __str__(self) -> str:
+        return self.slug
 
 
 class Member(models.Model):

@@ -24,7 +24,7 @@ def add_recording(study: Study, source: str, content: bytes) -> bool:
     study.lock()
     runs = [each.round.run for each in study.sets.select_related("round__run__level") if each.round]
     run, inputs = study.design.game.read_recording(as_text(content), runs)
-    clip_set = run.round.clip_set
+    clip_set = study.sets.get(round=run.round)
     if earlier := clip_set.members.filter(source=source).first():
         if earlier.run.keys != inputs.keys:
             raise GameError(f"set {clip_set} has another run of {source}, which cannot be replaced")

@@ -46,7 +46,7 @@ def test_kept_counts_are_those_of_counting_afresh(admin_client):
     check(now)
     erase(settled.last())
     check(now)
-    erase(Participant.objects.filter(rounds__clip_set__isnull=False).first())
+    erase(Participant.objects.filter(rounds__clip_sets__isnull=False).first())
     check(now)
     # A finish that is committed late, and then everyone who was under way drops out.
     dropout = judges.filter(finished_at=None).order_by("seen_at").first()

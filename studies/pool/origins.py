@@ -1,0 +1,43 @@
+"""Which study a pool's human runs came from, and which studies share players."""
+
+from django.db.models import Q, QuerySet
+
+from studies.models import ClipSet, Participant, Recruit, Study
+
+# From a set to the study in which its human run was played. Null for a set without a player.
+ORIGIN = "round__participant__phase__study"
+
+
+def origin_of(clip_set: ClipSet) -> Study | None:
+    return clip_set.round.participant.study if clip_set.round else None
+
+
+def earlier_studies(study: Study) -> QuerySet[Study]:
+    return Study.objects.filter(reused_by__study=study).order_by("created_at")
+
+
+def later_studies(study: Study) -> QuerySet[Study]:
+    """Those that may take its runs, or still hold one."""
+    holding = ClipSet.objects.filter(**{ORIGIN: study}).values("study")
+    later = Q(pk__in=study.reused_by.values("study")) | Q(pk__in=holding)
+    return Study.objects.filter(later).exclude(pk=study.pk).order_by("pk")
+
+
+def family_of(study: Study) -> list[Study]:
+    """It and all that are tied to it by reuse, oldest first, whoever may see them."""
+    family, fresh = {study.pk}, {study.pk}
+    while fresh:
+        tied = Q(reuses__earlier__in=fresh) | Q(reused_by__study__in=fresh)
+        fresh = set(Study.objects.filter(tied).values_list("pk", flat=True)) - family
+        family |= fresh
+    return list(Study.objects.filter(pk__in=family).order_by("created_at"))
+
+
+def sets_played_by(judge: Participant) -> QuerySet[ClipSet]:
+    """In this study or an earlier one, as far as a recruiter's id or a cookie tells."""
+    name = Recruit.objects.filter(participant=judge).values("name")
+    by_name = Recruit.objects.filter(name__in=name).order_by().values("participant")
+    browsers = {judge.browser, judge.second_browser} - {""}
+    by_cookie = Participant.objects.filter(phase__study=judge.study, browser__in=browsers)
+    players = by_cookie.values("pk").union(by_name, judge.played_as.values("pk"))
+    return ClipSet.objects.filter(round__participant__in=players)
