@@ -11,6 +11,7 @@ from replays.games.registry import DEFAULT, PATHS, UPLOADS, game_named, games
 from replays.models import HUMAN
 from replays.schema import Part, require_distinct
 from studies.design.base import Line, Markdown, Name, is_new, listed
+from studies.design.credit import Authors, Licence
 from studies.design.judging import Judging
 from studies.design.phases import JudgePhase, PhaseDesign, PlayPhase
 from studies.design.playing import Playing
@@ -39,6 +40,9 @@ class Design(Part):
     contact: Line | None = None
     # The reference of its approval.
     ethics: Line | None = None
+    # Of the report and the data package.
+    authors: Authors = None
+    licence: Licence | None = None
     # In a demo, simulated participants count and the pool keeps growing.
     demo: bool = False
     consent: Consent
