@@ -28,7 +28,7 @@ class Contrast(NamedTuple):
 def contrast_rows(
     contrasts: Iterable[Contrast], primary: tuple[str, str] | None = None
 ) -> list[dict[str, Any]]:
-    """The contrasts as plain data, with `p_holm`, `primary`, and the source that is surely `higher`.
+    """As plain data, with `p_holm`, `primary`, and the source that is surely `higher`.
 
     The primary comparison comes first, the way round that it was named. It was chosen before the
     data came, so its own p-value decides it. It still counts in the correction of the others.

@@ -6,22 +6,31 @@ The variance is cluster-robust in two directions. With one u for each cluster:
     judges = Σ u² over judges, less the residual variance that `clips` already holds
 
 Summing by judge takes in both lenient judges and those who tell the sources apart better. A
-cluster's u is how far the estimate moves without it (the jackknife), and each part gets its own
-t quantile (Banerjee), which keeps the interval honest with very few clusters:
+cluster's u is how far the estimate moves without it (the jackknife). The parts rest on different
+numbers of clusters, and there are two methods to allow for that:
 
-    half width² = Σ t²(df of the part) × part
+    satterthwaite:  half width² = t²(df) × Σ part,  df = (Σ part)² / Σ (part² / df of the part)
+    banerjee:       half width² = Σ t²(df of the part) × part
+
+In Satterthwaite's denominator the judges' part is their whole sum, since that is what varies by
+chance. His df is itself estimated, and from two clusters too roughly, so there Banerjee's is used.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import brentq
-from scipy.special import stdtrit
+from scipy.special import stdtr, stdtrit
 
 Codes = NDArray[np.intp]
 Values = NDArray[np.float64]
+Method = Literal["satterthwaite", "banerjee"]
+
+DEFAULT_METHOD: Method = "satterthwaite"
+# Between the df of two clusters and of three.
+LEAST_DF_TO_POOL = 1.5
 
 
 class Sample(NamedTuple):
@@ -40,12 +49,27 @@ class Part(NamedTuple):
 
 class Estimate(NamedTuple):
     value: float
-    # Of the clusters that hold the last sample's clips, of the other clusters, and of the judges.
-    parts: tuple[Part, Part, Part]
+    # Of each group of clusters, and last of the judges.
+    parts: tuple[Part, ...]
+    method: Method = "banerjee"
+    # What was taken off the judges' part.
+    residual: float = 0
 
     def half_width(self, level: float) -> float:
         variances, dfs = np.array(self.parts).T
+        if df := self._pooled_df():
+            return float(stdtrit(df, (1 + level) / 2) * np.sqrt(variances.sum()))
         return float(np.sqrt(stdtrit(dfs, (1 + level) / 2) ** 2 @ variances))
+
+    def _pooled_df(self) -> float | None:
+        """None if each part takes its own."""
+        variances, dfs = np.array(self.parts).T
+        total = variances.sum()
+        if self.method == "banerjee" or dfs.min() < LEAST_DF_TO_POOL or not total:
+            return None
+        if variances[-1]:
+            variances[-1] += self.residual
+        return float(max(1 / ((variances / total) ** 2 / dfs).sum(), dfs.min()))
 
     def interval(self, level: float = 0.95) -> tuple[float, float]:
         half = self.half_width(level)
@@ -60,25 +84,42 @@ class Estimate(NamedTuple):
 
         if not self.value:
             return 1.0
+        if df := self._pooled_df():
+            error = np.sqrt(sum(part.variance for part in self.parts))
+            return max(float(2 * stdtr(df, -abs(self.value) / error)), least)
         return least if gap(least) <= 0 else float(brentq(gap, least, 1, xtol=least))
 
 
-def estimate(sample: Sample, baseline: Sample | None = None) -> Estimate | None:
-    """The sample's mean, less the baseline's. None with under two judges or clusters in either."""
+def estimate(
+    sample: Sample,
+    baseline: Sample | None = None,
+    method: Method = DEFAULT_METHOD,
+    *,
+    peers: bool = False,
+) -> Estimate | None:
+    """The sample's mean, less the baseline's. None with under two judges or clusters in either.
+
+    The clusters are the humans' own, so one that both samples have takes the baseline's df. Between
+    `peers` it takes the fewer, so that it does not matter which of them is the baseline.
+    """
     samples = [sample] if baseline is None else [sample, baseline]
     if any(len(np.unique(codes)) < 2 for each in samples for codes in (each.judge, each.cluster)):
         return None
     clusters, cluster_sizes = _contributions(samples, [each.cluster for each in samples])
     judges, judge_sizes = _contributions(samples, [each.judge for each in samples])
-    first = cluster_sizes[-1] > 0
-    # The other clusters vary as all of the sample's do, so a few of them do not mean few df.
+    in_first, in_last = cluster_sizes[0] > 0, cluster_sizes[-1] > 0
+    # A group's clusters vary as all of its sample's do, so a few of them do not mean few df.
+    first_df, last_df = _df(cluster_sizes[0]), _df(cluster_sizes[-1])
+    groups = [(in_last, last_df), (~in_last, first_df)]
+    if peers:
+        groups[:1] = (in_last & in_first, min(first_df, last_df)), (in_last & ~in_first, last_df)
+    residual = _residual(samples)
     parts = (
-        Part(float(clusters[first] @ clusters[first]), _df(cluster_sizes[-1])),
-        Part(float(clusters[~first] @ clusters[~first]), _df(cluster_sizes[0])),
-        Part(max(float(judges @ judges) - _residual(samples), 0), min(map(_df, judge_sizes))),
+        *(Part(float(clusters[group] @ clusters[group]), df) for group, df in groups),
+        Part(max(float(judges @ judges) - residual, 0), min(map(_df, judge_sizes))),
     )
     means = [float(each.value.mean()) for each in samples]
-    return Estimate(means[0] - sum(means[1:]), parts)
+    return Estimate(means[0] - sum(means[1:]), parts, method, residual)
 
 
 def _contributions(samples: Sequence[Sample], codes: Sequence[Codes]) -> tuple[Values, list[Codes]]:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from analysis.figures import ratings as figures
+from analysis.figures.ranking import ranking
 from analysis.figures.style import source_colours
+from analysis.splits import doubt_of, in_view_of
 from analysis.summary import Question, Summary, by_pair, by_source, pair_strengths, summarise
-from analysis.verdict import control_doubt, missed
-from analysis.wording import is_withheld, pair_sentences, rating_sentences
+from analysis.wording import pair_sentences, rating_sentences
 
 MOST_POINTS_DRAWN = 11
 BREAKDOWNS = ("challenge", "condition")
@@ -37,12 +38,15 @@ def present_ratings(ratings: pd.DataFrame, question: Question, naming: Naming) -
     if any(row["difference"] is not None for row in sources.values()):
         width = question.scale[1] - question.scale[0]
         drawn["differences"] = figures.differences(sources, question.margin, colours, unit, width)
+    if len(sources) > 1:
+        drawn["ranking"] = ranking(sources)
     if 2 <= len(labels) <= MOST_POINTS_DRAWN:
         drawn["distribution"] = figures.distribution(ratings, names, labels)
 
-    doubt = control_doubt(ratings, question.human, question.control, question.margin)
+    doubt = doubt_of(ratings, question, sources)
     return summary | {
         "sources": sources,
+        "ranked": sorted(sources.values(), key=lambda row: row["rank"]),
         "figures": {name: figure.to_json() for name, figure in drawn.items()},
         "grid_is_cut": summary["judges"] > figures.GRID_JUDGES
         or summary["clips"] > figures.GRID_CLIPS,
@@ -55,12 +59,7 @@ def present_choices(choices: pd.DataFrame, question: Question, naming: Naming) -
     sources = _worded(by_pair(choices, question), question, naming, pair_sentences)
     colours = {name: row["colour"] for name, row in sources.items()}
     unit = "Share of pairs in which the agent was chosen, less a half"
-    control = sources.get(question.control or "", {})
-    doubt = (
-        missed(question.control)
-        if question.control and control.get("verdict") != "less-human"
-        else ""
-    )
+    doubt = doubt_of(choices, question, sources)
     return {
         "pairs": len(choices),
         "judges": choices["judge"].nunique(),
@@ -84,7 +83,8 @@ def _worded(
     naming: Naming,
     sentences: Callable[[str, Summary, float, str], tuple[str, str]],
 ) -> Summary:
-    colours = source_colours(list(dict.fromkeys([question.human, *question.sources, *sources])))
+    humans = [question.human] * question.has_humans
+    colours = source_colours(list(dict.fromkeys([*humans, *question.sources, *sources])))
     worded = {}
     for name, row in sources.items():
         label = naming.human if name == question.human else name
@@ -103,21 +103,10 @@ def _breakdowns(
     table: pd.DataFrame, whole: Summary, summary_of: Callable[[pd.DataFrame], Summary]
 ) -> list[Summary]:
     return [
-        {"by": column, "value": value, "source": name} | _in_view_of(whole[name], row, rows)
+        {"by": column, "value": value, "source": name} | in_view_of(whole[name], row, rows)
         for column in BREAKDOWNS
         if column in table and table[column].nunique() > 1
         for value, rows in table.groupby(column)
         for name, row in summary_of(rows).items()
         if row["verdict"]
     ]
-
-
-def _in_view_of(whole: Summary, part: Summary, rows: pd.DataFrame) -> Summary:
-    """A part may be too small to show the lapses for which the whole study withheld the pass."""
-    if (
-        part["verdict"] == "equivalent"
-        and is_withheld(whole)
-        and rows["clip"].astype(str).isin(whole["lapses"]["caught_clips"]).any()
-    ):
-        return part | {"verdict": "inconclusive", "reason": whole["reason"]}
-    return part

@@ -19,7 +19,7 @@ def ranks(scores: Mapping[str, float], contrasts: Iterable[Contrast]) -> dict[st
     """For each source, best first: its `rank`, from `rank_low` (its best) to `rank_high`.
 
     The highest score has rank 1, and tied scores share the better rank. `contrasts` holds each two
-    sources once, the humans included. Two that are missing, or have no p-value, may be in any order.
+    sources once, the humans included. Two without a p-value may be in any order.
     """
     above: Counter[str] = Counter()
     below: Counter[str] = Counter()

@@ -13,6 +13,8 @@ from analysis.tables import MissingColumns, TableError, listed, read_table
 COLUMNS = ("judge", "clip", "source", "rating")
 OF_THE_CLIP = ("player", "set")
 OF_THE_ROW = ("analysed", "simulated", "DistributionChannel")
+# Our name for the column by which the verdict is split.
+GROUP = "group of the rating"
 SUMMARIES = ("sum", "mean", "std", "count")
 # jsPsych writes a row for every screen, and names the screen's plug-in in this column.
 SCREEN = "trial_type"
@@ -20,6 +22,8 @@ SCREEN = "trial_type"
 ANSWERING = re.compile(r"survey-.*|.*-response")
 # jsPsych writes a video as ["a.mp4"], and the answer to a survey's one question as {"Q0":3}.
 WRAPPED = re.compile(r'^(?:\["([^"]*)"\]|\{"[^"]*":\s*(?:"([^"]*)"|([^",{}]*))\})$')
+
+Synonyms = Mapping[str, Sequence[str]]
 
 
 class File(NamedTuple):
@@ -34,21 +38,31 @@ class RatingRows(NamedTuple):
 
 
 def rating_rows(
-    file: File, columns: Mapping[str, str], key: File | None, screens: Sequence[str] = ()
+    file: File,
+    columns: Mapping[str, str],
+    key: File | None,
+    screens: Sequence[str] = (),
+    by: str | None = None,
 ) -> RatingRows:
-    """`columns` gives the file's heading for each of COLUMNS."""
-    clips = _read_key(key, columns) if key else None
+    """`columns` gives the file's heading for each of COLUMNS, and `by` for GROUP."""
+    group = {GROUP: [by]} if by else {}
+    clips = _read_key(key, columns, group) if key else None
     try:
-        table = _long(file, {k: v for k, v in columns.items() if not (key and k == "source")})
+        table = _long(
+            file, {k: v for k, v in columns.items() if not (key and k == "source")}, group
+        )
     except MissingColumns as not_long:
         if clips is None:
             raise TableError(f"{not_long} {_advice(not_long, columns)}") from None
         try:
-            table, notes = _wide(file, columns["judge"], clips)
+            table, notes = _wide(file, columns["judge"], clips, group)
         except MissingColumns as not_wide:
             raise _neither(not_long, not_wide, columns, clips) from None
     else:
         notes = []
+    if by and GROUP not in table and (clips is None or GROUP not in clips):
+        others = f" Its other headings: {table.attrs['unread']}." if table.attrs["unread"] else ""
+        raise TableError(f"{file.name} has no column '{by}' for --by.{others}")
     if clips is not None:
         table = _with_sources(table, clips)
     if SCREEN in table:
@@ -61,10 +75,11 @@ def rating_rows(
     return RatingRows(table, notes)
 
 
-def _long(file: File, columns: Mapping[str, str]) -> pd.DataFrame:
+def _long(file: File, columns: Mapping[str, str], group: Synonyms) -> pd.DataFrame:
     taken = {heading.casefold() for heading in columns.values()}
     optional = [each for each in (*OF_THE_CLIP, *OF_THE_ROW, SCREEN) if each.lower() not in taken]
-    read = read_table(*file, list(dict.fromkeys(columns.values())), optional)
+    optional += group
+    read = read_table(*file, list(dict.fromkeys(columns.values())), optional, group)
     table = read.filter(optional).assign(**{ours: read[theirs] for ours, theirs in columns.items()})
     if SCREEN in table:
         for column in "clip", "rating":
@@ -74,11 +89,11 @@ def _long(file: File, columns: Mapping[str, str]) -> pd.DataFrame:
     return table[(table["clip"] != "") | ~is_empty(table["rating"])]
 
 
-def _wide(file: File, judge: str, clips: pd.DataFrame) -> RatingRows:
+def _wide(file: File, judge: str, clips: pd.DataFrame, group: Synonyms) -> RatingRows:
     """A row for each judge, and a column for each clip."""
     headings = list(clips["column"])
     named = [judge] if judge != "judge" else []
-    read = read_table(*file, [*headings, *named], [judge, *OF_THE_ROW])
+    read = read_table(*file, [*headings, *named], [judge, *OF_THE_ROW, *group], group)
     notes = [f"Columns that the key does not name, left out: {read.attrs['unread']}."]
     notes = notes if read.attrs["unread"] else []
     if count := _summaries(read[headings]):
@@ -87,7 +102,8 @@ def _wide(file: File, judge: str, clips: pd.DataFrame) -> RatingRows:
     if judge not in read:
         read[judge] = read.index.astype(str)
         notes.append("Each row is taken as another judge. If a column names them, give --judge.")
-    table = read.filter(OF_THE_ROW).assign(judge=read[judge]).loc[read.index.repeat(len(headings))]
+    table = read.filter([*OF_THE_ROW, GROUP]).assign(judge=read[judge])
+    table = table.loc[read.index.repeat(len(headings))]
     table = table.assign(
         clip=pd.array(list(clips["clip"]) * len(read), str),
         rating=pd.array(read[headings].to_numpy().ravel(), str),
@@ -113,11 +129,11 @@ def _summaries(cells: pd.DataFrame) -> int:
     return 0
 
 
-def _read_key(key: File, columns: Mapping[str, str]) -> pd.DataFrame:
+def _read_key(key: File, columns: Mapping[str, str], group: Synonyms) -> pd.DataFrame:
     """Where only one of `clip` and `column` is given, it is both."""
-    synonyms = {"clip": [columns["clip"], "column"], "source": [columns["source"]]}
+    synonyms = {"clip": [columns["clip"], "column"], "source": [columns["source"]], **group}
     try:
-        clips = read_table(*key, ["clip", "source"], ["column", *OF_THE_CLIP], synonyms)
+        clips = read_table(*key, ["clip", "source"], ["column", *OF_THE_CLIP, *group], synonyms)
     except MissingColumns as error:
         raise TableError(f"{error} The file for --key needs clip and source.") from None
     clips = clips.assign(column=clips.get("column", clips["clip"])).drop_duplicates()
@@ -137,7 +153,7 @@ def _read_key(key: File, columns: Mapping[str, str]) -> pd.DataFrame:
 
 def _with_sources(table: pd.DataFrame, clips: pd.DataFrame) -> pd.DataFrame:
     """The source is empty for a clip that the key lacks."""
-    known = clips.set_index(folded(clips["clip"])).filter(["source", *OF_THE_CLIP])
+    known = clips.set_index(folded(clips["clip"])).filter(["source", *OF_THE_CLIP, GROUP])
     found = known[~known.index.duplicated()].reindex(folded(table["clip"]), fill_value="")
     return table.assign(**{str(name): column.array for name, column in found.items()})
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from analysis.cells import fold, folded, is_empty, refusal, with_stray_stop
+from analysis.intervals import DEFAULT_METHOD, Method
 from analysis.rating_rows import OF_THE_CLIP, File, rating_rows
 from analysis.rating_scale import Scale, ambiguous_end, checked_scale, inferred_scale
 from analysis.rating_values import rating_values
@@ -13,6 +14,7 @@ from analysis.summary import Question
 from analysis.tables import TableError
 from analysis.verdict import default_margin
 
+HUMAN = "human"
 MAX_SOURCES = 50
 YES, NO = ("true", "1", "yes"), ("false", "0", "no")
 REVERSED = (
@@ -34,7 +36,7 @@ def read_ratings(
     content: bytes,
     name: str,
     columns: Mapping[str, str],
-    human: str,
+    human: str | None,
     control: str | None = None,
     margin: float | None = None,
     scale: Scale | None = None,
@@ -43,15 +45,20 @@ def read_ratings(
     labels: Sequence[str] = (),
     key: File | None = None,
     screens: Sequence[str] = (),
+    by: str | None = None,
+    method: Method = DEFAULT_METHOD,
 ) -> Ratings:
     """`columns` gives the file's headings for judge, clip, source and rating.
 
-    The other arguments are the flags of `analyse`, by which the messages call them.
+    The other arguments are the flags of `analyse`, by which the messages call them. With
+    `human` None, the table has only agents. The column `by` comes back as `rating_rows.GROUP`.
     """
     if scale and scale[0] >= scale[1]:
         raise TableError("--scale takes the lowest rating, and then the highest.")
+    if by and fold(by) in (fold(columns["source"]), fold(columns["rating"])):
+        raise TableError(f"--by cannot be {by}: name a column that groups the judges or the clips.")
     scale = scale or ((1, len(labels)) if labels else None)
-    table, notes = rating_rows(File(content, name), columns, key, screens)
+    table, notes = rating_rows(File(content, name), columns, key, screens, by)
     left_out = _is(table, "analysed", NO)
     table = table[~left_out]
     cells = table["rating"].rename(columns["rating"])
@@ -64,13 +71,15 @@ def read_ratings(
         if (blank := table[column] == "").any():
             raise TableError(f"{name}, row {blank.idxmax()}: {columns[column]} is empty.")
     table = _with_one_spelling(table, human, control, unrated, name)
+    has_humans, human = human is not None, human or HUMAN
 
     if scale:
         checked_scale(table["rating"], scale, name)
     else:
         scale = inferred_scale(table, human, name)
         notes += filter(None, [ambiguous_end(scale)])
-    question = Question(human, control, margin or default_margin(scale), scale)
+    margin = margin or default_margin(scale)
+    question = Question(human, control, margin, scale, method=method, has_humans=has_humans)
     coded = int((empty & ~is_empty(cells)).sum())
     notes += _counts(table, int(empty.sum()) - coded, coded, int(left_out.sum()))
     notes += [f"Every rating of {source} is empty." for source in sorted(unrated - {""})]
@@ -83,7 +92,7 @@ def read_ratings(
 
 
 def _with_one_spelling(
-    table: pd.DataFrame, human: str, control: str | None, unrated: set[str], name: str
+    table: pd.DataFrame, human: str | None, control: str | None, unrated: set[str], name: str
 ) -> pd.DataFrame:
     """Ids in lower case, and each source as its flag spells it, or else as it is most often."""
     for column in table.columns.intersection(["judge", "clip", *OF_THE_CLIP]):
@@ -99,9 +108,14 @@ def _with_one_spelling(
     for option, wanted in ("--human", human), ("--control", control):
         if wanted and len(table) and fold(wanted) not in spellings.keys() | unrated:
             known = ", ".join(sorted(spellings.values()))
-            raise TableError(f"{name} has no source '{wanted}' for {option}. It has: {known}.")
+            advice = " If all of them are agents, give --no-humans." * (option == "--human")
+            raise TableError(
+                f"{name} has no source '{wanted}' for {option}. It has: {known}.{advice}"
+            )
         spellings |= {fold(wanted): wanted} if wanted else {}
-    if control and fold(control) == fold(human):
+    if human is None and HUMAN in spellings:
+        raise TableError(f"{name} has the source '{spellings[HUMAN]}', so leave out --no-humans.")
+    if human and control and fold(control) == fold(human):
         raise TableError("--control must name an agent, not the humans.")
     return table.assign(source=folded(table["source"]).map(spellings))
 

@@ -8,9 +8,13 @@ import pandas as pd
 
 from analysis.agreement import alpha_ordinal, icc
 from analysis.bradley_terry import strengths
+from analysis.contrasts import contrast_rows
 from analysis.detection import detection
 from analysis.errors import NotEstimable
+from analysis.intervals import DEFAULT_METHOD, Method
 from analysis.ordinal import fit_ordinal
+from analysis.ranks import ranks
+from analysis.rating_contrasts import rating_contrasts
 from analysis.verdict import Verdict, mean_interval, pair_verdicts, verdicts
 
 T = TypeVar("T")
@@ -28,6 +32,11 @@ class Question:
     scale: tuple[float, float]
     # The order in which to list sources. Any others follow.
     sources: Sequence[str] = ()
+    method: Method = DEFAULT_METHOD
+    # The two sources whose comparison the study is about.
+    primary: tuple[str, str] | None = None
+    # Without humans there are no verdicts, only contrasts and ranks.
+    has_humans: bool = True
 
     def ordered(self, table: pd.DataFrame) -> list[str]:
         present = sorted(table["source"].unique())
@@ -48,7 +57,7 @@ def summarise(ratings: pd.DataFrame, question: Question) -> Summary:
             return None
 
     human, (lowest, highest) = question.human, question.scale
-    sources = by_source(ratings, question)
+    sources, contrasts = standings(ratings, question)
     seen = attempt("detection", lambda: detection(ratings, human, [lowest, highest]))
     for name, row in ({} if seen is None else seen.to_dict("index")).items():
         sources[str(name)] |= {str(key): value for key, value in row.items()}
@@ -58,11 +67,13 @@ def summarise(ratings: pd.DataFrame, question: Question) -> Summary:
         "ratings": len(ratings),
         "judges": ratings["judge"].nunique(),
         "clips": len(ratings[["source", "clip"]].drop_duplicates()),
-        "human": human,
+        "human": human if question.has_humans else None,
         "control": question.control,
         "margin": question.margin,
         "scale": [lowest, highest],
+        "interval": question.method,
         "sources": sources,
+        "contrasts": contrasts,
         "alpha_ordinal": attempt("alpha_ordinal", lambda: alpha_ordinal(ratings)),
         "icc": correlation._asdict() if correlation else None,
         "ordinal_model": model
@@ -71,15 +82,32 @@ def summarise(ratings: pd.DataFrame, question: Question) -> Summary:
     }
 
 
+def standings(
+    ratings: pd.DataFrame, question: Question, doubt: str | None = None
+) -> tuple[Summary, list[Summary]]:
+    """`by_source` with each source's rank, and the contrasts between the agents."""
+    sources = by_source(ratings, question, doubt)
+    means = {name: row["mean"] for name, row in sources.items()}
+    best_first = sorted(means, key=lambda name: -means[name])
+    contrasts = rating_contrasts(ratings, best_first, question.human, question.method)
+    ranked = ranks(means, contrasts)
+    of_agents = (each for each in contrasts if question.human not in (each.a, each.b))
+    return (
+        {name: row | ranked[name] for name, row in sources.items()},
+        contrast_rows(of_agents, question.primary),
+    )
+
+
 def by_source(ratings: pd.DataFrame, question: Question, doubt: str | None = None) -> Summary:
     """Each source's mean and each agent's verdict. `doubt` is as in `verdicts`."""
     lowest, highest = question.scale
-    found = verdicts(ratings, question.human, question.control, question.margin, doubt, lowest)
+    asked = question.human, question.control, question.margin
+    found = verdicts(ratings, *asked, doubt, lowest, question.method) if question.has_humans else []
     told = {each.source: _fields(each, ratings) for each in found}
     sources = {}
     for name in question.ordered(ratings):
         theirs = ratings[ratings["source"] == name]
-        low, high = mean_interval(theirs) or (None, None)
+        low, high = mean_interval(theirs, question.method) or (None, None)
         sources[name] = {
             "n": len(theirs),
             "clips": theirs["clip"].nunique(),
@@ -93,7 +121,7 @@ def by_source(ratings: pd.DataFrame, question: Question, doubt: str | None = Non
 
 def by_pair(choices: pd.DataFrame, question: Question, doubt: str | None = None) -> Summary:
     """For each agent, how often judges chose the human, and the verdict."""
-    found = pair_verdicts(choices, question.control, question.margin, doubt)
+    found = pair_verdicts(choices, question.control, question.margin, doubt, question.method)
     told = {each.source: _fields(each, choices) for each in found}
     sources = {}
     for name in question.ordered(choices):

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.carelessness import careless_share
-from analysis.intervals import Estimate, Part, Sample, estimate
+from analysis.intervals import DEFAULT_METHOD, Estimate, Method, Part, Sample, estimate
 from analysis.lapses import Lapses, lapses
 from analysis.scores import holm
 
@@ -24,6 +24,7 @@ LEAST_VARYING = 0.25
 # A study that would have to grow by more has too few clips or judges to say by how much.
 MOST_GROWTH = 20
 
+NO_SPREAD = "The ratings do not vary, so nothing can be said of how sure this is."
 _SO = "so they may have missed a real difference too."
 
 
@@ -55,6 +56,7 @@ def verdicts(
     margin: float,
     doubt: str | None = None,
     lowest: float = 1,
+    method: Method = DEFAULT_METHOD,
 ) -> list[Verdict]:
     """One for each other source. Columns: judge, clip, source, rating, and maybe player and set.
 
@@ -65,9 +67,9 @@ def verdicts(
     found = []
     for source, theirs in ratings[ratings["source"] != human].groupby("source", sort=False):
         agent, baseline = samples(theirs, humans)
-        found.append(compare(str(source), agent, baseline, margin, lowest))
+        found.append(compare(str(source), agent, baseline, margin, lowest, method))
     if doubt is None and any(each.outcome == "equivalent" for each in found):
-        doubt = control_doubt(ratings, human, control, margin)
+        doubt = control_doubt(ratings, human, control, margin, method)
     return _doubted(_with_holm(found), doubt)
 
 
@@ -76,26 +78,40 @@ def pair_verdicts(
     control: str | None,
     margin: float = PAIR_MARGIN,
     doubt: str | None = None,
+    method: Method = DEFAULT_METHOD,
 ) -> list[Verdict]:
     """One row a pair, about its agent's clip; `correct` says whether the human was chosen."""
     found = []
     for source, theirs in choices.groupby("source", sort=False):
         [sample] = samples(theirs.assign(rating=0.5 - theirs["correct"].astype(float)))
-        result = estimate(sample)
-        if result and not np.ptp(sample.value):
-            # A clean sweep shows no spread. Assume that one more cluster would go the other way.
-            clusters = len(np.unique(sample.cluster))
-            result = result._replace(parts=(Part(clusters**-2, clusters - 1), *result.parts[1:]))
-        # A human's clip wins the pairs that the agent's loses.
-        caught = lapses(sample, sample._replace(value=-sample.value), 0, -0.5)
-        found.append(_with_lapses(_decide(str(source), [sample], result, margin), caught))
+        found.append(compare_pairs(str(source), sample, margin, method))
     spotted = [each.source for each in found if each.outcome == "less-human"]
     if doubt is None and control and control not in spotted:
         doubt = missed(control)
     return _doubted(_with_holm(found), doubt)
 
 
-def control_doubt(ratings: pd.DataFrame, human: str, control: str | None, margin: float) -> str:
+def compare_pairs(
+    source: str, sample: Sample, margin: float, method: Method = DEFAULT_METHOD
+) -> Verdict:
+    """A value is a half if the agent was chosen, and less a half if the human was."""
+    result = estimate(sample, method=method)
+    if result and not np.ptp(sample.value):
+        # A clean sweep shows no spread. Assume that one more cluster would go the other way.
+        clusters = len(np.unique(sample.cluster))
+        result = result._replace(parts=(Part(clusters**-2, clusters - 1), *result.parts[1:]))
+    # A human's clip wins the pairs that the agent's loses.
+    caught = lapses(sample, sample._replace(value=-sample.value), 0, -0.5)
+    return _with_lapses(_decide(source, [sample], result, margin), caught)
+
+
+def control_doubt(
+    ratings: pd.DataFrame,
+    human: str,
+    control: str | None,
+    margin: float,
+    method: Method = DEFAULT_METHOD,
+) -> str:
     """Why a pass should not be believed, or nothing."""
     theirs, humans = (ratings[ratings["source"] == name] for name in (control, human))
     if not control:
@@ -103,12 +119,14 @@ def control_doubt(ratings: pd.DataFrame, human: str, control: str | None, margin
     if theirs.empty or humans.empty:
         return missed(control)
     machine, baseline = samples(theirs, humans)
-    return doubt_about(control, machine, baseline, margin)
+    return doubt_about(control, machine, baseline, margin, method)
 
 
-def doubt_about(name: str, control: Sample, human: Sample, margin: float) -> str:
+def doubt_about(
+    name: str, control: Sample, human: Sample, margin: float, method: Method = DEFAULT_METHOD
+) -> str:
     """Careless judges make everything look alike, and their ratings of the control show it."""
-    if compare(name, control, human, margin).outcome != "less-human":
+    if compare(name, control, human, margin, method=method).outcome != "less-human":
         return missed(name)
     if (share := careless_share(control, human)) >= MOST_CARELESS:
         return f"About {share:.0%} of the judges seem to have answered at random, {_SO}"
@@ -119,23 +137,30 @@ def missed(control: str) -> str:
     return f"The judges did not clearly spot the control, {control}, {_SO}"
 
 
-def mean_interval(ratings: pd.DataFrame) -> tuple[float, float] | None:
+def mean_interval(
+    ratings: pd.DataFrame, method: Method = DEFAULT_METHOD
+) -> tuple[float, float] | None:
     """The 95% interval of one source's mean."""
-    result = estimate(*samples(ratings))
+    result = estimate(samples(ratings)[0], method=method)
     return result.interval() if result and ratings["rating"].nunique() > 1 else None
 
 
-def compare(source: str, agent: Sample, human: Sample, margin: float, lowest: float = 1) -> Verdict:
+def compare(
+    source: str,
+    agent: Sample,
+    human: Sample,
+    margin: float,
+    lowest: float = 1,
+    method: Method = DEFAULT_METHOD,
+) -> Verdict:
     if not (len(agent.value) and len(human.value)):
         return Verdict(
             source, "inconclusive", reason="No human clip, or none of its own, was rated."
         )
     if not (np.ptp(agent.value) or np.ptp(human.value)):
-        reason = "The ratings do not vary, so nothing can be said of how sure this is."
-        return Verdict(
-            source, "inconclusive", float(agent.value[0] - human.value[0]), reason=reason
-        )
-    verdict = _decide(source, [agent, human], estimate(agent, human), margin)
+        difference = float(agent.value[0] - human.value[0])
+        return Verdict(source, "inconclusive", difference, reason=NO_SPREAD)
+    verdict = _decide(source, [agent, human], estimate(agent, human, method), margin)
     if _share_who_varied(agent, human) < LEAST_VARYING:
         [verdict] = _doubted([verdict], f"Most judges gave every clip the same rating, {_SO}")
     return _with_lapses(verdict, lapses(agent, human, human.value.mean(), lowest))
@@ -203,10 +228,10 @@ def _doubted(found: list[Verdict], doubt: str | None) -> list[Verdict]:
 def _decide(source: str, compared: list[Sample], result: Estimate | None, margin: float) -> Verdict:
     if not result:
         means = [float(each.value.mean()) for each in compared]
-        return Verdict(source, "inconclusive", means[0] - sum(means[1:]), reason=_too_few(compared))
+        return Verdict(source, "inconclusive", means[0] - sum(means[1:]), reason=too_few(compared))
     (low, high), (low_90, high_90) = result.interval(0.95), result.interval(0.9)
     outcome: Conclusion = "inconclusive"
-    if not (reason := _too_few(compared)):
+    if not (reason := too_few(compared)):
         if -margin < low_90 and high_90 < margin:
             outcome = "equivalent"
         elif high < 0 or low > 0:
@@ -219,14 +244,14 @@ def _decide(source: str, compared: list[Sample], result: Estimate | None, margin
     )
 
 
-def _too_few(compared: list[Sample]) -> str:
+def too_few(compared: list[Sample], claim: str = "A verdict") -> str:
     for what, least, codes in (
         ("judges for each source", LEAST_JUDGES, [each.judge for each in compared]),
         ("clips of each source", LEAST_CLIPS, [each.clip for each in compared]),
         ("different players or sets", LEAST_PLAYERS, [each.cluster for each in compared]),
     ):
         if (count := min(len(np.unique(each)) for each in codes)) < least:
-            return f"A verdict needs at least {least} {what}, and this has {count}."
+            return f"{claim} needs at least {least} {what}, and this has {count}."
     return ""
 
 

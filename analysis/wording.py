@@ -1,4 +1,4 @@
-"""A verdict as a plain sentence."""
+"""Verdicts and contrasts as plain sentences."""
 
 from analysis.summary import Summary
 
@@ -41,6 +41,23 @@ def pair_sentences(agent: str, row: Summary, margin: float, baseline: str) -> tu
         evidence += " (95% interval {low:.0%} to {high:.0%})".format(**row)
     claim = _PAIR_CLAIMS[_kind(row)].format(agent=agent, baseline=baseline, margin=margin)
     return claim, f"{evidence}. {row['reason']}".strip() + _caught(row, baseline)
+
+
+def contrast_sentences(row: Summary, measure: str) -> tuple[str, str]:
+    """Of one of `contrast_rows`. The `measure` is such as "mean rating"."""
+    a, b, higher = row["a"], row["b"], row["higher"]
+    claim = f"It is not known which of {a} and {b} is judged more human-like."
+    if higher:
+        claim = f"{higher} is judged more human-like than {b if higher == a else a}."
+    if row["difference"] is None:
+        return claim, row["reason"]
+    evidence = f"The difference in {measure}, {a} less {b}, is {row['difference']:+z.2f}"
+    if row["p"] is not None:
+        p = row["p"] if row["primary"] else row["p_holm"]
+        evidence += " (95% interval {low:+z.2f} to {high:+z.2f}; ".format_map(row)
+        evidence += "p" if row["primary"] else "Holm-adjusted p"
+        evidence += " < 0.001)" if p < 0.001 else f" = {p:.3f})"
+    return claim, f"{evidence}. {row['reason']}".strip()
 
 
 def is_withheld(row: Summary) -> bool:

@@ -112,7 +112,7 @@ def duplicate(request: HttpRequest, study: Study) -> HttpResponse:
             form.add_error("slug", TAKEN)
         else:
             copy_builds(study, copy)
-            if phases != study.design.phases:
+            if any(phase.claims_pay for phase in study.design.phases.values()):
                 messages.warning(request, NOT_COPIED)
             return onward(request, copy)
     return render(request, "console/editor/duplicate.html", {"study": study, "form": form})

@@ -12,6 +12,7 @@ from console.access import study_view
 from console.editor.outline import version_in
 from console.editor.places import content_of
 from console.editor.saving import warn_of_lost_translations
+from studies.design.interval import naming_interval, with_interval
 from studies.design.parsing import StudyError, as_yaml, parse_design
 from studies.media.bundles import bring_along, bundle_in
 from studies.media.checks import problems_of
@@ -28,7 +29,7 @@ class ImportForm(forms.Form):
 
 @study_view
 def export(request: HttpRequest, study: Study) -> HttpResponse:
-    text = as_yaml(content_of(study.design))
+    text = as_yaml(naming_interval(content_of(study.design)))
     response = HttpResponse(text, content_type="application/yaml; charset=utf-8")
     response["Content-Disposition"] = str(content_disposition_header(True, f"{study.slug}.yaml"))
     return response
@@ -46,7 +47,9 @@ def import_version(request: HttpRequest, study: Study) -> HttpResponse:
                 is_live = study.phases.exclude(state=Phase.State.DRAFT).exists()
                 design, refusals = bring_along(design, bundle, incoming, wait=is_live)
                 # The same file again is no clash.
-                is_same = content_of(design) == content_of(study.design)
+                is_same = content_of(with_interval(design, study.design)) == content_of(
+                    study.design
+                )
                 after = study.version.number if is_same else version_in(request)
                 stored = store_design(design, after, incoming.files)
         except StudyError as error:

@@ -122,6 +122,23 @@ REMEDIES = [
         r"the “Sources” of the step “\1” do not fit the pool. List human and some of \2 there, "
         "or leave them empty.",
     ),
+    (
+        r"primary_comparison: expected two of (.*), not '(.*)'",
+        "primary_comparison agents recorded uploaded control",
+        r"the “Primary comparison” of Judging names “\2”, which is not in the pool. Name two of "
+        r"\1 there, or empty it.",
+    ),
+    (
+        r"primary_comparison: expected (.*) both to be (.*), in judge",
+        "primary_comparison primary_evidence sources trial task practice",
+        r"for the “Primary comparison”, \1 must both be \2 in Judge clips steps that are not "
+        "practice. Change the comparison or what decides it, or those steps.",
+    ),
+    (
+        "primary_evidence: expected",
+        "primary_evidence primary_comparison",
+        "name a “Primary comparison”, or set “What decides it” to the default.",
+    ),
     # Questions
     (
         r"(accept|correct): '(.*)' is not one of",

@@ -2,13 +2,14 @@
 
 from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
+from analysis.intervals import Method
 from analysis.verdict import PAIR_MARGIN, default_margin
 from replays.games.registry import games
 from replays.schema import Part, require_distinct
-from studies.design.base import Name
-from studies.design.judging import Judging, Rating
+from studies.design.base import Line, Name
+from studies.design.judging import Evidence, Judging, Rating
 from studies.design.pay import StatedPay
 from studies.design.playing import Playing
 from studies.design.recruiters import AnyRecruiter
@@ -16,6 +17,7 @@ from studies.design.steps import Commentary, Debrief, Microphone, Questionnaire,
 
 Flag = Literal["speeding", "straight-lining", "unwatched"]
 PAID_FOR_EACH_PLACE = 2
+UNNAMED_INTERVAL: Method = "banerjee"
 
 
 class Exclusions(Part):
@@ -113,6 +115,11 @@ class PhaseDesign(Part):
     def records_speech(self) -> bool:
         return any(map(is_spoken, self.steps))
 
+    @property
+    def claims_pay(self) -> bool:
+        """Whether it holds codes or addresses that another study must not share."""
+        return bool(self.completion_code) or self.recruiter != self.recruiter.for_another_study()
+
     def for_another_study(self) -> Self:
         recruiter = self.recruiter.for_another_study()
         return self.model_copy(update={"completion_code": None, "recruiter": recruiter})
@@ -128,10 +135,16 @@ class PlayPhase(PhaseDesign):
 
 class JudgePhase(PhaseDesign):
     rating: Rating = Rating()
+    # The two sources whose comparison the study is about.
+    primary_comparison: list[Line] | None = None
+    # What decides it. By default ratings, if both sources are rated.
+    primary_evidence: Literal["ratings", "pairs"] | None = None
     # How far from the humans' mean an agent may be and pass. By default an eighth of the scale.
     margin: float | None = Field(None, gt=0, le=10)
     # The same for the share of correct choices in pairs, around a half.
     pair_margin: float = Field(PAIR_MARGIN, gt=0, lt=0.5)
+    # Storing a design fills this in. A stored one without it is from before there was a choice.
+    interval: Method | None = None
     # Whether judges play a tutorial and a practice run first, to learn what the controls allow.
     try_the_game: bool = True
 
@@ -142,6 +155,38 @@ class JudgePhase(PhaseDesign):
                 "steps: expected a judge step that is not practice, and no scored play"
             )
         return self
+
+    @field_validator("primary_comparison")
+    @classmethod
+    def _two_sources(cls, sources: list[str] | None) -> list[str] | None:
+        if sources and len(sources) != 2:
+            raise ValueError(f"expected two sources, not {len(sources)}")
+        return sources or None
+
+    @property
+    def primary(self) -> tuple[str, str] | None:
+        named = self.primary_comparison
+        return (named[0], named[1]) if named else None
+
+    @property
+    def is_primary_by_pairs(self) -> bool:
+        if self.primary_evidence:
+            return self.primary_evidence == "pairs"
+        return not all(self.is_judged(source, "ratings") for source in self.primary or ())
+
+    def is_judged(self, source: str, evidence: Evidence) -> bool:
+        return any(
+            step.gives() == evidence and source in (step.sources or [source])
+            for step in self.judging
+            if not step.practice
+        )
+
+    @property
+    def interval_method(self) -> Method:
+        return self.interval or UNNAMED_INTERVAL
+
+    def for_another_study(self) -> Self:
+        return super().for_another_study().model_copy(update={"interval": self.interval_method})
 
     @property
     def rating_margin(self) -> float:

@@ -16,6 +16,7 @@ from studies.design.judging import TRIAL_TYPES
 from studies.findings.cached_results import Request, computes
 from studies.findings.flow import participant_flow
 from studies.findings.methods import methods_paragraph
+from studies.findings.primary import primary_comparison
 from studies.findings.scales import scale_reliabilities
 from studies.models import Annotation, LogEntry, Study
 from studies.naming import baseline_words, colours_of, source_label
@@ -59,6 +60,7 @@ def judgments(request: Request) -> dict[str, Any]:
             found["course"] = _marks_over_time(study, naming)
         if len(choices):
             found["choices"] = present_choices(choices, question_of(study, pairs=True), naming)
+        found["primary"] = primary_comparison(study, found, naming)
     return found | {"methods": methods_paragraph(study, found)}
 
 
@@ -67,7 +69,14 @@ def question_of(study: Study, pairs: bool = False) -> Question:
     assert judging and pool
     margin = judging.pair_margin if pairs else judging.rating_margin
     return Question(
-        HUMAN, pool.control_source, margin, (1, len(judging.rating.labels)), pool.sources
+        HUMAN,
+        pool.control_source,
+        margin,
+        (1, len(judging.rating.labels)),
+        pool.sources,
+        judging.interval_method,
+        primary=judging.primary if judging.is_primary_by_pairs == pairs else None,
+        has_humans=pool.has_humans,
     )
 
 

@@ -5,10 +5,11 @@ import csv
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from django.core.management.base import CommandParser
 
+from analysis.intervals import DEFAULT_METHOD, Method
 from analysis.rating_rows import COLUMNS, File
 from analysis.ratings import Ratings, read_ratings
 from analysis.tables import MAX_BYTES, TableError
@@ -34,6 +35,13 @@ def add_table_arguments(parser: CommandParser) -> None:
         "--margin", type=between(1e-6, 1e6), metavar="X", help="default: an eighth of the scale"
     )
     parser.add_argument(
+        "--interval",
+        type=str.lower,
+        choices=get_args(Method),
+        default=DEFAULT_METHOD,
+        help=f"the method for the intervals of ratings; default: {DEFAULT_METHOD}",
+    )
+    parser.add_argument(
         "--missing", nargs="+", action="extend", metavar="CODE", help="what stands for no answer"
     )
     parser.add_argument(
@@ -54,7 +62,7 @@ def ratings_in(path: Path, options: dict[str, Any]) -> Ratings:
     return read_ratings(
         *_file(path),
         {column: options[column] for column in COLUMNS},
-        options["human"],
+        None if options.get("no_humans") else options["human"],
         options.get("control"),
         options["margin"],
         options["scale"] and tuple(options["scale"]),
@@ -62,6 +70,8 @@ def ratings_in(path: Path, options: dict[str, Any]) -> Ratings:
         labels=_labels(options["labels"] or ""),
         key=options["key"] and _file(options["key"]),
         screens=options["screen"] or [],
+        by=options.get("by"),
+        method=options["interval"],
     )
 
 

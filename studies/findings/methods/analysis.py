@@ -11,13 +11,34 @@ from studies.design.pool import Pool
 from studies.findings.methods.words import count
 from studies.models import Study
 
+_QUANTILES = {
+    "satterthwaite": "Satterthwaite's degrees of freedom (or Banerjee's method where there were "
+    "effectively only two clusters)",
+    "banerjee": "a t quantile for each part of the variance (Banerjee's method)",
+}
+
 
 def sentences(study: Study, phase: JudgePhase, pool: Pool, found: dict[str, Any]) -> Iterator[str]:
     labels = phase.rating.labels
     if "ratings" in found:
         yield (
             f"The rating (“{phase.rating.text}”) had {len(labels)} points, from “{labels[0]}” to "
-            f"“{labels[-1]}”. An agent was called equivalent if the 90% interval of its difference "
+            f"“{labels[-1]}”."
+        )
+    has_verdicts = pool.has_humans and ("ratings" in found or "choices" in found)
+    if has_verdicts:
+        yield from _verdicts(phase, pool, found)
+    if has_verdicts or "ratings" in found:
+        yield _intervals(study, phase)
+    yield from _comparisons(found)
+    if found["looks"]:
+        yield f"Results were looked at {count(found['looks'], 'time')} before judging closed."
+
+
+def _verdicts(phase: JudgePhase, pool: Pool, found: dict[str, Any]) -> Iterator[str]:
+    if "ratings" in found:
+        yield (
+            "An agent was called equivalent if the 90% interval of its difference "
             f"from the baseline's mean rating lay within ±{phase.rating_margin:g}."
         )
     if "choices" in found:
@@ -25,17 +46,37 @@ def sentences(study: Study, phase: JudgePhase, pool: Pool, found: dict[str, Any]
             "In pairs, an agent was called equivalent if the 90% interval of the share of correct "
             f"choices lay within 0.5 ± {phase.pair_margin:g}."
         )
-    if "ratings" in found or "choices" in found:
-        named = analysed_members(study).filter(source=HUMAN).exclude(player="").exists()
+    yield (
+        "Otherwise it was called different if the 95% interval lay wholly on one side. "
+        "A pass was withheld if judges clearly caught a larger share of the agent's clips "
+        "than of the baseline's (Fisher's exact test, one-sided, mid-p under 0.05)."
+    )
+    yield _control(pool, mixture="ratings" in found and len(phase.rating.labels) <= MOST_POINTS)
+
+
+def _intervals(study: Study, phase: JudgePhase) -> str:
+    named = analysed_members(study).filter(source=HUMAN).exclude(player="").exists()
+    return (
+        f"Intervals came from a jackknife over both judges and {'players' if named else 'sets'}, "
+        f"with {_QUANTILES[phase.interval_method]}."
+    )
+
+
+def _comparisons(found: dict[str, Any]) -> Iterator[str]:
+    ratings = found.get("ratings", {})
+    if tested := sum(row["p"] is not None for row in ratings.get("contrasts", [])):
+        corrected = f", with Holm's correction over {tested} comparisons" * (tested > 1)
+        yield f"The agents' mean ratings were compared two by two in the same way{corrected}."
+    if "ranking" in ratings.get("figures", {}):
         yield (
-            "Otherwise it was called different if the 95% interval lay wholly on one side. "
-            f"Intervals came from a jackknife over both judges and {'players' if named else 'sets'}"
-            ". A pass was withheld if judges clearly caught a larger share of the agent's clips "
-            "than of the baseline's (Fisher's exact test, one-sided, mid-p under 0.05)."
+            "Sources were ranked by mean rating, with simultaneous 95% intervals on the ranks from "
+            "Holm-corrected tests of every two sources."
         )
-        yield _control(pool, mixture="ratings" in found and len(labels) <= MOST_POINTS)
-    if found["looks"]:
-        yield f"Results were looked at {count(found['looks'], 'time')} before judging closed."
+    if primary := found.get("primary"):
+        frozen = ", fixed before judging opened," * primary["is_frozen"]
+        told = f"The primary comparison{frozen} was of {' with '.join(primary['sources'])}"
+        alone = "; it was tested at 5% without correction" * primary["is_tested_alone"]
+        yield f"{told}, by {primary['by']}{alone}."
 
 
 def _control(pool: Pool, mixture: bool) -> str:

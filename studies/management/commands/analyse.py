@@ -5,14 +5,14 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from analysis.presenting import Naming, present_ratings
+from analysis.rating_rows import GROUP
+from analysis.rating_text import as_text
 from analysis.ratings import Ratings
+from analysis.splits import split_verdicts
 from analysis.summary import Summary, summarise
 from analysis.tables import TableError
-from analysis.wording import is_withheld, rating_sentences
 from studies.findings.standalone import standalone
 from studies.management.tables import add_table_arguments, ratings_in
-
-UNCHECKED = "Unchecked: no --control is named, and careless judges make any agent look equivalent."
 
 
 class Command(BaseCommand):
@@ -23,10 +23,16 @@ class Command(BaseCommand):
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
         add_table_arguments(parser)
         parser.add_argument("--control", metavar="NAME", help="a source that is plainly a machine")
+        parser.add_argument(
+            "--no-humans", action="store_true", help="every source is an agent: only compare them"
+        )
+        parser.add_argument("--by", metavar="COL", help="also split the verdict by this column")
         parser.add_argument("--json", action="store_true", help="one line of JSON for each file")
         parser.add_argument("--html", type=Path, metavar="OUT", help="also write a report")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if options["no_humans"] and options["human"] != "human":
+            raise CommandError("Give either --human or --no-humans.")
         pages, problems = [], []
         for path in options["files"]:
             try:
@@ -34,10 +40,16 @@ class Command(BaseCommand):
             except TableError as error:
                 problems.append(str(error))
                 continue
-            about = {"file": str(path), "empty_ratings": ratings.empty, "notes": ratings.notes}
+            about: Summary = {
+                "file": str(path),
+                "empty_ratings": ratings.empty,
+                "notes": ratings.notes,
+            }
+            if by := options["by"]:
+                about["by"] = split_verdicts(ratings.table, GROUP, ratings.question, by)
             summary = about | summarise(ratings.table, ratings.question)
             self.stdout.write(
-                json.dumps(summary, allow_nan=False) if options["json"] else _text(summary)
+                json.dumps(summary, allow_nan=False) if options["json"] else as_text(summary)
             )
             if options["html"]:
                 pages.append(about | _page(ratings))
@@ -55,27 +67,3 @@ class Command(BaseCommand):
 
 def _page(ratings: Ratings) -> Summary:
     return present_ratings(ratings.table, ratings.question, Naming(ratings.question.human))
-
-
-def _text(summary: Summary) -> str:
-    lines = ["{file}. Ratings: {ratings}, clips: {clips}, judges: {judges}.".format(**summary)]
-    lines += summary["notes"]
-    if not summary["ratings"]:
-        return "\n".join([*lines, "There is nothing to analyse."])
-    lines += ["The scale is taken to run from {:g} to {:g}.".format(*summary["scale"]), ""]
-    for name, row in summary["sources"].items():
-        if row["verdict"]:
-            claim, evidence = rating_sentences(name, row, summary["margin"], "the humans")
-            holm = f" Holm-adjusted p = {row['p_holm']:.3g}." if row["p_holm"] is not None else ""
-            lines += [f"{claim} [{row['verdict']}]", f"  {evidence}{holm}"]
-            if is_withheld(row):
-                lines.append(f"  The clips caught: {', '.join(row['lapses']['caught_clips'])}")
-    lines += [""] if summary["control"] else [UNCHECKED, ""]
-    for name, row in summary["sources"].items():
-        interval = "" if row["low"] is None else " ({low:z.2f} to {high:z.2f})".format(**row)
-        lines.append(f"{name}: mean {row['mean']:z.2f}{interval}, from {row['n']} ratings")
-    if summary["alpha_ordinal"] is not None:
-        lines.append(f"Krippendorff's alpha: {summary['alpha_ordinal']:z.3f}")
-    for name, effect in (summary["ordinal_model"] or {}).get("effects", {}).items():
-        lines.append("Ordinal model, {}: {estimate:+z.3f} (SE {se:z.3f})".format(name, **effect))
-    return "\n".join([*lines, *dict.fromkeys(summary["not_estimable"].values())])
