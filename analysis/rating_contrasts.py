@@ -18,6 +18,8 @@ def rating_contrasts(
 
     Two agents' clips of one set share a cluster, and so do the sets of one player.
     """
+    if len(sources) < 2:
+        return []
     # The humans come last even if there are none, since the last sample names the players.
     names = [*(name for name in sources if name != human), human]
     made = samples(*(ratings[ratings["source"] == name] for name in names))
