@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from typing import Any
+from uuid import UUID
 
 import pandas as pd
-from django.db.models import Exists, Min, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from replays.units import TICKS_PER_SECOND
 from studies.database.frames import frame
@@ -14,6 +16,8 @@ from studies.models import Annotation, Note, Showing, Study, Take
 # A video's last frame begins a little before its end.
 END_SECONDS = 0.1
 
+_NOTED = Note.objects.filter(showing=OuterRef("pk"), seems=Note.Seems.MACHINE)
+_HELD = Annotation.objects.filter(showing=OuterRef("pk"), human_like=False)
 _SPOKEN = Exists(Take.objects.filter(trial=OuterRef("trial")))
 
 
@@ -48,11 +52,8 @@ def first_marks(study: Study, showings: QuerySet[Showing]) -> pd.DataFrame:
     table = table[table["instrument"].notna()]
     length = (table["end"] - table["start"]).astype(float) / TICKS_PER_SECOND
 
-    notes = Note.objects.filter(showing__in=answered, seems=Note.Seems.MACHINE)
-    stretches = Annotation.objects.filter(showing__in=answered, human_like=False)
-    noted, held = (
-        table["showing"].map(_earliest(each)).astype(float) for each in (notes, stretches)
-    )
+    noted, held = (table["showing"].map(_earliest(answered, each)) for each in (_NOTED, _HELD))
+    noted, held = noted.astype(float), held.astype(float)
     # A note that was begun once the clip had ended is about all of it, and names no moment.
     first = pd.concat([held, noted.where(noted < length - END_SECONDS)], axis=1).min(axis=1)
     table = table.assign(
@@ -61,10 +62,7 @@ def first_marks(study: Study, showings: QuerySet[Showing]) -> pd.DataFrame:
         clip_seconds=length,
         noted_after_end=first.isna() & noted.notna(),
     )
-    marked = answered.filter(
-        Q(pk__in=notes.values("showing")) | Q(pk__in=stretches.values("showing"))
-    )
-    logs = dict(marked.values_list("pk", "playback"))
+    logs = dict(answered.filter(Exists(_NOTED) | Exists(_HELD)).values_list("pk", "playback"))
     replayed = [
         bool(detected and was_replayed(logs[showing], seconds))
         for showing, seconds, detected in table[["showing", "seconds", "detected"]].to_numpy()
@@ -117,5 +115,6 @@ def _instrument(step: Judging | None, spoken: bool) -> str | None:
     return (Instrument.NOTES if step.clips == 1 else Instrument.NOTES_AMONG_SEVERAL).value
 
 
-def _earliest(marks: QuerySet[Note] | QuerySet[Annotation]) -> dict[object, float]:
-    return dict(marks.order_by("showing").values_list("showing").annotate(Min("start")))
+def _earliest(showings: QuerySet[Showing], marks: QuerySet[Any]) -> dict[UUID, float]:
+    first = Subquery(marks.order_by("start").values("start")[:1])
+    return dict(showings.filter(Exists(marks)).values_list("pk", first))
