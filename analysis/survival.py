@@ -11,10 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtri
 
-from analysis.intervals import Sample, Values, estimate
+from analysis.intervals import Method, Sample, Values, estimate
 
 Interval = tuple[float, float]
 
+# The more cautious one, as times and rare marks are far from normal.
+METHOD: Method = "banerjee"
 _Z = float(ndtri(0.975))
 _HALF = 0.5 + 1e-9
 
@@ -67,7 +69,7 @@ def share_interval(shares: Sample) -> Interval | None:
     it stays within 0 and 1. Where the viewings all agree, that number is taken to be the number
     of judges or of clusters, whichever is less.
     """
-    if not (found := estimate(shares)):
+    if not (found := estimate(shares, method=METHOD)):
         return None
     share, half_width = min(max(found.value, 0), 1), found.half_width(0.95)
     size: float = min(len(np.unique(shares.judge)), len(np.unique(shares.cluster)))

@@ -11,7 +11,7 @@ import pandas as pd
 
 from analysis.intervals import Sample, estimate
 from analysis.summary import Summary
-from analysis.survival import Interval, KaplanMeier, band, median_interval, share_interval
+from analysis.survival import METHOD, Interval, KaplanMeier, band, median_interval, share_interval
 from analysis.verdict import LEAST_CLIPS, LEAST_JUDGES, LEAST_PLAYERS, samples
 
 ROUND_SECONDS = (1, 2, 5, 10, 20, 30, 60, 120)
@@ -93,7 +93,7 @@ class _Source:
             difference = float(agent.value.mean() - baseline.value.mean())
             varies = np.ptp(agent.value) or np.ptp(baseline.value)
             if varies and all(each.has_enough(horizon) for each in both):
-                found = estimate(agent, baseline)
+                found = estimate(agent, baseline, METHOD)
                 interval = found and np.clip(found.interval(), -horizon, horizon).tolist()
         low, high = interval or _UNKNOWN
         return {"difference": difference, "difference_low": low, "difference_high": high}
