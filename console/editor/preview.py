@@ -111,21 +111,24 @@ def _run(step: Playing) -> Run:
 
 
 def _trial(study: Study, step: TrialType, here: str) -> dict[str, Any]:
-    judge = study.design.judge
-    assert judge
+    judge, pool = study.design.judge, study.design.pool
+    assert judge and pool
     # By their random ids, so that the order tells no source.
     found = Clip.objects.filter(memberships__clip_set__in=study.sets.ready()[:1]).order_by("pk")
-    real = list(found[: step.clips])
+    names = step.clip_names
+    if step.clips == "all":
+        names = names[: len(step.sources or pool.sources)]
+    real = list(found[: len(names)])
     clips = [
         {"id": NOBODY, "side": side, "name": name, "notes": [], "notes_url": here, "seconds": 0}
-        for side, name in enumerate(step.clip_names)
+        for side, name in enumerate(names)
     ]
-    for shown, clip in zip(clips, real * step.clips, strict=False):
+    for shown, clip in zip(clips, real * len(names), strict=False):
         shown |= {
             "seconds": clip.seconds,
             "url": reverse("console:video", args=[study.slug, clip.pk]),
         }
-    showings = [Showing(trial=Trial(), side=side) for side in range(step.clips)]
+    showings = [Showing(trial=Trial(), side=side) for side in range(len(names))]
     return {
         "previewed": step.template,
         "form": TrialForm(showings, step, judge.rating, timezone.now(), None),

@@ -1,15 +1,22 @@
 """The judge step, and the rating that every judge step of a study asks for."""
 
+from collections.abc import Collection, Sequence
+from itertools import combinations
+from math import ceil
 from typing import Any, ClassVar, Literal, Self
 
 from pydantic import ConfigDict, Field, ValidationInfo, model_validator
 
+from replays.models import HUMAN
 from replays.schema import Part, require_distinct
 from studies.design.base import BaseStep, Line, is_new
 from studies.design.questions import Check, Labels, Question
 
-# What a verdict can be drawn from: a rating of each clip, or which of two was the human's.
-Evidence = Literal["ratings", "choices"] | None
+# What results can be drawn from: a rating of each clip, a choice of one of two, or an order of all.
+Evidence = Literal["ratings", "choices", "orders"] | None
+PairKind = Literal["human-agent", "agent-agent", "human-human"]
+# A browser opens six connections to a site, and a phone's screen holds six pictures.
+MOST_CLIPS = 6
 # By name. Each module of `studies.judging.trials` adds its own.
 TRIAL_TYPES: dict[str, type["Judging"]] = {}
 
@@ -32,8 +39,8 @@ class Judging(BaseStep):
 
     model_config = ConfigDict(polymorphic_serialization=True)
 
-    # One of any source, or a human's and an agent's from one set.
-    clips: ClassVar[Literal[1, 2]] = 1
+    # One of any source, a pair, or those of all sources of one set.
+    clips: ClassVar[Literal[1, 2, "all"]] = 1
     # Whether it stores `Annotation`s, which the results plot over the clip's length.
     marks: ClassVar[bool] = False
 
@@ -61,6 +68,54 @@ class Judging(BaseStep):
         """Completes "In 6 trials each, 20 judges"."""
         return f"did the task “{self.trial}”"
 
+    @property
+    def pair_kinds(self) -> Sequence[PairKind]:
+        return ["human-agent"] if self.clips == 2 else []
+
+    @property
+    def is_adaptive(self) -> bool:
+        """Whether earlier judges' answers decide which pairs are shown."""
+        return False
+
+    def source_pairs(self, pool: Sequence[str]) -> list[tuple[str, str]]:
+        """The sources that may meet. `pool`, here and below, lists the pool's sources."""
+        sources = sorted(set(self.sources or pool))
+        pairs = [*combinations(sources, 2), *[(HUMAN, HUMAN)] * (HUMAN in sources)]
+        return [pair for pair in pairs if kind_of_pair(*pair) in self.pair_kinds]
+
+    def shown_of(self, held: Collection[str]) -> set[str]:
+        """Those of a set's sources that it can show."""
+        wanted = {source for source in held if source in (self.sources or held)}
+        if self.clips == 2:
+            return {
+                name for pair in self.source_pairs([*held]) if {*pair} <= wanted for name in pair
+            }
+        return wanted if self.clips == 1 or len(wanted) > 1 else set()
+
+    def sets_needed(self, pool: Sequence[str]) -> int:
+        """One for each trial, and a second for each pair of humans."""
+        pairs = self.source_pairs(pool)
+        return self.trials + (ceil(self.trials / len(pairs)) if (HUMAN, HUMAN) in pairs else 0)
+
+    def fitted_to(self, pool: Sequence[str]) -> Self:
+        """As a new design stores it. Raises a `ValueError` if the pool cannot serve it."""
+        sources, agents = set(self.sources or pool), ", ".join(s for s in pool if s != HUMAN)
+        compares_with_humans = self.clips == 1 or "human-agent" in self.pair_kinds
+        if HUMAN in pool and compares_with_humans and not {HUMAN} < sources:
+            raise ValueError(f"needs as sources human and some of {agents}")
+        met = {kind_of_pair(*pair) for pair in self.source_pairs(pool)}
+        if unmet := [kind for kind in self.pair_kinds if kind not in met]:
+            named = ", ".join(sorted(sources))
+            raise ValueError(f"shows {unmet[0]} pairs, which its sources cannot make: {named}")
+        if len(sources) < 2 and not self.pair_kinds:
+            raise ValueError(f"needs as sources at least two of {', '.join(pool)}")
+        if self.clips == "all" and len(sources) > MOST_CLIPS:
+            raise ValueError(
+                f"can show {MOST_CLIPS} sources side by side, not {len(sources)}. "
+                "List some of them under sources"
+            )
+        return self
+
     @model_validator(mode="after")
     def _consistent(self, info: ValidationInfo) -> Self:
         require_distinct((question.id for question in self.questions), "question id")
@@ -68,7 +123,7 @@ class Judging(BaseStep):
             if isinstance(question, Check) or question.screens:
                 raise ValueError("questions: checks and screening belong in a questionnaire")
         as_for_pairs = (self.task, self.layout) != ("choose", "side-by-side")
-        if as_for_pairs and self.clips == 1 and is_new(info):
+        if as_for_pairs and self.clips != 2 and is_new(info):
             raise ValueError("expected `trial: pair`, as only pairs have a task and a layout")
         if self.questions and not self.gives():
             raise ValueError("questions: they follow a rating or a choice, and this has neither")
@@ -93,6 +148,11 @@ class _OfALostType(Judging):
     """A stored design opens even if its type's module is gone, so that people can withdraw."""
 
     model_config = ConfigDict(extra="allow")
+
+
+def kind_of_pair(one: str, other: str) -> PairKind:
+    kinds: tuple[PairKind, ...] = ("agent-agent", "human-agent", "human-human")
+    return kinds[(one, other).count(HUMAN)]
 
 
 def type_of(step: dict[str, Any]) -> type[Judging]:

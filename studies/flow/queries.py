@@ -89,13 +89,13 @@ _AHEAD = f"""
     JOIN studies_clipset clip_set ON clip_set.id = member.clip_set_id
     JOIN replays_clip clip ON clip.id = member.clip_id
     WHERE trial.judge_id = %s AND trial.step = %s AND trial.left_at IS NULL
-    ORDER BY trial.number, showing.side LIMIT 4
+    ORDER BY trial.number, showing.side LIMIT %s
 """
 
 
-def showings_ahead(judge: Participant, step: str) -> Iterator[Any]:
+def showings_ahead(judge: Participant, step: str, most_clips: int) -> Iterator[Any]:
     """Those of the next two trials at least. Each says whether its clip is `dropped` or `lost`."""
-    for row in map(iter, _rows(_AHEAD, judge.pk.hex, step)):
+    for row in map(iter, _rows(_AHEAD, judge.pk.hex, step, 2 * most_clips)):
         showing: Any = _SHOWING.take(row)
         showing.trial, showing.member = _TRIAL.take(row), _MEMBER.take(row)
         showing.member.clip = _CLIP.take(row)

@@ -1,6 +1,7 @@
 """Giving a judge their trials."""
 
 import random
+from collections.abc import Sequence
 from datetime import datetime
 
 from django.db.models import QuerySet
@@ -9,9 +10,13 @@ from replays.models import HUMAN
 from studies.design.judging import Judging
 from studies.judging import balance
 from studies.judging.balance import Candidate
-from studies.judging.exposure import as_text, exposure
-from studies.models import ClipSet, Member, Participant, Recruit, Showing, Trial
+from studies.judging.exposure import Exposure, as_text, exposure, pair_exposure, pairs_shown
+from studies.judging.lineups import choose_lineups
+from studies.judging.pairing import Stock, choose_pairs, sources_of, unordered, with_sides
+from studies.models import Member, Participant, Showing, Trial
 from studies.models.pool import ClipSets
+from studies.pairs.partners import settings_of
+from studies.pool.origins import sets_played_by
 
 
 def assign_trials(judge: Participant, step: Judging, now: datetime) -> list[Trial] | None:
@@ -19,8 +24,11 @@ def assign_trials(judge: Participant, step: Judging, now: datetime) -> list[Tria
     judge.study.lock()
     sets = open_to(judge)
     ready = sets.ready()
-    at_hand = ready[: step.trials].count()
-    if at_hand < step.trials and at_hand < sets.count():
+    pool = judge.version.design.pool
+    assert pool
+    needed = step.sets_needed(pool.sources)
+    at_hand = ready[:needed].count()
+    if at_hand < needed and at_hand < sets.count():
         return None
     trials = assign_from(ready, judge, step, now, random.Random())
     if trials or judge.trials.exists():
@@ -35,11 +43,7 @@ def open_to(judge: Participant) -> ClipSets:
     sets = judge.study.sets.available()
     if judge.counted:
         sets = sets.counted()
-    name = Recruit.objects.filter(participant=judge).values("name")
-    by_name = Recruit.objects.filter(name__in=name).order_by().values("participant")
-    browsers = {judge.browser, judge.second_browser} - {""}
-    by_cookie = Participant.objects.filter(phase__study=judge.study, browser__in=browsers)
-    own = ClipSet.objects.filter(round__participant__in=by_cookie.values("pk").union(by_name))
+    own = sets_played_by(judge)
     return sets.exclude(pk__in=own).exclude(pk__in=_given_to(judge).values("clip_set"))
 
 
@@ -61,6 +65,30 @@ def assign_from(
         members = members.filter(source__in=step.sources)
     rows = members.values_list("pk", as_text("clip_set"), as_text("clip"), "source")
     candidates = [Candidate(*row) for row in rows]
+    if not candidates:
+        return []
+
+    before = exposure(judge, step.name, now)
+    shown: Sequence[Sequence[Candidate]]
+    if is_source_by_source(step):
+        shown = _source_by_source(candidates, step, before, rng)
+    elif step.clips == "all":
+        shown = choose_lineups(candidates, before.clips, before.sides, step.trials, rng)
+    else:
+        settings = settings_of(members) if "human-human" in step.pair_kinds else {}
+        stock = Stock(candidates, before.clips, settings, rng)
+        shown = _any_pairs(stock, [each.source for each in candidates], judge, step, now, rng)
+    return _store(shown, judge, step, rng, first)
+
+
+def is_source_by_source(step: Judging) -> bool:
+    """Whether each trial is about one source: alone, or beside the human of its set."""
+    return step.clips == 1 or ([*step.pair_kinds] == ["human-agent"] and not step.is_adaptive)
+
+
+def _source_by_source(
+    candidates: list[Candidate], step: Judging, before: Exposure, rng: random.Random
+) -> list[list[Candidate]]:
     humans = {each.clip_set: each for each in candidates if each.source == HUMAN}
     if step.clips == 2:
         candidates = [
@@ -68,8 +96,6 @@ def assign_from(
         ]
     if not candidates:
         return []
-
-    before = exposure(judge, step.name, now)
     chosen = balance.choose(candidates, before.clips, step.trials, rng)
     chosen = balance.in_order(chosen, before.positions, rng)
     shown = [[each] for each in chosen]
@@ -77,11 +103,32 @@ def assign_from(
         agent_sides = balance.sides(chosen, before.sides, rng)
         for clips, side in zip(shown, agent_sides, strict=True):
             clips.insert(1 - side, humans[clips[0].clip_set])
-    return _store(shown, judge, step, rng, first)
+    return shown
+
+
+def _any_pairs(
+    stock: Stock,
+    sources: list[str],
+    judge: Participant,
+    step: Judging,
+    now: datetime,
+    rng: random.Random,
+) -> Sequence[Sequence[Candidate]]:
+    before = pair_exposure(judge, step.name, now)
+    # Someone who needs a replacement has some already.
+    own = pairs_shown(step.name, Participant.objects.filter(pk=judge.pk))
+    had = [unordered((left, right)) for left, right, _ in own]
+    chosen = choose_pairs(stock, step.source_pairs(sources), before.pairs, had, step.trials, rng)
+    chosen = balance.in_order(chosen, before.positions, rng, kind=sources_of)
+    return with_sides(chosen, before.sides, rng)
 
 
 def _store(
-    shown: list[list[Candidate]], judge: Participant, step: Judging, rng: random.Random, first: int
+    shown: Sequence[Sequence[Candidate]],
+    judge: Participant,
+    step: Judging,
+    rng: random.Random,
+    first: int,
 ) -> list[Trial]:
     checked = rng.sample(range(len(shown)), min(step.attention_checks, len(shown)))
     trials = Trial.objects.bulk_create(

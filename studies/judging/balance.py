@@ -2,13 +2,16 @@
 
 import random
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 IMPOSSIBLE = 1e9
+
+T = TypeVar("T")
 
 
 class Candidate(NamedTuple):
@@ -44,11 +47,14 @@ def choose(
 
 
 def in_order(
-    chosen: Sequence[Candidate], placed: Mapping[tuple[str, int], int], rng: random.Random
-) -> list[Candidate]:
-    """Puts each source where it has come least often. Positions count from 1."""
+    chosen: Sequence[T],
+    placed: Mapping[tuple[Any, int], int],
+    rng: random.Random,
+    kind: Callable[[T], Hashable] = attrgetter("source"),
+) -> list[T]:
+    """Puts each source, or other kind, where it has come least often. Positions count from 1."""
     size = len(chosen)
-    costs = [[placed.get((each.source, at + 1), 0) for each in chosen] for at in range(size)]
+    costs = [[placed.get((kind(each), at + 1), 0) for each in chosen] for at in range(size)]
     return [chosen[column] for _, column in _cheapest(np.reshape(costs, (size, size)), rng)]
 
 

@@ -51,7 +51,7 @@ class TrialForm(forms.Form):
             if name:
                 field.widget.attrs["data-heading"] = name
             self.fields |= {f"rating{showing.side}": field, **step.ask_why(showing.side)}
-        self.fields |= step.ask()
+        self.fields |= step.ask_among(len(showings)) | step.ask()
         if trial.instructed:
             label = _("To show that you are reading, please choose %(number)s here.")
             self.fields["check"] = scale_field("12345", label=label % {"number": trial.instructed})
@@ -61,8 +61,8 @@ class TrialForm(forms.Form):
 
     @property
     def seconds_to_watch(self) -> float:
-        at_once = self.step.clips if self.step.layout == "side-by-side" else 1
-        return sum(showing.member.video.seconds for showing in self.showings) / at_once
+        lengths = [showing.member.video.seconds for showing in self.showings]
+        return max(lengths) if self.step.layout == "side-by-side" else sum(lengths)
 
     def sections(self) -> list[list[tuple[forms.BoundField, Any]]]:
         sections: list[list[tuple[forms.BoundField, Any]]] = [[]]
@@ -73,6 +73,7 @@ class TrialForm(forms.Form):
         return sections
 
     def clean(self) -> None:
+        self.step.check_answers(self)
         if self.is_early:
             raise forms.ValidationError(_("Please watch to the end before you answer."))
 

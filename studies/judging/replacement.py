@@ -13,7 +13,7 @@ from django.db.models import Max
 
 from replays.models import HUMAN
 from studies.design.judging import Judging
-from studies.judging.assignment import assign_from, open_to
+from studies.judging.assignment import assign_from, is_source_by_source, open_to
 from studies.models import Member, Note, Participant, Trial
 
 
@@ -40,9 +40,12 @@ def fill(judge: Participant, step: Judging, number: int, now: datetime) -> None:
     vacancy.delete()
     one = {"trials": 1, "attention_checks": int(bool(vacancy.instructed))}
     sets, partner = open_to(judge).ready(), [HUMAN] * (step.clips == 2)
-    for source in _least_given_first(judge, step):
-        of_source = step.model_copy(update=one | {"sources": [source, *partner]})
-        if assign_from(sets, judge, of_source, now, random.Random(), number):
+    tries = [step.sources]
+    if is_source_by_source(step):
+        tries = [[source, *partner] for source in _least_given_first(judge, step)]
+    for sources in tries:
+        narrowed = step.model_copy(update=one | {"sources": sources})
+        if assign_from(sets, judge, narrowed, now, random.Random(), number):
             return
 
 

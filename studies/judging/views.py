@@ -15,11 +15,12 @@ from studies.notes.views import take_notes
 
 @require_safe
 def video(request: HttpRequest, showing_id: UUID) -> HttpResponseBase:
-    member = _own_showing(request, showing_id).member
-    # How well a clip compresses depends on who played, so a set's clips all go out at one size.
-    # An uploaded video may be a set by itself, and then the whole pool's do.
-    alike = Q(clip_set=member.clip_set)
-    if not member.clip_set.round_id:
+    showing = _own_showing(request, showing_id)
+    member = showing.member
+    # How well a clip compresses depends on who played, so the clips of a trial's sets all go out at
+    # one size. An uploaded video may be a set by itself, and then the whole pool's do.
+    alike = Q(clip_set__in=showing.trial.showings.order_by().values("member__clip_set"))
+    if not (member.clip_set.round_id or member.clip_set.setup):
         alike = Q(clip_set__study=member.clip_set.study_id)
     largest = Member.objects.filter(alike).aggregate(size=Max("clip__size"))["size"]
     return video_response(request, member.video, as_large_as=largest)

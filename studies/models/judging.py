@@ -46,7 +46,7 @@ class Showing(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     trial = models.ForeignKey(Trial, models.CASCADE, related_name="showings")
     member = models.ForeignKey(Member, models.CASCADE, related_name="showings")
-    # In a pair, 0 is on the left or comes first.
+    # Among several clips, 0 is on the left or comes first.
     side = models.PositiveSmallIntegerField(default=0)
 
     # As the browser reports them: the share that was played, and each play, pause, seek and stall.
@@ -75,11 +75,13 @@ class Judgment(models.Model):
 
 
 class Choice(models.Model):
-    """Which clip of a pair was taken for the human's."""
+    """Which clip of a trial seemed the most human: the one chosen in a pair, or put first."""
 
     trial = models.OneToOneField(Trial, models.CASCADE, related_name="choice")
-    showing = models.OneToOneField(Showing, models.CASCADE, related_name="chosen")
-    confidence = models.PositiveSmallIntegerField()
+    # None if the judge could not tell.
+    showing = models.OneToOneField(Showing, models.CASCADE, related_name="chosen", null=True)
+    # Asked only of a clip that was chosen in a pair.
+    confidence = models.PositiveSmallIntegerField(null=True)
     reason = models.TextField(blank=True)
     answers = JSONText(default=dict)
 

@@ -84,7 +84,7 @@ def test_a_judge_goes_through_it_to_the_export_and_the_methods(tmp_path):
         ("trial: bet\n      coins: 3", r"line 28: judge.steps\[1\].coins: expected an even number"),
         ("trial: bet\n      coin: 4", "did you mean 'coins'"),
         ("coins: 4", "coins: no such field"),
-        ("trial: bed", "trial: expected one of annotation, bet, pair, single, not 'bed'"),
+        ("trial: bed", "trial: expected one of annotation, bet, lineup, pair, single, not 'bed'"),
         ("trial: bet\n      questions: [{id: a, type: text, text: A}]", "this has neither"),
     ],
 )

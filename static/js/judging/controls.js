@@ -55,9 +55,9 @@ export function showControls(root, player) {
 }
 
 function bringIntoView(root) {
-  const pair = root.closest(".pair");
+  const pair = root.closest(".pair, .lineup");
   if (pair) {
-    // Both clips if they fit, and else the one that plays.
+    // All clips if they fit, and else the one that plays.
     for (const scope of [pair, root]) {
       const [top, ...others] = scope.querySelectorAll(".player h2, .controls");
       for (const edge of [others.at(-1), top]) edge.scrollIntoView({ block: "nearest" });

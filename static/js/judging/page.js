@@ -2,6 +2,8 @@
 
 import { draftOf } from "../participant/draft.js";
 import { keepAnswers } from "./answer.js";
+import { skipConfidenceOfTie } from "./choice.js";
+import { enlargeOnRequest, keepPlacesDistinct } from "./lineup.js";
 import { takeMarks } from "./marks.js";
 import { watchForFailure } from "./unplayable.js";
 import { preload, Video } from "./video.js";
@@ -10,6 +12,9 @@ import { startViewing } from "./viewing.js";
 const form = document.getElementById("step");
 const draft = draftOf(form);
 keepAnswers(form, draft);
+skipConfidenceOfTie(form);
+keepPlacesDistinct(form);
+enlargeOnRequest();
 
 const videoOn = (screen) => new Video(screen.querySelector("video"));
 const { players, followServer } = startViewing(form, draft, videoOn);

@@ -1,4 +1,4 @@
-// Plays one clip, or two in step. A clip is a `Video` or a `Replay`.
+// Plays one clip, or several in step. A clip is a `Video` or a `Replay`.
 
 import { Playback } from "./playback.js";
 import { gaps, merged } from "./timeline.js";
@@ -97,7 +97,7 @@ export class Player extends EventTarget {
     this.#tally();
     const starved = this.clips.some((clip) => clip.starved);
     this.clips.forEach((clip, i) => {
-      // One of a pair waits for the other.
+      // Each waits for the others.
       const running = this.playing && !clip.ended && (clip.starved || !starved);
       const stalled = clip.stalled;
       clip.check(running);

@@ -11,7 +11,7 @@ from studies.database.frames import frame, numbered
 from studies.design.judging import TRIAL_TYPES
 from studies.export.scope import Scope
 from studies.judging.trials.base import OwnTable
-from studies.models import Choice, Judgment, Note
+from studies.models import Choice, Judgment, Note, Showing
 
 NOTE_COLUMNS = {
     "start": "start",
@@ -94,11 +94,14 @@ def of_a_trial_type(own: OwnTable, scope: Scope) -> pd.DataFrame:
 
 
 def trial_answers(scope: Scope) -> pd.DataFrame:
-    """To a step's own questions. In a pair with a choice, they are about the clip chosen."""
+    """To a step's own questions. They are about the clip chosen, or about both if neither was."""
     tables = [
         _about(scope, model.objects.exclude(answers={}), answers="answers")
         for model in (Judgment, Choice)
     ]
+    ties = Choice.objects.filter(showing=None).exclude(answers={})
+    tied = Showing.objects.filter(trial__choice__in=ties)
+    tables.append(_about(scope, tied, via="", answers="trial__choice__answers"))
     table = pd.concat(tables, ignore_index=True)
     table["answers"] = table["answers"].map(lambda answers: list(answers.items()))
     table = table.explode("answers", ignore_index=True)

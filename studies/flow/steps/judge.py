@@ -1,8 +1,10 @@
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 from django import forms
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from replays.models import HUMAN
 from studies.design.judging import Rating
@@ -24,7 +26,7 @@ class JudgePage(Page[TrialType]):
         judge, step = self.participant, self.step
         while True:
             vars(self).pop("_sequence", None)
-            ahead = list(showings_ahead(judge, step.name))
+            ahead = list(showings_ahead(judge, step.name, len(step.clip_names)))
             if (vacancy := self._vacancy_before(ahead[0].trial if ahead else None)) is not None:
                 fill(judge, step, vacancy, self.now)
             elif ahead and self._can_show(ahead):
@@ -63,7 +65,7 @@ class JudgePage(Page[TrialType]):
 
     @property
     def _numbers(self) -> list[int]:
-        return [number for number, _ in self._sequence]
+        return [number for number, _is_left in self._sequence]
 
     @property
     def template(self) -> str:
@@ -104,17 +106,23 @@ class JudgePage(Page[TrialType]):
         }
         # Only a practice trial with feedback stays on show after its answer.
         if trial.answered_at:
-            context["were_human"] = [showing.member.source == HUMAN for showing in showings]
-            context["simulated"] = showings[0].member.clip_set.simulated
+            were_human = [showing.member.source == HUMAN for showing in showings]
+            context["were_human"] = were_human
+            context["human_clip"] = next(compress(self.step.clip_names, were_human), "")
+            context["simulated"] = any(showing.member.clip_set.simulated for showing in showings)
             context["said"] = self._said(trial)
         return context
 
     def _said(self, trial: Trial) -> list[str]:
-        """The judge's answer as the form worded it: a rating of each clip, or the clip chosen."""
+        """The judge's answer as the form worded it: ratings, the clip chosen, or an order."""
+        names = self.step.clip_names
+        if self.step.gives() == "orders":
+            ordered = sorted(self.showings, key=lambda showing: showing.answer["place"])
+            return [names[showing.side] for showing in ordered]
         rated = Judgment.objects.filter(showing__trial=trial).order_by("showing__side")
         chosen = Choice.objects.filter(trial=trial).values_list("showing__side", flat=True)
         labels = [self._rating.labels[judgment.rating - 1] for judgment in rated]
-        return labels + [self.step.clip_names[side] for side in chosen]
+        return labels + [_("I cannot tell") if side is None else names[side] for side in chosen]
 
     @property
     def _rating(self) -> Rating:

@@ -1,6 +1,7 @@
 """What a type of trial may define. `Judging` has what the rest of a study asks of it."""
 
 from collections.abc import Callable
+from string import ascii_uppercase
 from typing import Any, ClassVar, NamedTuple
 
 import pandas as pd
@@ -8,7 +9,7 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from studies.design.fields import text_field
-from studies.design.judging import TRIAL_TYPES, Judging
+from studies.design.judging import MOST_CLIPS, TRIAL_TYPES, Judging
 from studies.design.questions import fields_of, stored_of
 from studies.models import Showing
 
@@ -42,6 +43,13 @@ class TrialType(Judging):
         """The form's fields, besides any ratings."""
         return {}
 
+    def ask_among(self, count: int) -> dict[str, forms.Field]:
+        """Fields that depend on how many clips are on show. They come before those of `ask`."""
+        return {}
+
+    def check_answers(self, form: forms.Form) -> None:
+        """Checks that involve several fields, as in a form's `clean`."""
+
     def keep(self, showings: list[Showing], given: dict[str, Any]) -> None:
         """Stores the answers to them. A showing's `answer` takes any JSON, and is saved after."""
         showings[0].answer = {name: given[name] for name in self.ask()}
@@ -52,7 +60,9 @@ class TrialType(Judging):
 
     @property
     def clip_names(self) -> list[str]:
-        return [_("Clip A"), _("Clip B")] if self.clips == 2 else [""]
+        """As many as it may show."""
+        letters = ascii_uppercase[: MOST_CLIPS if self.clips == "all" else self.clips]
+        return [_("Clip %(letter)s") % {"letter": x} for x in letters] if letters[1:] else [""]
 
     def ask_why(self, side: int | str = "") -> dict[str, forms.Field]:
         """The step's own questions, and the reason."""

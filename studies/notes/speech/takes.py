@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from jobs.models import Job
 from jobs.queue import enqueue, put_off
 from replays.files import claim, new_file, release
+from studies.design.judging import MOST_CLIPS
 from studies.models import Piece, Take
 from studies.notes.locking import lock_author
 from studies.notes.speech.timeline import Mark
@@ -41,7 +42,7 @@ class Label(BaseModel):
     last: bool = False
     container: Take.Container
     # The address of each clip on the page. As sent, a mark's side is an index into these.
-    subjects: list[str] = Field(min_length=1, max_length=2)
+    subjects: list[str] = Field(min_length=1, max_length=MOST_CLIPS)
     marks: list[Mark] = Field([], max_length=MAX_MARKS_A_PIECE)
 
 

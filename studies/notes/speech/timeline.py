@@ -7,6 +7,8 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
+from studies.design.judging import MOST_CLIPS
+
 # A smaller jump is a clock that drifted, not a seek.
 JUMP_SECONDS = 0.75
 # Two clips that stop within this time of each other were being watched together.
@@ -19,7 +21,7 @@ class Mark(NamedTuple):
     """From `at` seconds into the take, a clip ran on from `position`. At speed 0 it stood still."""
 
     at: Seconds
-    side: Annotated[int, Field(ge=0, le=1)]
+    side: Annotated[int, Field(ge=0, lt=MOST_CLIPS)]
     position: Seconds
     speed: Annotated[float, Field(ge=0, le=16)]
 

@@ -1,0 +1,77 @@
+"""Which two humans can stand in one pair.
+
+Every other pair comes from one set, so its clips share their level, seed and length. A set has one
+human, so two humans are only as alike as two sets are.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping
+from typing import NamedTuple, TypeVar
+
+from django.db.models import F, QuerySet
+
+from replays.models import HUMAN
+from studies.models import Member
+
+T = TypeVar("T", bound=Hashable)
+
+# What two clips should share, the most telling first. They always share their challenge.
+ALIKE_IN = ("level", "length", "seed")
+
+
+class Setting(NamedTuple):
+    # A clip that names no player is taken to be another person's.
+    player: str
+    challenge: str
+    level: Hashable
+    length: int
+    seed: Hashable
+
+
+def settings_of(members: QuerySet[Member]) -> dict[Hashable, Setting]:
+    """Those of the human clips, by their sets' ids in hexadecimal."""
+    humans = members.filter(source=HUMAN).annotate(
+        length=F("clip__end_tick") - F("clip__start_tick")
+    )
+    fields = "player", "clip_set__challenge", "run__level", "length", "run__seed"
+    rows = humans.values_list("clip_set", *fields)
+    return {key.hex: Setting(player or key.hex, *rest) for key, player, *rest in rows}
+
+
+def best_partners(settings: Mapping[T, Setting]) -> dict[T, tuple[T, int]]:
+    """For each clip, the first of the most alike by another player, and how far it falls short.
+
+    A clip without any partner in its challenge is left out.
+    """
+    found: dict[T, tuple[T, int]] = {}
+    for mismatch, shared in enumerate(_compromises()):
+        groups: dict[Hashable, dict[str, T]] = defaultdict(dict)
+        keys = {
+            clip: (each.challenge, *(getattr(each, name) for name in shared))
+            for clip, each in settings.items()
+        }
+        for clip, each in settings.items():
+            groups[keys[clip]].setdefault(each.player, clip)
+        for clip, each in settings.items():
+            others = (other for by, other in groups[keys[clip]].items() if by != each.player)
+            if clip not in found and (partner := next(others, None)) is not None:
+                found[clip] = partner, mismatch
+    return found
+
+
+def _compromises() -> Iterator[tuple[str, ...]]:
+    yield from (ALIKE_IN[:kept] for kept in (3, 2, 1))
+    yield ("length",)
+    yield ()
+
+
+def ways_to_tell(settings: Mapping[T, Setting]) -> dict[str, int]:
+    """For each of `ALIKE_IN`, how many clips differ in it from their best partner."""
+    pairs = [
+        (settings[one], settings[other]) for one, (other, _) in best_partners(settings).items()
+    ]
+    unlike = {
+        name: sum(getattr(one, name) != getattr(other, name) for one, other in pairs)
+        for name in ALIKE_IN
+    }
+    return {name: count for name, count in unlike.items() if count}
