@@ -147,10 +147,12 @@ def _judge(judge: Participant, now: datetime, rng: random.Random) -> None:
         weights = RATING_WEIGHTS.get(showing.member.source.partition("-v")[0], OF_OTHER_AGENTS)
         [rating] = rng.choices(range(1, 6), weights)
         Judgment.objects.create(showing=showing, rating=rating, reason="A simulated reason.")
-        remark, seems = rng.choice(REMARKS)
+        # The lower the rating, the sooner something gave the clip away.
+        seems = Note.Seems.MACHINE if rating <= 3 else Note.Seems.HUMAN
+        remark = rng.choice([text for text, mark in REMARKS if mark == seems])
         showing.notes.create(
             key="1",
-            start=round(rng.uniform(0, showing.member.video.seconds), 1),
+            start=round(rng.uniform(0, showing.member.video.seconds * min(rating / 3, 1)), 1),
             text=f"Simulated note: {remark}.",
             seems=seems,
         )
