@@ -36,6 +36,9 @@ def fill(page: Tag, expected: Expected, rng: random.Random) -> dict[str, str]:
     answers = {name: rng.choice(values) for name, values in offers.items()}
     if legend := page.select_one("fieldset:has([name=check]):not(:has(fieldset)) > legend"):
         [answers["check"]] = re.findall(r"\d", legend.text)
+    if "stretches" in answers and (video := page.select_one("video[data-seconds]")):
+        start = rng.uniform(0, float(str(video["data-seconds"])))
+        answers["stretches"] = json.dumps([[start, start + 1, rng.random() < 0.5]])
     return answers | expected.get(str(page.get("data-step")), {})
 
 

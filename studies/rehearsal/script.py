@@ -19,6 +19,7 @@ from replays.games.interface import Inputs
 from replays.games.registry import game_named
 from replays.models import Run
 from replays.runs import from_browser
+from studies.models import Note
 from studies.rehearsal.answers import Expected, fill
 from studies.rehearsal.uplink import (
     OUTAGE_SECONDS,
@@ -161,7 +162,8 @@ class Script:
         _check_found(await self.request("GET", self.url.join(str(video["src"]))))
         seconds = float(str(video["data-seconds"]))
         await asyncio.sleep(seconds)
-        note = {"key": "1", "start": self.rng.uniform(0, seconds), "text": remark}
+        start, seems = self.rng.uniform(0, seconds), self.rng.choice(Note.Seems.values)
+        note = {"key": "1", "start": start, "text": remark, "seems": seems}
         sent = await self.request(
             "POST",
             self.url.join(str(video["data-notes"])),
