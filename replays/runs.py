@@ -1,6 +1,7 @@
 """Making runs of any game, showing them, and checking them by replay."""
 
 import hashlib
+import json
 from typing import Any
 
 from django.forms import model_to_dict
@@ -58,7 +59,18 @@ def for_browser(run: Run) -> dict[str, Any]:
 
 
 def from_browser(data: dict[str, Any]) -> Run:
-    return Run(**data["run"] | {"level": StoredLevel(**data["run"]["level"])})
+    return from_setup(data["run"])
+
+
+def as_setup(run: Run) -> dict[str, Any]:
+    """All that fixes a run before its first key, as JSON gives it back."""
+    fields = setup_fields(run) | {"level": model_to_dict(run.level, exclude=["picture"])}
+    return dict(json.loads(json.dumps(fields)))
+
+
+def from_setup(setup: dict[str, Any]) -> Run:
+    """Neither it nor its level is saved."""
+    return Run(**setup | {"level": StoredLevel(**setup["level"])})
 
 
 def check_run(run: Run) -> None:

@@ -7,9 +7,10 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from console.access import study_view
-from replays.models import Clip
-from studies.ethics.deletion import delete_study, runs_of
-from studies.models import Participant, Phase, Recruit, Study, Take, Trial
+from studies.ethics.deletion import clips_of, delete_study, runs_of
+from studies.models import ClipSet, Participant, Phase, Recruit, Study, Take, Trial
+from studies.pool.origins import ORIGIN
+from studies.teams.roles import studies_of
 
 
 class DeleteForm(forms.Form):
@@ -29,7 +30,7 @@ def delete(request: HttpRequest, study: Study) -> HttpResponse:
     counts = {
         "Participants": people,
         "Runs": runs_of(study),
-        "Clips": Clip.objects.filter(run__in=runs_of(study)),
+        "Clips": clips_of(study),
         "Answered trials": Trial.objects.filter(judge__phase__study=study).exclude(
             answered_at=None
         ),
@@ -40,4 +41,8 @@ def delete(request: HttpRequest, study: Study) -> HttpResponse:
     context = {"study": study, "form": form, "counts": {n: q.count() for n, q in counts.items()}}
     context["open_phases"] = study.phases.filter(state=Phase.State.OPEN)
     context["under_way"] = people.holding_a_place(timezone.now()).filter(finished_at=None).count()
+    reused = ClipSet.objects.filter(**{ORIGIN: study}).exclude(study=study)
+    later = Study.objects.filter(pk__in=reused.values("study"))
+    context["later"] = later.count()
+    context["later_of_mine"] = studies_of(request.user).filter(pk__in=later)
     return render(request, "console/editor/delete.html", context)

@@ -97,7 +97,11 @@ class PartForm(forms.Form):
         if not (game := design.installed_game):
             return
         applies = {f"show.{name}": name in game.overlays for name in Shown.model_fields} | {
-            "agents": bool(design.play),
+            "agents": bool(design.played),
+            "held_out": bool(pool.get("reuse")),
+            "reuse": not design.play and bool(design.played),
+            "humans": not design.play,
+            "challenges": not design.play and bool(design.played),
             "recorded": game.takes_recordings,
             "match_score": bool(game.scores),
         }
@@ -107,10 +111,11 @@ class PartForm(forms.Form):
             self.fields["match_score"].help_text = "In points. Empty keeps every set."
         if not game.overlays:
             del self.headings["show"]
-        if design.play:
+        if design.played:
             del self.fields["uploaded_as"]
-        if design.play and game.name != DEFAULT:
+        if design.played and not (design.play and game.name == DEFAULT):
             del self.fields["uploaded"]
+        if design.played and game.name != DEFAULT:
             self.fields["agents"].help_text = "One a line."
 
     def _is_frozen(self, name: str, opened: set[str]) -> bool:

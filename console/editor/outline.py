@@ -10,7 +10,7 @@ from django.utils.text import capfirst
 from django.views.decorators.http import require_POST
 from pydantic import ValidationError
 
-from console.access import study_view
+from console.access import researcher, study_view
 from console.editor import games, places
 from console.editor.forms import is_frozen
 from console.editor.places import SECTIONS, TYPES, Content, content_of, find
@@ -101,7 +101,7 @@ def arrange(request: HttpRequest, study: Study, address: str) -> HttpResponse:
     _rearrange(content, places.location_of(address), request.POST.get("action", ""))
     try:
         if base == study.version:
-            save(study, content)
+            save(study, content, researcher(request))
         elif not (base and is_saved(study, base.design, content)):
             raise StudyError(OVERTAKEN)
     except ValidationError as error:

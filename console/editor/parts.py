@@ -4,13 +4,14 @@ from copy import deepcopy
 from typing import Any
 
 from django.contrib import messages
+from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from pydantic import ValidationError
 
-from console.access import study_view
+from console.access import researcher, study_view
 from console.editor import games, places, recruiters
 from console.editor.forms import PartForm, is_frozen
 from console.editor.outline import outline_of, version_in
@@ -22,6 +23,7 @@ from studies.design.schema import Design
 from studies.design.starter import first_agents, first_window, play_step, shortest_round
 from studies.media.checks import new_problems
 from studies.models import Study
+from studies.pool.reuse.naming import lock_named
 
 DEBRIEF = {"type": "debrief", "text": "Thank you for taking part."}
 NEW_SECTIONS: dict[str | int, Content] = {
@@ -119,7 +121,7 @@ def edit(request: HttpRequest, study: Study, address: str) -> HttpResponse:
     form.offers |= games.uploaded_offers(study, work.part)
     seen = data.get("seen", "") if data else ""
     if data and form.is_valid():
-        if (saved := _save(study, design, work, form, seen)) is not None:
+        if (saved := _save(study, design, work, form, seen, researcher(request))) is not None:
             latest = study.versions.latest("number").number
             if latest == number or not (work.is_new or work.game or form.has_changed()):
                 messages.success(request, "There was nothing to change.")
@@ -153,8 +155,11 @@ def edit(request: HttpRequest, study: Study, address: str) -> HttpResponse:
 
 
 @transaction.atomic
-def _save(study: Study, base: Design, work: Edit, form: PartForm, seen: str) -> Location | None:
+def _save(
+    study: Study, base: Design, work: Edit, form: PartForm, seen: str, by: User
+) -> Location | None:
     """Where the part now is. None if the form has errors instead."""
+    lock_named(study.design)
     study.lock()
     content = content_of(base)
     location = work.place_in(content)
@@ -173,7 +178,7 @@ def _save(study: Study, base: Design, work: Edit, form: PartForm, seen: str) -> 
         if form.errors:
             return None
         work.change(part, form.changes())
-        save(study, content)
+        save(study, content, by)
     except ValidationError as error:
         form.point_at(error, content, location)
     except StudyError as error:

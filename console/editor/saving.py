@@ -4,6 +4,7 @@ from contextlib import suppress
 from copy import deepcopy
 
 from django.contrib import messages
+from django.contrib.auth.models import User
 from django.http import HttpRequest
 from pydantic import ValidationError
 
@@ -19,9 +20,9 @@ def completed(content: Content) -> Design:
     return Design.model_validate(content, context={"folder": None})
 
 
-def save(study: Study, content: Content) -> None:
+def save(study: Study, content: Content, by: User) -> None:
     """`content` was made from `study.version`."""
-    store_design(_design_after(study.design, content), study.version.number)
+    store_design(_design_after(study.design, content), study.version.number, by=by)
 
 
 def is_saved(study: Study, base: Design, content: Content) -> bool:

@@ -28,6 +28,10 @@ FIELDS = {
     "demo": Words("This is a demo", "Simulated participants count, and the pool keeps growing."),
     "Consent.text": Words("Information sheet", f"It comes first in both phases. {MARKDOWN}"),
     "ask_to_share": Words("Ask whether the data may be shared openly"),
+    "ask_to_reuse": Words(
+        "Ask players whether later studies may use their runs",
+        "Only then can you test another agent on them, with no new players.",
+    ),
     "retention_days": Words("Retention, in days", "Then recruiter ids and audio are removed."),
     "languages": Words("Languages", "Participants may choose among these."),
     "quota": Words("Quota", "How many should finish. Empty for no limit."),
@@ -70,8 +74,15 @@ FIELDS = {
     "uploaded_as": Words(
         "What you upload", "Paths are positions over time, which are drawn as clips."
     ),
+    "reuse": Words("Reuse the players of", "Slugs of earlier studies that you own."),
+    "held_out": Words(
+        "Hold out these players",
+        "Their ids, if an agent was trained on them elsewhere. The lab's are held out anyway.",
+    ),
+    "humans": Words("The pool has humans", "Without them, agents are compared with each other."),
+    "challenges": Words("Challenges", "What the agents play. With reused runs, empty for all."),
     "control": Words("Control", "A source that is plainly a machine. It joins the agents."),
-    "sets": Words("Sets", "How many human runs to take. Empty for all, or for 60 paths."),
+    "sets": Words("Sets", "How many to make. Empty for all human runs, or for 60 paths."),
     "match_score": Words("Match scores within", "A share, such as 0.2. Empty keeps every set."),
     "start": Words("Clips start at second"),
     "Pool.seconds": Words("Clip length, in seconds", "Empty runs to the end."),

@@ -74,6 +74,7 @@ def enrol(
         simulated=ticks.get("automated", False) or token is not None,
         allows_audio=ticks.get("audio", False),
         allows_sharing=ticks.get("sharing", False),
+        allows_reuse=ticks.get("reuse"),
         pilot=phase.state == Phase.State.PILOT,
         consented_at=now,
         seen_at=now,

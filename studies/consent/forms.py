@@ -26,4 +26,10 @@ class ConsentForm(forms.Form):
         if terms.asks_to_share:
             label = _("Optional: my data may be shared openly, without my name.")
             self.fields["sharing"] = forms.BooleanField(label=label, required=False)
+        if terms.asks_to_reuse:
+            label = _(
+                "Optional: these researchers may use my runs again in later studies, "
+                "without my name."
+            )
+            self.fields["reuse"] = forms.BooleanField(label=label, required=False)
         self.fields["automated"] = forms.BooleanField(required=False, widget=forms.HiddenInput)

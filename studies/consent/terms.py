@@ -15,6 +15,7 @@ class Terms(NamedTuple):
     minimum_age: int
     asks_for_audio: bool
     asks_to_share: bool
+    asks_to_reuse: bool
     retention_days: int | None
     minutes: int | None
     ethics: str | None
@@ -29,6 +30,7 @@ def terms_of(design: Design, kind: str, language: str) -> Terms:
         minimum_age=consent.minimum_age,
         asks_for_audio=phase.records_speech,
         asks_to_share=consent.ask_to_share,
+        asks_to_reuse=consent.ask_to_reuse and kind == "play",
         retention_days=consent.retention_days,
         minutes=phase.minutes,
         ethics=design.ethics,

@@ -23,6 +23,7 @@ from studies.identity.refusals import Refused
 from studies.languages.choice import language_asked, page_language, record_language, remember_switch
 from studies.models import Participant, Phase
 from studies.models.participants import SHARED_BROWSER
+from studies.pool.origins import recognise_player
 from studies.recruiting.arrival import Arrival, arrival_at, check_newcomer, register, returning
 from studies.recruiting.leaving import send_off
 
@@ -76,6 +77,7 @@ def _rejoin(request: HttpRequest, participant: Participant, arrival: Arrival) ->
         # A way back may hold their own code, so it takes the recruiter's secret.
         way_back = arrival.session and send_off(participant)
         return _page(request, participant.phase, "ended", way_back=way_back)
+    recognise_player(participant, request.COOKIES)
     browser = give_cookie(participant.study, request, response)
     Participant.objects.filter(pk=participant.pk).update(second_browser=browser)
     return response
@@ -106,6 +108,7 @@ def _ask_for_consent(request: HttpRequest, phase: Phase, arrival: Arrival | None
                 return _rejoin(request, participant, arrival)
             participant = enrol(phase, browser, now, token, **form.cleaned_data)
             record_language(participant, page_language())
+            recognise_player(participant, request.COOKIES)
             if arrival:
                 register(participant, arrival)
             if is_shared(study.slug, request.COOKIES):

@@ -30,6 +30,8 @@ def mask_of(designs: Iterable[Design]) -> Mask:
 
 def shared_design(design: Design, mask: Mask) -> dict[str, Any]:
     content = _masked(design.model_dump(mode="json", exclude_none=True, include=SHARED), mask)
+    # Some of these players may never have agreed to sharing.
+    content.get("pool", {}).pop("held_out", None)
     # Two texts may have differed only in their codes, and a study file takes each text once.
     translations = {each["text"]: each for each in content["translations"]}
     return dict(content, translations=list(translations.values()))

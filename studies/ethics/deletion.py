@@ -13,12 +13,14 @@ from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from jobs.models import Job
 from jobs.queue import enqueue
 from jobs.registry import Progress, job
-from replays.models import Run, StoredLevel
+from replays.models import Clip, Run, StoredLevel
 from studies.database.small_steps import commit, small_steps
 from studies.ethics import ledger
 from studies.ethics.erasure import empty_the_log
-from studies.judging.withdrawn_runs import clear_withdrawn_runs
-from studies.models import Participant, Recruit, Study, Ticket
+from studies.ethics.leaving_pools import DELETED, leave_pools
+from studies.judging.withdrawn_runs import clear_later, clear_withdrawn_runs
+from studies.models import ClipSet, Participant, Recruit, Study, Ticket
+from studies.pool.origins import ORIGIN, later_studies
 
 DELETE, GROUP = "delete-study", "deleted-studies"
 # Then the job goes to the back of its queue.
@@ -37,7 +39,18 @@ def hide(study: Study) -> None:
     """Its links end, and its slug is free again."""
     hidden = {"deleted_slug": study.slug, "slug": f"deleted-{secrets.token_hex(16)}"}
     Study.objects.filter(pk=study.pk).update(**hidden)
+    _take_back_its_runs(study)
     enqueue(DELETE, study.pk, GROUP)
+
+
+def _take_back_its_runs(study: Study) -> None:
+    """Its players can no longer withdraw, so no later study may keep their runs."""
+    for later in later_studies(study):
+        later.lock()
+        later.derived.all().delete()
+    reused = ClipSet.objects.filter(**{ORIGIN: study}).exclude(study=study)
+    for run in leave_pools(reused, DELETED):
+        clear_later(run, study)
 
 
 @job(DELETE)
@@ -51,8 +64,15 @@ def delete_for_a_while(study_id: str, progress: Progress) -> None:
 
 
 def runs_of(study: Study) -> QuerySet[Run]:
-    own = Q(round__participant__phase__study=study) | Q(memberships__clip_set__study=study)
+    """Not those that it reuses."""
+    pooled = Q(memberships__clip_set__study=study, round=None)
+    own = Q(round__participant__phase__study=study) | pooled
     return Run.objects.filter(pk__in=Run.objects.filter(own))
+
+
+def clips_of(study: Study) -> QuerySet[Clip]:
+    """Also those of reused runs, as each study makes its own."""
+    return Clip.objects.filter(pk__in=study.sets.values("members__clip"))
 
 
 def steps_to_delete(study: Study) -> Iterator[None]:
@@ -64,6 +84,7 @@ def steps_to_delete(study: Study) -> Iterator[None]:
     yield from small_steps(people.filter(phase__kind="judge"), _delete_people)
     agents = Run.objects.filter(memberships__clip_set__study=study, round=None)
     yield from small_steps(agents, _delete_runs)
+    yield from _each_of(clips_of(study))
     yield from small_steps(people, _delete_people)
     yield from _each_of(Recruit.objects.filter(phase__study=study))
     yield from _each_of(Ticket.objects.filter(phase__study=study))
@@ -98,5 +119,6 @@ def _delete_the_rest(study: Study) -> None:
     row = Study.with_deleted.filter(pk=study.pk)
     if row.select_for_update(no_key=True).exists():
         _delete_runs(list(runs_of(study).values_list("pk", flat=True)))
+        clips_of(study).delete()
         Job.objects.filter(Q(group=study.group) | Q(kind=DELETE, key=study.pk)).delete()
         row.delete()

@@ -1,22 +1,20 @@
 """Erasing a participant, with all that was made from them."""
 
 from functools import partial
-from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.db import connection
-from django.db.models import Q
 from django.dispatch import Signal
 
 from jobs.models import Job
-from replays.models import Clip, Run
+from replays.models import Run
 from studies.database.small_steps import commit
 from studies.ethics import ledger
+from studies.ethics.leaving_pools import WITHDRAWN, leave_pools
 from studies.judging.withdrawn_runs import clear_later, clear_withdrawn_runs
-from studies.models import LogEntry, Member, Participant
+from studies.models import ClipSet, LogEntry, Participant
+from studies.pool.origins import studies_reusing
 from studies.recruiting.erasing import detach_recruit, verify_for_bonus
-
-WITHDRAWN = "its player withdrew"
 
 # Sent in the transaction that erases a `participant`, while their rows are still there.
 erasing = Signal()
@@ -53,24 +51,20 @@ def _vanish(participant: Participant, by: User | None, detail: str) -> None:
     participant.phase.withdrawals.create(counted=participant.counted, owed_pay=owed_pay)
     study.log.create(user=by, action=LogEntry.Action.ERASED, detail=detail)
 
-    pooled = _leave_the_pool(participant)
+    _from_later_studies(participant)
+    pooled = leave_pools(ClipSet.objects.filter(round__participant=participant), WITHDRAWN)
     for run in pooled:
         clear_later(run, study)
     Run.objects.filter(pk__in=runs).exclude(pk__in=pooled).delete()
     row.delete()
 
 
-def _leave_the_pool(player: Participant) -> list[UUID]:
-    """Gives their runs that were in it. Judgments of the sets' other clips stay, unanalysed."""
-    own = player.study.sets.filter(round__participant=player)
-    runs = list(own.values_list("round__run", flat=True))
-    sharing = Member.objects.filter(clip__in=Clip.objects.filter(run__in=runs)).values("clip_set")
-    sets = player.study.sets.filter(Q(pk__in=own) | Q(pk__in=sharing))
-    sets.filter(dropped_because="").update(dropped_because=WITHDRAWN, dropped_source="human")
-    sets.update(built=True)
-    Member.objects.filter(run__in=runs).update(player="")
-    own.update(round=None)
-    return runs
+def _from_later_studies(player: Participant) -> None:
+    for later in studies_reusing(player):
+        later.lock()
+        later.derived.all().delete()
+        detail = f"a player of {player.study.slug}, whose runs were reused here"
+        later.log.create(action=LogEntry.Action.ERASED, detail=detail)
 
 
 def empty_the_log() -> None:

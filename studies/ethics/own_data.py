@@ -19,6 +19,7 @@ from studies.languages.choice import language_of
 from studies.media.bundles import add_to
 from studies.media.names import PATH
 from studies.models import Annotation, Choice, Judgment, Note, Participant, Recruit, Showing
+from studies.pool.origins import studies_reusing
 
 
 def own_data_response(participant: Participant) -> HttpResponse:
@@ -72,6 +73,9 @@ def _data(person: Participant) -> dict[str, Any]:
         "minimum_age": terms.minimum_age,
         "retention_days": terms.retention_days,
         **{name: getattr(person, name) for name in (*about_me, "flags", "excluded_because")},
+        "allows_reuse": person.allows_reuse,
+        "runs_reused_in": [each.title for each in studies_reusing(person)],
+        "recognised_as_a_player_of": [each.study.title for each in person.played_as.all()],
         "recruiter_id": [
             *Recruit.objects.filter(participant=person).values_list("name", flat=True)
         ],

@@ -16,6 +16,7 @@ from studies.ethics.erasure import erase
 from studies.ethics.own_data import own_data_response
 from studies.languages.choice import language_of, language_of_stranger
 from studies.models import Participant, Phase, Recruit
+from studies.pool.origins import studies_reusing
 
 
 @never_cache
@@ -79,6 +80,7 @@ def _page(request: HttpRequest, secret: UUID, template: str) -> HttpResponse:
         "study": participant.study,
         "design": participant.version.design,
         "me": participant,
+        "reused_in": studies_reusing(participant),
         "terms": agreed_by(participant),
     }
     with translation.override(language_of(participant)):

@@ -47,6 +47,7 @@ class LogEntry(models.Model):
         PAYMENTS = "payments", "Changed the payment lists"
         CONDITIONS = "conditions", "Changed which conditions are open"
         USED_LAB = "used-lab", "In the lab"
+        REUSED = "reused", "Reused players' runs"
         TEAM = "team", "Changed the team"
         LOST_FILE = "lost-file", "Files found missing or damaged"
         FROM_BACKUP = "from-backup", "Restored from a backup"

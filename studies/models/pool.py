@@ -8,6 +8,7 @@ from django.utils import timezone
 from replays.clips import given_up_on
 from replays.fields import JSONText
 from replays.models import Clip, Run
+from replays.runs import from_setup
 from studies.models.participants import Round
 from studies.models.studies import Study
 
@@ -64,11 +65,19 @@ class ClipSet(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["study", "round", "pilot"], name="one_set_a_round")
+            # A pilot's sets are kept when a pool of reused runs is made afresh.
+            models.UniqueConstraint(
+                fields=["study", "round"], condition=Q(pilot=False), name="one_set_a_round"
+            )
         ]
 
     def __str__(self) -> str:
         return self.id.hex[:8]
+
+    @property
+    def run_to_match(self) -> Run:
+        """The human's or, where there is none, an unsaved one with the set's setup."""
+        return self.round.run if self.round else from_setup(self.setup)
 
 
 class Reuse(models.Model):

@@ -1,7 +1,10 @@
 """Which study a pool's human runs came from, and which studies share players."""
 
+from collections.abc import Mapping
+
 from django.db.models import Q, QuerySet
 
+from studies.identity.browsers import browser_in
 from studies.models import ClipSet, Participant, Recruit, Study
 
 # From a set to the study in which its human run was played. Null for a set without a player.
@@ -31,6 +34,22 @@ def family_of(study: Study) -> list[Study]:
         fresh = set(Study.objects.filter(tied).values_list("pk", flat=True)) - family
         family |= fresh
     return list(Study.objects.filter(pk__in=family).order_by("created_at"))
+
+
+def studies_reusing(player: Participant) -> QuerySet[Study]:
+    """The later ones that hold a run of theirs."""
+    holding = ClipSet.objects.filter(round__participant=player).values("study")
+    return Study.objects.filter(pk__in=holding).exclude(pk=player.phase.study_id).order_by("pk")
+
+
+def recognise_player(judge: Participant, cookies: Mapping[str, str]) -> None:
+    """Each study has a cookie of its own, so those of the reused ones are read at the door."""
+    pool = judge.version.design.pool
+    for earlier in earlier_studies(judge.study) if pool and pool.reuse else ():
+        if browser := browser_in(earlier.slug, cookies):
+            theirs = Q(browser=browser) | Q(second_browser=browser)
+            players = Participant.objects.filter(phase__study=earlier, allows_reuse=True)
+            judge.played_as.add(*players.filter(theirs))
 
 
 def sets_played_by(judge: Participant) -> QuerySet[ClipSet]:

@@ -8,7 +8,7 @@ from replays.games.interface import POINTS, Inputs
 from replays.games.registry import game_named
 from replays.models import HUMAN, Run
 from replays.overlays import Overlays
-from replays.runs import matched_run
+from replays.runs import matched_run, store_level
 from replays.units import TICKS_PER_SECOND
 from studies.design.pool import Pool
 from studies.models import ClipSet, Round
@@ -45,35 +45,35 @@ def _fits(round: Round, pool: Pool) -> bool:
 
 
 def build(clip_set: ClipSet) -> None:
-    """Has each agent play the human's level and seed, and orders a clip of every run."""
-    if clip_set.built or not clip_set.round:
+    """Has each agent play the set's level and seed, and orders a clip of every run."""
+    if clip_set.built or not (clip_set.round or clip_set.setup):
         return
-    human, player = clip_set.round.run, clip_set.round.participant
-    pool, game = player.version.design.pool, game_named(human.game)
-    assert pool
+    lead, pool = clip_set.run_to_match, _pool_of(clip_set)
+    game, humans = game_named(lead.game), [lead] if clip_set.round else []
     # The agents of a filmed run play in a researcher's browser, and come as recorded ones do.
-    filmed, agents = (pool.agents, []) if game.is_filmed(human) else ([], pool.agents)
+    filmed, agents = (pool.agents, []) if game.is_filmed(lead) else ([], pool.agents)
     if clip_set.members.count() < len(pool.recorded) + len(filmed):
         return
     # An agent that is missing here, or whose model is, has not played badly, and nothing may be
     # judged under its name. The job fails, and can be retried.
     for name in agents:
         game.check_sound(name)
+    lead.level = store_level(lead.level)
     played: dict[Run, Inputs] = {}
     failure = None
     for name in agents:
         try:
-            inputs = game.play(name, human, human.seed)
+            inputs = game.play(name, lead, lead.seed)
         except GameError as error:
             failure = (name, str(error))
             break
-        played[matched_run(human, inputs, name)] = inputs
+        played[matched_run(lead, inputs, name)] = inputs
 
     with storing_films(played.values()) as attach, transaction.atomic():
         unbuilt = ClipSet.objects.select_for_update().filter(pk=clip_set.pk, built=False)
         if not (current := unbuilt.first()):
             return
-        runs = [human, *(member.run for member in current.members.all() if member.run)]
+        runs = [*humans, *(member.run for member in current.members.all() if member.run)]
         for run in played:
             run.simulated = current.simulated
         runs += Run.objects.bulk_create(played)
@@ -85,9 +85,21 @@ def build(clip_set: ClipSet) -> None:
             current.dropped_source, current.dropped_because = failure
         else:
             _order_clips(current, runs, pool)
-            current.members.filter(source=HUMAN).update(player=str(player.pk))
+            if current.round:
+                current.members.filter(source=HUMAN).update(
+                    player=str(current.round.participant_id)
+                )
         current.built = True
         current.save()
+
+
+def _pool_of(clip_set: ClipSet) -> Pool:
+    """A study's own player stays with the version of the design that they saw."""
+    player = clip_set.round.participant if clip_set.round else None
+    is_own = player and player.phase.study_id == clip_set.study_id
+    pool = (player.version if player and is_own else clip_set.study).design.pool
+    assert pool
+    return pool
 
 
 def _ineligible(runs: list[Run], pool: Pool) -> tuple[str, str] | None:

@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 from typing import Any
+from uuid import UUID
 
 from django.core.management.base import CommandError, CommandParser
 
@@ -60,7 +61,7 @@ class Command(GameCommand):
         if out:
             write_whole(out, agent.dumps())
         else:
-            agent = store.save(agent, study, players if study else ())
+            agent = store.save(agent, study, players if study else _behind(options["agent"]))
         name = str(out or agent.versioned_name)
         if options["json"]:
             self.stdout.write(json.dumps({"agent": name, **agent.provenance}))
@@ -88,6 +89,12 @@ def _check(options: dict[str, Any]) -> None:
     if out.suffix.lower() != ".json":
         raise CommandError(f"--out must end in .json, and {out} does not")
     check_writable(out)
+
+
+def _behind(teacher: str | None) -> list[UUID]:
+    """An agent that learns from a saved one is made from that one's players too."""
+    saved = store.stored(teacher) if teacher else None
+    return list(saved.players.values_list("pk", flat=True)) if saved else []
 
 
 def _groups(text: str) -> int | None:

@@ -21,8 +21,7 @@ class Command(BaseCommand):
         try:
             folder.mkdir(parents=True, exist_ok=True)
             for clip_set in sets:
-                assert clip_set.round
-                setup = study.design.game.setup_file(clip_set.round.run)
+                setup = study.design.game.setup_file(clip_set.run_to_match)
                 (folder / f"{clip_set}.json").write_text(setup)
         except OSError as error:
             raise CommandError(f"Cannot write to {folder}: {error.strerror}.") from None

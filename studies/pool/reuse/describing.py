@@ -1,0 +1,56 @@
+"""What was taken from where, and what should be known before judging opens."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from studies.models import Reuse, Study
+from studies.pool.origins import earlier_studies
+from studies.pool.reuse.choosing import REASONS, select
+
+
+class Account(NamedTuple):
+    reuse: Reuse
+    # Numbers of runs, each with its reason in words.
+    left_out: list[tuple[int, str]]
+
+    @property
+    def is_deleted(self) -> bool:
+        return not self.reuse.earlier or bool(self.reuse.earlier.deleted_slug)
+
+
+def accounts(study: Study) -> list[Account]:
+    return [
+        Account(
+            each,
+            [(each.left_out[key], why) for key, why in REASONS.items() if key in each.left_out],
+        )
+        for each in study.reuses.select_related("earlier")
+    ]
+
+
+def runs_to_take(study: Study) -> int:
+    """Those that have come since, or that a dropped set has made room for."""
+    can_grow = study.design.pool and study.design.pool.reuse and not study.pool_is_frozen
+    return len(select(study).rounds) if can_grow else 0
+
+
+def doubts(study: Study) -> Iterator[str]:
+    judge, game = study.design.judge, study.design.installed_game
+    assert judge
+    if more := runs_to_take(study):
+        yield f"More runs can be taken, on the Pool tab: {more}."
+    for earlier in earlier_studies(study):
+        name = f"“{earlier.slug}”"
+        if earlier.slug not in judge.not_after and "judge" in earlier.opened_phases:
+            yield f"The judges of {name} have seen these humans. Keep them out with not_after."
+        if earlier.slug not in judge.not_after and (days := earlier.design.consent.retention_days):
+            yield (
+                f"{name} removes ids after {days} days. Then only a cookie keeps its players "
+                "from judging their own runs."
+            )
+    older = study.sets.counted().kept().exclude(round=None)
+    if game and (sets := older.exclude(round__run__rules_version=game.version).count()):
+        yield (
+            f"Sets that were played by older rules: {sets}. Their agents play by those too, "
+            "but judges practise by today's."
+        )
