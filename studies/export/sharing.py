@@ -12,7 +12,7 @@ NAMES = {
     *("source", "challenge", "goal", "level", "level_hash", "edges", "order", "purpose", "file"),
     *("state", "flags", "problem", "device", "part", "rooms", "event", "items"),
     *("turned_away", "excluded_because", "dropped_because", "dropped_source"),
-    *("seems", "origin", "about", "name", "game", "measure", "film"),
+    *("seems", "origin", "about", "name", "game", "measure", "film", "instrument"),
 }
 # In which someone may have quoted a completion code.
 WORDS = {"answer", "reason", "note", "heard", "description", "value"}
