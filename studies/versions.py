@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from studies.design.amendments import frozen_changes
+from studies.design.interval import with_interval
 from studies.design.parsing import StudyError
 from studies.design.schema import Design
 from studies.media.checks import check_amendment
@@ -39,6 +40,7 @@ def store_design(
     study, created = Study.objects.select_for_update(no_key=True).get_or_create(slug=design.slug)
     latest = None if created else study.versions.latest("number")
     design, earlier = _with_reused(with_uploads(design, study), study, latest, by)
+    design = with_interval(design, latest.design if latest else None)
     content = design.model_dump(mode="json", exclude_none=True)
     if after not in (None, latest.number if latest else 0):
         raise StudyError(OVERTAKEN)

@@ -58,6 +58,8 @@ class PartForm(forms.Form):
             del self.fields[FILLED_IN]
         if kind is Pool:
             self._fit_pool(design, part)
+        if location == ("judge",) and design.judge:
+            self.fields["interval"].initial = design.judge.interval_method
         if kind is Questionnaire:
             choices = [(name, plain(name)) for name in ready_blocks()]
             self.fields["blocks"] = Ticks(
@@ -213,6 +215,7 @@ def _offers(design: Design, location: Location, part: Content) -> dict[str, list
         "licence": list(LICENCES),
         "control": [NO_CONTROL, *(part.get("uploaded") or [CONTROL] * (CONTROL in agents))],
         "sources": design.pool.sources if design.pool else [],
+        "primary_comparison": design.pool.sources if design.pool else [],
         "accept": part.get("options", []),
         "correct": part.get("options", []),
     }

@@ -63,6 +63,11 @@ FIELDS = {
     "rating": Words("The main question"),
     "Rating.text": Words("Question"),
     "Rating.labels": Words("Labels", "From machine-like to human-like."),
+    "primary_comparison": Words(
+        "Primary comparison", "Two sources. It leads the report, and needs no correction."
+    ),
+    "primary_evidence": Words("What decides it", "By default ratings, if both sources are rated."),
+    "interval": Words("Method for intervals", "Banerjee's is wider in small studies."),
     "margin": Words("Margin", "The gap that still passes. Empty for an eighth of the scale."),
     "pair_margin": Words("Margin in pairs", "For the share of correct choices, around a half."),
     "try_the_game": Words("Judges try the game first", "Adds a tutorial and a practice run."),

@@ -16,6 +16,7 @@ from studies.design.judging import Judging
 from studies.design.phases import JudgePhase, PhaseDesign, PlayPhase
 from studies.design.playing import Playing
 from studies.design.pool import NO_CONTROL, Pool, completed
+from studies.design.primary import with_pinned_primary
 from studies.design.steps import Commentary, Step, Tutorial
 from studies.design.translations import Language, Translation
 
@@ -93,7 +94,8 @@ class Design(Part):
         if played and judge.try_the_game and not has_own_try_out:
             first = next(at for at, step in enumerate(steps) if isinstance(step, Judging))
             steps[first:first] = _trying_out(played[0])
-        return JudgePhase.model_validate(dict(judge) | {"steps": steps})
+        judge = JudgePhase.model_validate(dict(judge) | {"steps": steps})
+        return with_pinned_primary(judge, pool, _game_of(played))
 
     @model_validator(mode="after")
     def _judges_get_clips(self, info: ValidationInfo) -> Self:

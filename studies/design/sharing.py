@@ -9,11 +9,12 @@ from urllib.parse import urlsplit
 from studies.design.schema import Design
 
 _OF_A_PHASE = {"quota", "minutes", "pay", "conditions", "exclude", "steps"}
+_OF_THE_ANALYSIS = {"primary_comparison", "primary_evidence", "margin", "pair_margin", "interval"}
 SHARED: dict[str, Any] = {
     **dict.fromkeys(("format", "slug", "title", "contact", "ethics", "demo", "consent"), True),
     **dict.fromkeys(("authors", "licence", "pool", "languages", "translations"), True),
     "play": _OF_A_PHASE,
-    "judge": _OF_A_PHASE | {"rating", "margin", "pair_margin", "try_the_game"},
+    "judge": _OF_A_PHASE | _OF_THE_ANALYSIS | {"rating", "try_the_game"},
 }
 # Researchers also type a code into the debrief, or beside their address, and translate that.
 PROSE = ("text", "title", "contact", "ethics", "translations", "other")
