@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("studies", "0012_reused_runs"),
+        ("studies", "0013_ties_and_orders"),
     ]
 
     operations = [
