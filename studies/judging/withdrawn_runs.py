@@ -24,9 +24,12 @@ def clear_later(run_id: UUID, study: Study) -> None:
 
 
 def clear_withdrawn_runs(study: Study | None = None) -> None:
-    """Those of one study, or of all. It may run several times at once."""
+    """Those of one study and of the studies that it reuses, or of all. It may run twice at once."""
     pending = Job.objects.filter(kind=CLEAR)
-    for each in pending.filter(group=study.group) if study else pending:
+    if study:
+        earlier = Study.with_deleted.filter(reused_by__study=study)
+        pending = pending.filter(group__in=[each.group for each in (study, *earlier)])
+    for each in pending:
         _clear(UUID(each.key))
 
 
