@@ -38,7 +38,7 @@ LICENCES = {
 
 
 def terms_of(licence: str) -> Terms:
-    return LICENCES.get(licence, Terms("The licence at this address", licence))
+    return LICENCES.get(licence, Terms("Its own terms", licence))
 
 
 def _licence(text: str) -> str:

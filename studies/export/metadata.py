@@ -1,25 +1,24 @@
 """The files that describe a package, to people and to programs."""
 
 import json
-import platform
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from django.template.loader import render_to_string
 
+from studies.design.credit import terms_of
 from studies.design.parsing import as_yaml
 from studies.design.sharing import shared_design
+from studies.export import credit
 from studies.export.codebook import Table, codebook
 from studies.export.results import headline_figures
 from studies.export.scope import Scope
-from studies.findings.software import project
+from studies.findings.software import versions_used
 
 FORMAT = 1
-LIBRARIES = ("django", "numpy", "pandas", "scipy", "av")
 SCRIPTS = ("reproduce.py", "reproduce.R")
 
 
@@ -38,7 +37,7 @@ def descriptions(scope: Scope, now: datetime) -> Iterator[tuple[str, str]]:
         "pilot": pilot,
         "for_sharing": scope.for_sharing,
         "left_out": scope.left_out(),
-        "software": _software(scope),
+        "software": versions_used(study.design),
         "versions": designs,
     }
     frictionless = {
@@ -47,6 +46,7 @@ def descriptions(scope: Scope, now: datetime) -> Iterator[tuple[str, str]]:
         "title": title,
         "description": summary,
         "created": made,
+        **credit.for_frictionless(study.design),
         "resources": [_resource(table) for table in tables],
     }
     psych_ds = {
@@ -55,9 +55,11 @@ def descriptions(scope: Scope, now: datetime) -> Iterator[tuple[str, str]]:
         "name": title,
         "description": summary,
         "dateCreated": made,
+        **credit.for_psych_ds(study.design),
         "variableMeasured": _variables(),
     }
     context = about | {"title": title, "summary": summary, "study": study, "tables": tables}
+    context["licence"] = study.design.licence and terms_of(study.design.licence)
     yield "README.md", render_to_string("export/README.md", context)
     yield "codebook.md", render_to_string("export/codebook.md", context)
     yield "datapackage.json", _json(frictionless)
@@ -74,16 +76,6 @@ def _designs(scope: Scope) -> dict[int, dict[str, Any]]:
     if scope.for_sharing:
         return {each.number: shared_design(each.design, scope.study.mask) for each in versions}
     return {each.number: each.content for each in versions}
-
-
-def _software(scope: Scope) -> dict[str, object]:
-    ours = project().version
-    about = {
-        "lookalike": ours,
-        "rules": scope.study.design.game.version,
-        "python": platform.python_version(),
-    }
-    return about | {name: version(name) for name in LIBRARIES}
 
 
 def _resource(table: Table) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Which Lookalike this is, whether it was installed or runs from a checkout."""
 
 import hashlib
+import platform
 import re
 import tomllib
 from functools import cache
@@ -9,6 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from django.conf import settings
+
+from studies.design.schema import Design
+
+LIBRARIES = ("django", "numpy", "pandas", "scipy", "av")
 
 
 class Project(NamedTuple):
@@ -31,6 +36,16 @@ def project() -> Project:
         declared["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"],
         declared["project"]["dependencies"],
     )
+
+
+def versions_used(design: Design) -> dict[str, object]:
+    game = design.installed_game
+    ours = {
+        "lookalike": project().version,
+        "rules": game and game.version,
+        "python": platform.python_version(),
+    }
+    return ours | {name: metadata.version(name) for name in LIBRARIES}
 
 
 @cache

@@ -1,5 +1,8 @@
 """Numbers in a report. One that is unknown shows as a dash."""
 
+import re
+from datetime import datetime
+
 from django import template
 
 register = template.Library()
@@ -36,3 +39,26 @@ def interval(low: float | None, high: float | None, spec: str = ".2f") -> str:
     if low is None or isinstance(low, str):
         return UNKNOWN
     return f"{number(low, spec)} to {number(high, spec)}"
+
+
+@register.filter
+def money(value: float) -> str:
+    return number(value, ",.2f")
+
+
+@register.filter
+def day(moment: str) -> str:
+    """Of a time in ISO 8601, as stored results hold it."""
+    at = datetime.fromisoformat(moment)
+    return f"{at.day} {at:%B %Y}"
+
+
+@register.filter
+def day_and_time(moment: str) -> str:
+    return f"{day(moment)}, {datetime.fromisoformat(moment):%H:%M} UTC"
+
+
+@register.filter
+def as_markdown(text: str) -> str:
+    """One line that shows as it was typed."""
+    return re.sub(r"[\\`*_\[\]<>#&|]", r"\\\g<0>", " ".join(text.split()))
