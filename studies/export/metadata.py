@@ -10,6 +10,7 @@ from typing import Any
 from django.template.loader import render_to_string
 
 from studies.design.credit import terms_of
+from studies.design.interval import naming_interval
 from studies.design.parsing import as_yaml
 from studies.design.sharing import shared_design
 from studies.export import credit
@@ -65,7 +66,7 @@ def descriptions(scope: Scope, now: datetime) -> Iterator[tuple[str, str]]:
     yield "datapackage.json", _json(frictionless)
     yield "dataset_description.json", _json(psych_ds)
     yield "study.json", _json(about)
-    yield "study.yaml", as_yaml(designs[study.version.number])
+    yield "study.yaml", as_yaml(naming_interval(designs[study.version.number]))
     yield "results.json", _json(headline_figures(scope))
     for name in SCRIPTS:
         yield name, (Path(__file__).parent / "scripts" / name).read_text("utf-8")

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from analysis.carelessness import careless_share
-from analysis.summary import by_pair, by_source
+from analysis.summary import by_pair, standings
 from analysis.verdict import samples
 from replays.models import HUMAN
 from studies.export.scope import Scope
@@ -16,7 +16,7 @@ FORMAT = 1
 
 
 def headline_figures(scope: Scope) -> dict[str, Any]:
-    found: dict[str, Any] = {"format": FORMAT, "ratings": {}, "choices": {}}
+    found: dict[str, Any] = {"format": FORMAT, "ratings": {}, "contrasts": [], "choices": {}}
     if not scope.study.design.judge:
         return found
     rated, paired = question_of(scope.study), question_of(scope.study, pairs=True)
@@ -24,13 +24,18 @@ def headline_figures(scope: Scope) -> dict[str, Any]:
     choices = _analysed(builders()["choices"](scope))
     control, humans = (ratings[ratings["source"] == name] for name in (rated.control, HUMAN))
     careless = careless_share(*samples(control, humans)) if len(control) and len(humans) else 0
+    sources, contrasts = standings(ratings, rated)
     return found | {
         "control": rated.control,
         "margin": rated.margin,
         "pair_margin": paired.margin,
         "scale": rated.scale,
         "careless_share": careless,
-        "ratings": by_source(ratings, rated),
+        "interval": rated.method,
+        "has_humans": rated.has_humans,
+        "primary": rated.primary,
+        "ratings": sources,
+        "contrasts": contrasts,
         "choices": by_pair(choices, paired),
     }
 
