@@ -346,6 +346,19 @@ tables:
       y: [number, "The place clicked, as a share of the clip's height from its top."]
       note_id: [integer, "The id of the judge's note."]
 
+  detections:
+    row: viewing in which the judge could have marked the clip as machine-like
+    key: [trial, side]
+    joins: *of_a_showing
+    columns:
+      <<: *showing
+      instrument: [string, "How they could mark it: annotations, notes or notes_among_several."]
+      seconds: [number, "The second of the clip of the earliest such mark, or else the clip's length."]
+      detected: [boolean, "Whether there is such a mark. If not, the time is censored."]
+      clip_seconds: [number, "The clip's length."]
+      noted_after_end: [boolean, "Whether the only such mark is a note written after the clip had ended, which is not counted."]
+      replayed: [boolean, "Whether the judge went back over the marked moment, so that the mark may be hindsight."]
+
   takes:
     row: unbroken recording of a voice
     key: [take]

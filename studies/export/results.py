@@ -8,15 +8,18 @@ from analysis.carelessness import careless_share
 from analysis.summary import by_pair, standings
 from analysis.verdict import samples
 from replays.models import HUMAN
+from studies.counted import analysed_showings
 from studies.export.scope import Scope
 from studies.export.tables import builders
+from studies.findings.detection import detection_figures
 from studies.findings.judgments import question_of
 
 FORMAT = 1
 
 
 def headline_figures(scope: Scope) -> dict[str, Any]:
-    found: dict[str, Any] = {"format": FORMAT, "ratings": {}, "contrasts": [], "choices": {}}
+    found: dict[str, Any] = {"format": FORMAT, "ratings": {}, "contrasts": []}
+    found |= {"choices": {}, "detection": {}}
     if not scope.study.design.judge:
         return found
     rated, paired = question_of(scope.study), question_of(scope.study, pairs=True)
@@ -37,6 +40,9 @@ def headline_figures(scope: Scope) -> dict[str, Any]:
         "ratings": sources,
         "contrasts": contrasts,
         "choices": by_pair(choices, paired),
+        "detection": detection_figures(
+            scope.study, analysed_showings(scope.study) & scope.showings
+        ),
     }
 
 
