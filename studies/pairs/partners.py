@@ -5,7 +5,7 @@ human, so two humans are only as alike as two sets are.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Mapping
 from typing import NamedTuple, TypeVar
 
 from django.db.models import F, QuerySet
@@ -17,6 +17,7 @@ T = TypeVar("T", bound=Hashable)
 
 # What two clips should share, the most telling first. They always share their challenge.
 ALIKE_IN = ("level", "length", "seed")
+_COMPROMISES = (ALIKE_IN, ("level", "length"), ("level",), ("length",), ())
 
 
 class Setting(NamedTuple):
@@ -44,7 +45,7 @@ def best_partners(settings: Mapping[T, Setting]) -> dict[T, tuple[T, int]]:
     A clip without any partner in its challenge is left out.
     """
     found: dict[T, tuple[T, int]] = {}
-    for mismatch, shared in enumerate(_compromises()):
+    for mismatch, shared in enumerate(_COMPROMISES):
         groups: dict[Hashable, dict[str, T]] = defaultdict(dict)
         keys = {
             clip: (each.challenge, *(getattr(each, name) for name in shared))
@@ -59,19 +60,19 @@ def best_partners(settings: Mapping[T, Setting]) -> dict[T, tuple[T, int]]:
     return found
 
 
-def _compromises() -> Iterator[tuple[str, ...]]:
-    yield from (ALIKE_IN[:kept] for kept in (3, 2, 1))
-    yield ("length",)
-    yield ()
-
-
-def ways_to_tell(settings: Mapping[T, Setting]) -> dict[str, int]:
-    """For each of `ALIKE_IN`, how many clips differ in it from their best partner."""
-    pairs = [
-        (settings[one], settings[other]) for one, (other, _) in best_partners(settings).items()
-    ]
-    unlike = {
-        name: sum(getattr(one, name) != getattr(other, name) for one, other in pairs)
+def doubts_about(settings: Mapping[T, Setting]) -> list[str]:
+    """For the blinding audit: what would set a pair of two of these clips apart from other pairs."""
+    partners = best_partners(settings)
+    if settings and not partners:
+        return ["No pair of two humans can be shown, as no two players share a challenge."]
+    pairs = [(settings[one], settings[other]) for one, (other, _) in partners.items()]
+    unlike = [
+        f"{count} of {len(pairs)} in {name}"
         for name in ALIKE_IN
-    }
-    return {name: count for name, count in unlike.items() if count}
+        if (count := sum(getattr(one, name) != getattr(other, name) for one, other in pairs))
+    ]
+    text = (
+        "Judges may tell a pair of two humans from the other pairs, whose clips share their level, "
+        f"length and seed. Human clips differ even from their best partner: {', '.join(unlike)}."
+    )
+    return [text] if unlike else []
