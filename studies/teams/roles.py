@@ -18,7 +18,7 @@ FOR_ANALYSTS = (
     *("experiment", "change-experiment", "experiment-file"),
     *("monitor", "run", "participant"),
     *("results", "look-early", "maps", "suspicion", "scores", "themes", "notes"),
-    "automatic-judge",
+    *("automatic-judge", "agent-versions"),
     *("exports", "download", "delete-export"),
     *("codebook", "codebook-delete", "coders"),
 )

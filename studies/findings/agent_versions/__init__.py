@@ -1,0 +1,1 @@
+"""The versions of an agent across studies that share players. See docs/versions.md."""
