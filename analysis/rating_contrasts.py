@@ -1,6 +1,6 @@
 """Every two sources' mean ratings against each other, with the verdict's interval."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -24,15 +24,19 @@ def rating_contrasts(
     names = [*(name for name in sources if name != human), human]
     made = samples(*(ratings[ratings["source"] == name] for name in names))
     of = dict(zip(names, made, strict=True))
+    return contrasts_of({name: of[name] for name in sources}, human, method)
+
+
+def contrasts_of(of: Mapping[str, Sample], human: str, method: Method) -> list[Contrast]:
     return [
-        contrast(b, a, of[b], of[a], method, peers=False).swapped()
+        _contrast(b, a, of[b], of[a], method, peers=False).swapped()
         if a == human
-        else contrast(a, b, of[a], of[b], method, peers=b != human)
-        for a, b in combinations(sources, 2)
+        else _contrast(a, b, of[a], of[b], method, peers=b != human)
+        for a, b in combinations(of, 2)
     ]
 
 
-def contrast(a: str, b: str, of_a: Sample, of_b: Sample, method: Method, peers: bool) -> Contrast:
+def _contrast(a: str, b: str, of_a: Sample, of_b: Sample, method: Method, peers: bool) -> Contrast:
     difference = float(of_a.value.mean() - of_b.value.mean())
     if reason := too_few([of_a, of_b], "A comparison"):
         return Contrast(a, b, difference, reason=reason)
