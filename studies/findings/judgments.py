@@ -14,6 +14,7 @@ from studies.counted import analysed_judgments, analysed_members, analysed_showi
 from studies.database.frames import frame
 from studies.design.judging import TRIAL_TYPES
 from studies.findings.cached_results import Request, computes
+from studies.findings.detection import present_detection
 from studies.findings.flow import participant_flow
 from studies.findings.methods import methods_paragraph
 from studies.findings.primary import primary_comparison
@@ -55,6 +56,7 @@ def judgments(request: Request) -> dict[str, Any]:
             "of_answers": len(ratings) + len(choices),
         }
         found["audit"] = [finding.text for finding in audit_pool(study)]
+        found["detection"] = present_detection(study, naming)
         if len(ratings):
             found["ratings"] = present_ratings(ratings, question_of(study), naming)
             found["course"] = _marks_over_time(study, naming)

@@ -31,6 +31,12 @@ def sentences(study: Study, phase: JudgePhase, pool: Pool, found: dict[str, Any]
     if has_verdicts or "ratings" in found:
         yield _intervals(study, phase)
     yield from _comparisons(found)
+    if found["detection"]["shown"]:
+        yield (
+            "As an exploratory analysis, the time into a clip of a judge's earliest machine-like "
+            "mark was described by a Kaplan-Meier curve for each source, with unmarked viewings "
+            "censored at the clip's end and intervals from a jackknife over judges and clips."
+        )
     if found["looks"]:
         yield f"Results were looked at {count(found['looks'], 'time')} before judging closed."
 
