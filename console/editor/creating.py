@@ -23,7 +23,7 @@ from studies.media.bundles import Bundle, bring_along, bundle_in
 from studies.media.incoming import Incoming
 from studies.media.texts import names_in
 from studies.models import MediaFile, Role, Study
-from studies.versions import store_design
+from studies.versions import OVERTAKEN, store_design
 
 TEMPLATES = {
     "starter": ("A short first study", "Three minutes for players, three for judges."),
@@ -108,8 +108,8 @@ def duplicate(request: HttpRequest, study: Study) -> HttpResponse:
                 for file in study.media.filter(name__in=names_in(design)):
                     incoming.copy(file)
                 copy = _found(request, design, incoming.files)
-        except StudyError:
-            form.add_error("slug", TAKEN)
+        except StudyError as error:
+            form.add_error(*(("slug", TAKEN) if str(error) == OVERTAKEN else (None, str(error))))
         else:
             copy_builds(study, copy)
             if any(phase.claims_pay for phase in study.design.phases.values()):
@@ -129,6 +129,6 @@ def _bundle_of(upload: Any, template: str) -> Bundle:
 
 @transaction.atomic
 def _found(request: HttpRequest, design: Design, media: Sequence[MediaFile] = ()) -> Study:
-    study = store_design(design, after=0, media=media)
+    study = store_design(design, after=0, media=media, by=researcher(request))
     study.team.create(user=researcher(request), role=Role.OWNER)
     return study

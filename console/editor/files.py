@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 
-from console.access import study_view
+from console.access import researcher, study_view
 from console.editor.outline import version_in
 from console.editor.places import content_of
 from console.editor.saving import warn_of_lost_translations
@@ -51,7 +51,7 @@ def import_version(request: HttpRequest, study: Study) -> HttpResponse:
                     study.design
                 )
                 after = study.version.number if is_same else version_in(request)
-                stored = store_design(design, after, incoming.files)
+                stored = store_design(design, after, incoming.files, researcher(request))
         except StudyError as error:
             report(form, error)
         else:
