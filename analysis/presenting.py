@@ -9,7 +9,7 @@ from analysis.figures import ratings as figures
 from analysis.figures.ranking import ranking
 from analysis.figures.style import source_colours
 from analysis.splits import doubt_of, in_view_of
-from analysis.summary import Question, Summary, by_pair, by_source, pair_strengths, summarise
+from analysis.summary import Question, Summary, by_pair, by_source, summarise
 from analysis.wording import pair_sentences, rating_sentences
 
 MOST_POINTS_DRAWN = 11
@@ -66,7 +66,6 @@ def present_choices(choices: pd.DataFrame, question: Question, naming: Naming) -
         "control": question.control,
         "margin": question.margin,
         "sources": sources,
-        "strengths": pair_strengths(choices, question.human),
         "figures": {
             "differences": figures.differences(
                 sources, question.margin, colours, unit, 0.5

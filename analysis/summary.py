@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from analysis.agreement import alpha_ordinal, icc
-from analysis.bradley_terry import strengths
 from analysis.contrasts import contrast_rows
 from analysis.detection import detection
 from analysis.errors import NotEstimable
@@ -134,12 +133,6 @@ def by_pair(choices: pd.DataFrame, question: Question, doubt: str | None = None)
             "high": min(0.5 - fields["difference_low"], 1) if known else None,
         }
     return sources
-
-
-def pair_strengths(choices: pd.DataFrame, human: str) -> Summary:
-    correct, agent = choices["correct"].astype(bool), choices["source"]
-    pairs = choices.assign(winner=agent.mask(correct, human), loser=agent.where(correct, human))
-    return {str(name): row for name, row in strengths(pairs, human).to_dict("index").items()}
 
 
 def _fields(verdict: Verdict, table: pd.DataFrame) -> Summary:

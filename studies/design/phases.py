@@ -175,8 +175,10 @@ class JudgePhase(PhaseDesign):
         return not all(self.is_judged(source, "ratings") for source in self.primary or ())
 
     def is_judged(self, source: str, evidence: Evidence) -> bool:
+        """An order counts as choices."""
+        gives = (evidence, "orders") if evidence == "choices" else (evidence,)
         return any(
-            step.gives() == evidence and source in (step.sources or [source])
+            step.gives() in gives and source in (step.sources or [source])
             for step in self.judging
             if not step.practice
         )

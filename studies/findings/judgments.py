@@ -6,7 +6,7 @@ import pandas as pd
 
 from analysis.annotations import time_course
 from analysis.figures import ratings as figures
-from analysis.presenting import Naming, present_choices, present_ratings
+from analysis.presenting import Naming, present_ratings
 from analysis.summary import Question
 from replays.models import HUMAN
 from replays.units import TICKS_PER_SECOND
@@ -14,6 +14,7 @@ from studies.counted import analysed_judgments, analysed_members, analysed_showi
 from studies.database.frames import frame
 from studies.design.judging import TRIAL_TYPES
 from studies.findings.cached_results import Request, computes
+from studies.findings.choices import findings_from, judged_pairs
 from studies.findings.detection import present_detection
 from studies.findings.flow import participant_flow
 from studies.findings.methods import methods_paragraph
@@ -48,7 +49,9 @@ def judgments(request: Request) -> dict[str, Any]:
         naming = Naming(
             source_label(HUMAN, scripted, total), baseline_words(scripted, total), labels
         )
-        ratings, choices = rated(study), _choices(study)
+        ratings, pairs = rated(study), judged_pairs(study)
+        # An order is one answer, however many pairs it implies.
+        choices = pairs.drop_duplicates("trial")
         found["simulated"] = {
             "sets": scripted,
             "of_sets": total,
@@ -60,8 +63,7 @@ def judgments(request: Request) -> dict[str, Any]:
         if len(ratings):
             found["ratings"] = present_ratings(ratings, question_of(study), naming)
             found["course"] = _marks_over_time(study, naming)
-        if len(choices):
-            found["choices"] = present_choices(choices, question_of(study, pairs=True), naming)
+        found |= findings_from(pairs, question_of(study, pairs=True), naming)
         found["primary"] = primary_comparison(study, found, naming)
     return found | {"methods": methods_paragraph(study, found)}
 
@@ -86,16 +88,6 @@ def rated(study: Study) -> pd.DataFrame:
     columns = {name: f"showing__{field}" for name, field in _COLUMNS.items()}
     table = frame(analysed_judgments(study).order_by("pk"), **columns, rating="rating")
     return table.astype({"rating": float}).merge(_members(study), on="member")
-
-
-def _choices(study: Study) -> pd.DataFrame:
-    """One row for each pair, about its agent's clip and the player that it was paired with."""
-    agents = analysed_showings(study).exclude(member__source=HUMAN).exclude(trial__choice=None)
-    table = frame(agents.order_by("trial__answered_at"), **_COLUMNS, chosen="chosen")
-    members = _members(study)
-    players = members.loc[members["source"] == HUMAN, ["set", "player"]]
-    table = table.merge(members.drop(columns="player"), on="member").merge(players, on="set")
-    return table.assign(correct=table["chosen"].isna())
 
 
 def _members(study: Study) -> pd.DataFrame:
