@@ -8,7 +8,6 @@ from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, mo
 
 from replays.games.interface import SHARES, Game
 from replays.games.registry import DEFAULT, PATHS, UPLOADS, game_named, games
-from replays.models import HUMAN
 from replays.schema import Part, require_distinct
 from studies.design.base import Line, Markdown, Name, is_new, listed
 from studies.design.credit import Authors, Licence
@@ -123,8 +122,11 @@ class Design(Part):
             if pool:
                 _check_fit(self.play.scored, pool)
         if pool and self._most_sets(pool) < self.sets_per_judge:
+            assert self.judge
+            trials, needed = self.judge.sets_per_judge, self.sets_per_judge
+            more = f", and pairs of two humans {needed - trials} more" * (needed > trials)
             raise ValueError(
-                f"pool: each of a judge's {self.sets_per_judge} trials needs a set of its own, but "
+                f"pool: each of a judge's {trials} trials needs a set of its own{more}, but "
                 f"play.quota, sets and sets_per_player allow only {self._most_sets(pool)}"
             )
         return self
@@ -165,7 +167,13 @@ class Design(Part):
 
     @property
     def sets_per_judge(self) -> int:
-        return self.judge.sets_per_judge if self.judge else 0
+        if not (self.judge and self.pool):
+            return 0
+        steps, sources = self.judge.judging, self.pool.sources
+        return max(
+            sum(step.sets_needed(sources) for step in steps if step.is_for(condition))
+            for condition in self.judge.conditions or [""]
+        )
 
 
 def _game_of(played: list[Playing]) -> Game[Any]:
@@ -183,13 +191,13 @@ def _game_named_in(pool: dict[str, Any]) -> Game[Any]:
 
 def _pinned(step: Judging, pool: Pool, game: Game[Any]) -> Judging:
     sources = [pool.source_named(name, game) for name in step.sources]
-    lacks_humans = pool.has_humans and HUMAN not in sources
-    if None in sources or (sources and (lacks_humans or len(set(sources)) < 2)):
-        wanted = "human and some" if pool.has_humans else "two or more"
-        raise ValueError(
-            f"steps: '{step.name}' needs as sources {wanted} of {', '.join(pool.all_agents)}"
-        )
-    return step.model_copy(update={"sources": sources})
+    try:
+        if None in sources:
+            wanted = "human and some" if pool.has_humans else "two or more"
+            raise ValueError(f"needs as sources {wanted} of {', '.join(pool.all_agents)}")
+        return step.model_copy(update={"sources": sources}).fitted_to(pool.sources)
+    except ValueError as error:
+        raise ValueError(f"steps: '{step.name}' {error}") from None
 
 
 def _trying_out(played: Playing) -> list[Step]:

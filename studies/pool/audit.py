@@ -9,6 +9,7 @@ from replays.units import TICKS_PER_SECOND
 from studies.counted import analysed_members, counted_sets
 from studies.models import Member, Study
 from studies.naming import baseline_words
+from studies.pairs.partners import doubts_about, settings_of
 from studies.pool.paths.stored import draw_of
 
 
@@ -17,8 +18,16 @@ def audit_pool(study: Study) -> list[Finding]:
     found = audit(
         *_pool_of(study), baseline_words(sets.filter(simulated=True).count(), sets.count())
     )
+    found += [Finding("pairs", text) for text in _pairs_of_humans(study)]
     draw = draw_of(study)
     return found + [Finding("logger", text) for text in (draw["warnings"] if draw else [])]
+
+
+def _pairs_of_humans(study: Study) -> list[str]:
+    steps = study.design.judge.judging if study.design.judge else []
+    if not any("human-human" in step.pair_kinds for step in steps if not step.practice):
+        return []
+    return doubts_about(settings_of(analysed_members(study)))
 
 
 def alike_in(study: Study) -> list[str]:

@@ -43,25 +43,26 @@ def unfit(study: Study) -> str | None:
     for condition in judge.conditions or [""]:
         earlier: list[tuple[int, set[UUID]]] = []
         for step in (each for each in judge.judging if each.is_for(condition)):
-            shown = {key: _shown(step, sources) for key, sources in sets.items()}
-            if unpaired := set(step.sources or pool.sources).difference(*shown.values()):
-                return (
-                    f"'{step.name}' shows pairs, and no set has both a human video and one of "
-                    f"{min(unpaired - {HUMAN})}."
-                )
+            shown = {key: step.shown_of(sources) for key, sources in sets.items()}
+            if unpaired := step.shown_of(pool.sources).difference(*shown.values()):
+                return _without_company(step, min(unpaired - {HUMAN}, default=HUMAN))
             usable = {key for key, sources in shown.items() if sources}
             # A judge sees a set once, and earlier steps may take the very sets that this one needs.
             taken = sum(min(trials, len(usable & theirs)) for trials, theirs in earlier)
-            if len(usable) < step.trials + taken:
+            needed = step.sets_needed(pool.sources)
+            if len(usable) < needed + taken:
                 return (
-                    f"Each judge needs {step.trials + taken} sets that suit '{step.name}', "
+                    f"Each judge needs {needed + taken} sets that suit '{step.name}', "
                     f"and the pool has {len(usable)}."
                 )
-            earlier.append((step.trials, usable))
+            earlier.append((needed, usable))
     return None
 
 
-def _shown(step: Judging, sources: set[str]) -> set[str]:
-    """Those of a set's sources that the step can show."""
-    wanted = sources & set(step.sources or sources)
-    return wanted if step.clips == 1 or (HUMAN in wanted and len(wanted) > 1) else set()
+def _without_company(step: Judging, source: str) -> str:
+    if [*step.pair_kinds] == ["human-agent"]:
+        return f"'{step.name}' shows pairs, and no set has both a human video and one of {source}."
+    return (
+        f"'{step.name}' shows a set's videos together, and no set has one of {source} beside "
+        "another that it could meet. Name the sets in the manifest."
+    )

@@ -25,7 +25,7 @@ def place(study: Study, run: Run, entry: Entry) -> None:
 def match_for_pairs(study: Study) -> list[str]:
     """Moves agents' clips that name no set to human clips of their level, and says what is left."""
     judge = study.design.judge
-    if not (judge and any(step.clips == 2 for step in judge.judging)):
+    if not (judge and any(step.clips != 1 for step in judge.judging)):
         return []
     kept = set(study.sets.kept().values_list("pk", flat=True))
     uploads = {m: upload for upload, m in uploads_with_members(study) if m.clip_set_id in kept}
