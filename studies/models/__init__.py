@@ -23,3 +23,4 @@ from studies.models.recruiting import Closure, Recruit, Ticket
 from studies.models.speech import Piece, Take, Utterance
 from studies.models.studies import Phase, Study, Version
 from studies.models.teams import Invitation, Membership, Role
+from studies.models.tokens import Token
