@@ -33,11 +33,21 @@ def write_package(
     scope: Scope, file: IO[bytes], progress: Progress = lambda share: None
 ) -> dict[str, int]:
     """Returns what was left out for want of consent to sharing."""
+    prepare_package(scope)
+    with snapshot():
+        return fill_package(scope, file, progress)
+
+
+def prepare_package(scope: Scope) -> None:
+    """Before the snapshot, in which nothing could be deleted and no loss noted."""
     clear_withdrawn_runs(scope.study)
-    # Before the snapshot, in which a loss could not be noted.
     if files.all_media(scope):
         check_files()
-    with snapshot(), ZipFile(file, "w", ZIP_DEFLATED, compresslevel=COMPRESSION) as package:
+
+
+def fill_package(scope: Scope, file: IO[bytes], progress: Progress) -> dict[str, int]:
+    """Only in a snapshot, so that all its tables show one moment."""
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=COMPRESSION) as package:
         now = timezone.now()
         with workbook_in(package) as workbook:
             for name, build in builders().items():
