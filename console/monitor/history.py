@@ -8,7 +8,8 @@ from studies.models import Participant, Showing, Trial
 
 def history(participant: Participant) -> dict[str, Any]:
     rounds = list(participant.rounds.select_related("run__level"))
-    shown = participant.trials.exclude(shown_at=None).order_by("shown_at", "number")
+    shown = participant.trials.exclude(shown_at=None).select_related("choice")
+    shown = shown.order_by("shown_at", "number")
     trials = list(
         shown.prefetch_related("showings__member__clip", "showings__judgment", "showings__chosen")
     )

@@ -5,14 +5,15 @@ from typing import Any
 from uuid import UUID
 
 import pandas as pd
-from django.db.models import Avg, Count, Max
+from django.db.models import Avg, Max
 
 from analysis.correlates import correlation
 from analysis.paths.measures import LABELS as MOVEMENT
 from analysis.scores import holm
 from replays.models import Clip
 from replays.units import TICKS_PER_SECOND
-from studies.counted import analysed_judgments, analysed_showings
+from studies.counted import analysed_judgments, analysed_members
+from studies.findings.choices import judged_pairs
 from studies.findings.movement import movement_on_show
 from studies.models import Study
 
@@ -95,10 +96,13 @@ def mean_ratings(study: Study) -> Judged:
 
 
 def _shares_chosen(study: Study) -> Judged:
-    """How often each clip was taken for the human's, of the pairs that it was in."""
-    by_clip = analysed_showings(study).exclude(trial__choice=None).values_list("member__clip")
-    counts = by_clip.annotate(Count("chosen"), Count("pk"), Max("member__player")).order_by()
-    return {clip: (chosen / pairs, player) for clip, chosen, pairs, player in counts}
+    """The share of its pairs that each clip won. A tie is half a win."""
+    pairs = judged_pairs(study)
+    left_share = pairs["winner"].map({"left": 1, "tie": 0.5, "right": 0}).astype(float)
+    clips = pd.concat([pairs["left_clip"], pairs["right_clip"]]).to_numpy()
+    shares = pd.concat([left_share, 1 - left_share]).groupby(clips).mean()
+    players = dict(analysed_members(study).values_list("clip").annotate(Max("player")))
+    return {clip: (share, players[clip]) for clip, share in zip(shares.index, shares, strict=True)}
 
 
 def _with_measures(

@@ -61,7 +61,7 @@ def best_partners(settings: Mapping[T, Setting]) -> dict[T, tuple[T, int]]:
 
 
 def doubts_about(settings: Mapping[T, Setting]) -> list[str]:
-    """For the blinding audit: what would set a pair of two of these clips apart from other pairs."""
+    """For the blinding audit: what would set a pair of these clips apart from other pairs."""
     partners = best_partners(settings)
     if settings and not partners:
         return ["No pair of two humans can be shown, as no two players share a challenge."]

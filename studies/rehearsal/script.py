@@ -13,14 +13,17 @@ from typing import Any
 
 import httpx
 from bs4 import BeautifulSoup, Tag
+from channels.db import database_sync_to_async
 from websockets import WebSocketException
 
 from replays.games.interface import Inputs
 from replays.games.registry import game_named
 from replays.models import Run
 from replays.runs import from_browser
+from studies.design.pool import Pool
 from studies.models import Note
 from studies.rehearsal.answers import Expected, fill
+from studies.rehearsal.opinions import likeness_at
 from studies.rehearsal.uplink import (
     OUTAGE_SECONDS,
     Batch,
@@ -38,10 +41,15 @@ _certificates = cache(httpx.create_ssl_context)
 
 
 async def rehearse_phase(
-    url: str, token: str, expected: Expected, size: int, finished: Callable[[], Any]
+    url: str,
+    token: str,
+    expected: Expected,
+    size: int,
+    finished: Callable[[], Any],
+    pool: Pool | None = None,
 ) -> None:
     try:
-        scripts = [Script(url, expected).take_part(token) for _ in range(size)]
+        scripts = [Script(url, expected, pool).take_part(token) for _ in range(size)]
         for script in asyncio.as_completed(scripts):
             await script
             finished()
@@ -58,7 +66,9 @@ class Script:
 
     has_seen_the_site = False
 
-    def __init__(self, url: str, expected: Expected | None = None) -> None:
+    def __init__(self, url: str, expected: Expected | None = None, pool: Pool | None = None) -> None:
+        """With the study's `pool`, what they say of a clip depends on who played it."""
+        self.pool = pool
         self.url, self.expected, self.rng = httpx.URL(url), expected or {}, random.Random()
         self.origin = f"{self.url.scheme}://{self.url.netloc.decode()}"
         self.client = httpx.AsyncClient(
@@ -118,9 +128,16 @@ class Script:
         """Plays or watches what the page has, and fills in its form."""
         if page["data-page"] == "play":
             await self.play(json.loads(page.select("#game-data")[0].text))
-        for video in page.select("video[data-notes]"):
-            await self.watch(video)
-        answers = fill(page, self.expected, self.rng)
+        for player in page.select(".player"):
+            together = player.select("video[data-notes]")
+            longest = max(together, key=_seconds_of, default=None)
+            for video in together:
+                await self.watch(video, wait=video is longest)
+        addresses = [str(video["src"]) for video in page.select("video[data-notes]")]
+        likeness = []
+        if self.pool and addresses:
+            likeness = await database_sync_to_async(likeness_at)(self.pool, addresses)
+        answers = fill(page, self.expected, self.rng, likeness)
         if page["data-page"] == "consent":
             answers["automated"] = "true"
         return answers
@@ -158,10 +175,10 @@ class Script:
     def stored(self, socket: str, batch: Batch, seconds_late: float) -> None:
         """For those who keep count of what the server has acknowledged."""
 
-    async def watch(self, video: Tag, remark: str = "A simulated note.") -> None:
+    async def watch(self, video: Tag, remark: str = "A simulated note.", wait: bool = True) -> None:
         _check_found(await self.request("GET", self.url.join(str(video["src"]))))
-        seconds = float(str(video["data-seconds"]))
-        await asyncio.sleep(seconds)
+        seconds = _seconds_of(video)
+        await asyncio.sleep(seconds * wait)
         start, seems = self.rng.uniform(0, seconds), self.rng.choice(Note.Seems.values)
         note = {"key": "1", "start": start, "text": remark, "seems": seems}
         sent = await self.request(
@@ -171,6 +188,10 @@ class Script:
             headers={"X-CSRFToken": self.client.cookies["csrftoken"]},
         )
         _check_found(sent)
+
+
+def _seconds_of(video: Tag) -> float:
+    return float(str(video["data-seconds"]))
 
 
 def _check_found(response: httpx.Response) -> None:

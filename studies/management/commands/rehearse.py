@@ -50,7 +50,8 @@ class Command(BaseCommand):
             expected = expected_answers(study.design.phases[kind])
             with tqdm(total=count, desc=str(phases[kind]), disable=None) as bar:
                 try:
-                    asyncio.run(rehearse_phase(url, token, expected, count, bar.update))
+                    pool = study.design.pool
+                    asyncio.run(rehearse_phase(url, token, expected, count, bar.update, pool))
                 except RehearsalError as error:
                     raise CommandError(error) from None
             self.stdout.write(f"{phases[kind]}: {count} simulated participants finished.")
