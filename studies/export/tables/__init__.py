@@ -7,7 +7,7 @@ import pandas as pd
 
 from studies.export.codebook import with_own_tables
 from studies.export.scope import Scope
-from studies.export.tables import coding, judging, people, playing
+from studies.export.tables import coding, detection, judging, people, playing
 
 
 @cache
@@ -16,8 +16,8 @@ def builders() -> dict[str, Callable[[Scope], pd.DataFrame]]:
         *(people.participants, people.answers, people.checks, people.groups, people.exclusions),
         *(playing.levels, playing.runs, playing.measures, playing.sets, playing.clips),
         *(judging.showings, judging.playback, judging.ratings, judging.trial_answers),
-        *(judging.notes, playing.commentary, people.takes, coding.codes, coding.codings),
-        *(coding.readings, people.steps, playing.game_measures),
+        *(judging.notes, detection.detections, playing.commentary, people.takes, coding.codes),
+        *(coding.codings, coding.readings, people.steps, playing.game_measures),
     )
     named = {table.__name__.replace("_", ""): table for table in tables}
     return with_own_tables(named, lambda own: partial(judging.of_a_trial_type, own))
