@@ -1,6 +1,7 @@
 """Results stay hidden until judging closes, so that nobody stops on a lucky day."""
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 
 from studies.models import LogEntry, Phase, Study
 
@@ -17,3 +18,9 @@ def log_look(study: Study, user: User | None, at_what: str) -> None:
     """Looking early is allowed, and the report says that it happened."""
     if is_under_way(study):
         study.log.create(user=user, action=LogEntry.Action.LOOKED_EARLY, detail=at_what)
+
+
+def looks_at(study: Study) -> QuerySet[LogEntry]:
+    """The early ones. They were at the real results, and never at a pilot's."""
+    looks = study.log.filter(action=LogEntry.Action.LOOKED_EARLY).order_by("at", "pk")
+    return looks.none() if study.viewed_as_pilot else looks
