@@ -98,7 +98,9 @@ def preregistration(request: HttpRequest, study: Study, kind: str) -> HttpRespon
 
 
 def _margins(judge: JudgePhase) -> list[str]:
-    given = {step.gives() for step in judge.judging if not step.practice}
+    scored = [step for step in judge.judging if not step.practice]
+    # Only a pair of a human and an agent bears on the verdict.
+    given = {s.gives() for s in scored if not s.pair_kinds or "human-agent" in s.pair_kinds}
     margins = {
         "ratings": f"±{judge.rating_margin:.4g} for ratings",
         "choices": f"±{judge.pair_margin:g} for choices in pairs",

@@ -1,9 +1,11 @@
 """What the judges did, what they could tell, and who was left out."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from django.db.models import Count, Q
 
+from replays.models import HUMAN
 from studies.counted import (
     analysed_judges,
     analysed_members,
@@ -24,8 +26,8 @@ def sentences(study: Study, phase: JudgePhase, warnings: list[str]) -> Iterator[
     for task, trials in steps.items():
         yield f"In {counts(trials, 'trial')} each, {count(len(trials), 'judge')} {task}."
     if answered.filter(practice=False).exists():
-        of_pairs = [name for name, kind in TRIAL_TYPES.items() if kind.clips == 2]
-        yield from _assignment(study, paired=answered.filter(kind__in=of_pairs).exists())
+        names = set(answered.filter(practice=False).values_list("step", flat=True).distinct())
+        yield from _assignment(study, [step for step in phase.judging if step.name in names])
         yield from _blinding(study, warnings)
     yield from _exclusions(study, phase)
 
@@ -35,13 +37,36 @@ def _task(step: Judging) -> str:
     return f"{step.in_methods()}{in_conditions(step.only)}{told}"
 
 
-def _assignment(study: Study, paired: bool) -> Iterator[str]:
+def _assignment(study: Study, steps: list[Judging]) -> Iterator[str]:
     shown = analysed_showings(study).exclude(trial__answered_at=None).order_by()
     times = dict(shown.values_list("member__clip").annotate(Count("pk")))
     clips = analysed_members(study).values_list("clip", flat=True)
-    evened = listed(["sources", "positions", *["sides"] * paired])
+    any_pairs = any({*step.pair_kinds} - {"human-agent"} for step in steps)
+    sided = any(step.clips != 1 for step in steps)
+    evened = listed(["sources", *["their pairings"] * any_pairs, "positions", *["sides"] * sided])
     if judged := [times.get(clip, 0) for clip in clips]:
         yield f"Assignment aimed to even out {evened}; a clip was judged {counts(judged, 'time')}."
+
+
+def of_pairs(study: Study, found: dict[str, Any]) -> Iterator[str]:
+    """How the choices and orders were analysed."""
+    if not (pairs := found.get("pairs")):
+        return
+    lineups = [name for name, kind in TRIAL_TYPES.items() if kind.clips == "all"]
+    shown = analysed_showings(study).exclude(trial__choice=None)
+    if shown.filter(trial__kind__in=lineups).exists():
+        apart = ", for the ranking but not for the verdict" * ("choices" in found)
+        yield f"An order counted as a choice between every two of its clips{apart}."
+    ties = shown.filter(trial__choice__showing=None)
+    of_humans, of_agents = ties.filter(member__source=HUMAN), ties.exclude(member__source=HUMAN)
+    if of_agents.filter(trial__in=of_humans.values("trial")).exists():
+        yield "In the verdict from pairs, “I cannot tell” counted as half a correct choice."
+    if any(row["strength"] is not None for row in pairs["sources"].values()):
+        model = "a Bradley-Terry model" + " with Davidson's ties" * bool(pairs["ties"])
+        yield (
+            f"Strengths came from {model} of {count(pairs['pairs'], 'pair')}, with intervals that "
+            "allow for judges and clips."
+        )
 
 
 def _blinding(study: Study, warnings: list[str]) -> Iterator[str]:
