@@ -18,9 +18,10 @@ from studies.findings.choices import findings_from, judged_pairs
 from studies.findings.detection import present_detection
 from studies.findings.flow import participant_flow
 from studies.findings.methods import methods_paragraph
+from studies.findings.peeking import looks_at
 from studies.findings.primary import primary_comparison
 from studies.findings.scales import scale_reliabilities
-from studies.models import Annotation, LogEntry, Study
+from studies.models import Annotation, Study
 from studies.naming import baseline_words, colours_of, source_label
 from studies.pool.audit import audit_pool
 
@@ -40,15 +41,12 @@ def judgments(request: Request) -> dict[str, Any]:
     found: dict[str, Any] = {
         "flow": participant_flow(study),
         "scales": scale_reliabilities(study),
-        "looks": study.log.filter(action=LogEntry.Action.LOOKED_EARLY).count(),
+        "looks": looks_at(study).count(),
     }
-    if (judging := study.design.judge) and study.design.pool:
+    if study.design.judge and study.design.pool:
         sets = counted_sets(study).kept()
         scripted, total = sets.filter(simulated=True).count(), sets.count()
-        labels = {float(point): label for point, label in enumerate(judging.rating.labels, 1)}
-        naming = Naming(
-            source_label(HUMAN, scripted, total), baseline_words(scripted, total), labels
-        )
+        naming = naming_of(study)
         ratings, pairs = rated(study), judged_pairs(study)
         # An order is one answer, however many pairs it implies.
         choices = pairs.drop_duplicates("trial")
@@ -66,6 +64,16 @@ def judgments(request: Request) -> dict[str, Any]:
         found |= findings_from(pairs, question_of(study, pairs=True), naming)
         found["primary"] = primary_comparison(study, found, naming)
     return found | {"methods": methods_paragraph(study, found)}
+
+
+def naming_of(study: Study) -> Naming:
+    assert study.design.judge
+    sets = counted_sets(study).kept()
+    scripted, total = sets.filter(simulated=True).count(), sets.count()
+    labels = {
+        float(point): label for point, label in enumerate(study.design.judge.rating.labels, 1)
+    }
+    return Naming(source_label(HUMAN, scripted, total), baseline_words(scripted, total), labels)
 
 
 def question_of(study: Study, pairs: bool = False) -> Question:
