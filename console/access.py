@@ -52,12 +52,17 @@ def results_view(
     @wraps(view)
     def checked(request: HttpRequest, study: Study, **arguments: Any) -> HttpResponseBase:
         study = study.as_pilot() if "pilot" in request.GET else study
-        if is_under_way(study) and not _has_just(LogEntry.Action.LOOKED_EARLY, request, study):
+        if hides_results(request, study):
             return render(request, "console/hidden.html", {"study": study})
         log_look(request, study, "results")
         return view(request, study, **arguments)
 
     return checked
+
+
+def hides_results(request: HttpRequest, study: Study) -> bool:
+    """While judging is under way, unless this researcher has just chosen to look."""
+    return is_under_way(study) and not _has_just(LogEntry.Action.LOOKED_EARLY, request, study)
 
 
 def log_look(request: HttpRequest, study: Study, at: str) -> None:
