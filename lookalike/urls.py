@@ -18,6 +18,7 @@ urlpatterns = [
     path("builds/<slug:build_key>/<path:build_path>", builds.build_file, name="build-file"),
     path("console/", include("console.accounts.urls")),
     path("console/", include("console.urls")),
+    path("api/", include("console.api.urls")),
     path("play/", include("replays.games.scavenge.arcade.urls")),
     path("", include("studies.urls")),
 ]

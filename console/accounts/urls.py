@@ -1,8 +1,9 @@
-"""Accounts: logging in and out, resetting a password, joining a team."""
+"""Accounts: logging in and out, resetting a password, joining a team, API tokens."""
 
 from django.contrib.auth import views as auth
 from django.urls import path
 
+from console.accounts import tokens
 from console.accounts.joining import join
 from console.accounts.passwords import NewPassword
 
@@ -27,4 +28,6 @@ urlpatterns = [
         name="password_reset_done",
     ),
     path("reset/<uidb64>/<token>/", NewPassword.as_view(), name="password_reset_confirm"),
+    path("tokens/", tokens.tokens, name="tokens"),
+    path("tokens/<int:token_id>/revoke/", tokens.revoke, name="revoke-token"),
 ]

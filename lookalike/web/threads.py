@@ -11,21 +11,24 @@ from typing import TypeVar
 THREADS = 4
 # One may be waiting for an agent. Each one more slows the other pages.
 ARCADE_THREADS = 2
+# One may be checking whether a large package is still current.
+API_THREADS = 2
 NICENESS = 5
-# So that the arcade is slow beside a crowded study, but not shut.
+# So that the arcade and the API are slow beside a crowded study, but not shut.
 GIVE_WAY_SECONDS = 1
 
 T = TypeVar("T")
 
 
 class Threads:
-    """The console and the arcade have their own, so no participant queues behind a slow import or
-    a wait for an agent. All share one interpreter lock, so the arcade also gives way."""
+    """The console, the arcade and the API have their own, so no participant queues behind a slow
+    import, an agent or a script. All share one interpreter lock, so the last two also give way."""
 
     def __init__(self) -> None:
         self._study = ThreadPoolExecutor(THREADS, "page", _yield_to_sockets)
         self._console = ThreadPoolExecutor(THREADS, "console", _yield_to_sockets)
         self._arcade = ThreadPoolExecutor(ARCADE_THREADS, "arcade", _yield_to_sockets)
+        self._api = ThreadPoolExecutor(API_THREADS, "api", _yield_to_sockets)
         self._in_hand = 0
         self._at_rest = Event()
         self._at_rest.set()
@@ -36,6 +39,8 @@ class Threads:
             return await run_in(self._console, work)
         if path.startswith("/play/"):
             return await run_in(self._arcade, self._after_giving_way, work)
+        if path.startswith("/api/"):
+            return await run_in(self._api, self._after_giving_way, work)
         self._in_hand += 1
         self._at_rest.clear()
         try:

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable
 from contextlib import ExitStack
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -39,19 +39,24 @@ Compute = Callable[[Request], Any]
 
 _KINDS: dict[str, Compute] = {}
 _MADE_ONCE: set[str] = set()
+_PREPARED_BY: dict[str, Callable[[Request], None]] = {}
 
 
-def computes(kind: str, *, once: bool = False) -> Callable[[Compute], Compute]:
+def computes(
+    kind: str, *, once: bool = False, prepare: Callable[[Request], None] | None = None
+) -> Callable[[Compute], Compute]:
     """Its module must be imported by `studies.tasks`, so that workers know it.
 
     It is made again whenever anything that it read has changed, unless it is made `once`, as the
-    record of a moment.
+    record of a moment. It may write to the database only then, or in `prepare`, which runs first.
     """
 
     def register(compute: Compute) -> Compute:
         _KINDS[kind] = compute
         if once:
             _MADE_ONCE.add(kind)
+        if prepare:
+            _PREPARED_BY[kind] = prepare
         return compute
 
     return register
@@ -87,6 +92,12 @@ def ask(study: Study, kind: str, **options: Any) -> Result:
 def made_before(study: Study, kind: str) -> list[Result]:
     """Without asking for anything, newest first."""
     return [Result(each, _job(each)) for each in study.derived.filter(kind=kind).order_by("-pk")]
+
+
+def made_since(study: Study, kind: str, moment: datetime, **options: Any) -> Result | None:
+    """Without asking for anything, and however much has changed since it was made."""
+    row = _find_row(study, kind, options)
+    return Result(row, None) if row.made_at and row.made_at >= moment else None
 
 
 def current(study: Study, kind: str, **options: Any) -> Any:
@@ -135,12 +146,17 @@ def _bring_up_to_date(row: Derived, progress: Progress) -> None:
     with TemporaryDirectory() as folder, ExitStack() as stack:
         out, name = Path(folder) / "out", ""
 
-        def compute() -> Any:
+        def request() -> Request:
             # Loaded here, so that its design is among the things that were read.
             study = Study.objects.get(pk=row.study_id)
             study = study.as_pilot() if row.options.get("pilot") else study
-            return _KINDS[row.kind](Request(study, row.options, progress, out))
+            return Request(study, row.options, progress, out)
 
+        def compute() -> Any:
+            return _KINDS[row.kind](request())
+
+        if prepare := _PREPARED_BY.get(row.kind):
+            prepare(request())
         once = row.kind in _MADE_ONCE
         row.content, row.stamp = (compute(), "") if once else stamp.stamped(compute)
         if out.exists():

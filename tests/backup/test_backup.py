@@ -26,6 +26,7 @@ from studies.ethics import ledger
 from studies.ethics.deletion import delete_study
 from studies.ethics.erasure import erase
 from studies.models import LogEntry, Participant, Study, Take
+from studies.teams.tokens import make_token, use_token
 from tests.backup.make_sample import SAMPLE
 from tests.support.crowds import crowded_study, enrol, fill_the_rest
 from tests.support.recruiting import (
@@ -177,6 +178,16 @@ def test_a_restore_warns_of_payments_and_links_that_it_has_forgotten(admin_clien
     study.log.filter(action="from-backup").update(study=Study.objects.get(slug="links"))
     links = PAGE.replace("small", "links")
     assert warning in admin_client.post(links + "change/", {"tickets": 1}, follow=True).text
+
+
+def test_a_token_that_was_revoked_after_the_backup_does_not_come_back(admin_user):
+    secret = make_token(admin_user, "laptop")
+    run("backup", "site.zip")
+    with zipfile.ZipFile("site.zip") as archive:
+        assert not any(secret[-40:].encode() in archive.read(each) for each in archive.namelist())
+    lose_the_database()
+    assert "API tokens revoked, as a restore keeps none: 1." in run("restore", "site.zip")
+    assert use_token(secret, timezone.now()) is None
 
 
 def test_a_storage_that_outlived_its_database_is_mended_and_cleared(study):

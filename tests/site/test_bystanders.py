@@ -1,4 +1,4 @@
-"""Visitors on `/play/` take nothing that a study's pages need."""
+"""Visitors on `/play/`, and scripts on the API, take nothing that a study's pages need."""
 
 import asyncio
 import multiprocessing
@@ -36,7 +36,20 @@ async def test_a_page_is_served_while_sixteen_visitors_wait_for_an_agent(monkeyp
             await visits
 
 
-async def test_the_arcade_gives_way_to_a_studys_page_but_not_for_ever(monkeypatch):
+async def test_a_page_is_served_while_every_request_to_the_api_hangs():
+    pool, go_on = threads.Threads(), Event()
+    scripts = asyncio.gather(*(pool.run("/api/v1/studies", go_on.wait) for _ in range(16)))
+    await asyncio.sleep(0)
+    try:
+        for path in "/s/small/judge/", "/console/":
+            assert await asyncio.wait_for(pool.run(path, lambda: "served"), 10) == "served"
+    finally:
+        go_on.set()
+        await scripts
+
+
+@pytest.mark.parametrize("path", ["/play/", "/api/v1/studies"])
+async def test_a_bystander_gives_way_to_a_studys_page_but_not_for_ever(monkeypatch, path):
     pool, go_on, order = threads.Threads(), Event(), []
 
     def trial():
@@ -46,9 +59,9 @@ async def test_the_arcade_gives_way_to_a_studys_page_but_not_for_ever(monkeypatc
     judge = asyncio.create_task(pool.run("/s/small/judge/", trial))
     await asyncio.sleep(0)
     monkeypatch.setattr(threads, "GIVE_WAY_SECONDS", 0.01)
-    await pool.run("/play/", lambda: order.append("waited long enough"))
+    await pool.run(path, lambda: order.append("waited long enough"))
     monkeypatch.setattr(threads, "GIVE_WAY_SECONDS", 30)
-    visitor = asyncio.create_task(pool.run("/play/", lambda: order.append("gave way")))
+    visitor = asyncio.create_task(pool.run(path, lambda: order.append("gave way")))
     await asyncio.wait([visitor], timeout=0.2)
     go_on.set()
     await asyncio.gather(judge, visitor)

@@ -38,6 +38,8 @@ class Command(BaseCommand):
         for entry in erased.studies:
             self.stdout.write(f"Deleted again: {entry}")
         self.stderr.write(restore_warning(manifest.made_at))
+        if (tokens := manifest.tables.get("studies_token")) and tokens.rows:
+            self.stderr.write(f"API tokens revoked, as a restore keeps none: {tokens.rows}.")
         if manifest.missing:
             self.stderr.write(f"Files that were lost before the backup: {len(manifest.missing)}.")
         if options["without_ledger"]:

@@ -19,6 +19,7 @@ from studies.ethics import ledger
 from studies.ethics.enforcing import Erased, enforce, finish_erasures
 from studies.ethics.erasure import empty_the_log
 from studies.ethics.retention import apply_retention
+from studies.models import Token
 from studies.recruiting.forgetting import log_restore
 
 NO_LEDGER = (
@@ -57,6 +58,8 @@ def restore(
             _load(archive, manifest, tables)
             schema.migrate_forward()
             _requeue_running_jobs()
+            # Any of them may have been revoked since, or its owner taken off a team.
+            Token.objects.all().delete()
             erased = enforce(own | given)
             finish_erasures()
             apply_retention(timezone.now())
