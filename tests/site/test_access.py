@@ -47,6 +47,12 @@ PAGES = [
     (ANYONE, GET, "password_reset_done catalogue game-script console:session"),
     (ANYONE, GET, "arcade:index arcade:play arcade:tutorial arcade:watch arcade:poster"),
     (ANYONE, POST, "logout start-again"),
+    (RESEARCHERS, BOTH, "tokens"),
+    (RESEARCHERS, POST, "revoke-token"),
+    (ANYONE, GET, "api:openapi-json"),
+    # No cookie opens the API. tests/studies/test_api.py tries it with tokens.
+    (set(), GET, "api:studies api:study api:progress api:results api:api-root api-elsewhere"),
+    (set(), GET, "api:package api:exports api:download"),
     # The link is the key.
     (ANYONE, BOTH, "join withdraw"),
     (ANYONE, GET, "own-page own-data media build-file"),
@@ -195,6 +201,7 @@ def world(added_game, transactional_db, settings, tmp_path):
         "experiment_id": experiment.pk,
         "agent_id": study.saved_agents.get().pk,
         "export_id": export.pk,
+        "token_id": 1,
         "invitation_id": study.invitations.create(role="coder").pk,
         "uidb64": urlsafe_base64_encode(str(forgetful.pk).encode()),
         "token": default_token_generator.make_token(forgetful),
@@ -216,7 +223,7 @@ def attempt(client, cookies, method, url):
         response = client.generic(method, url)
         transaction.set_rollback(True)
     to_login = response.get("Location", "").startswith(reverse("login") + "?next=")
-    refused = to_login or response.status_code in (403, 404, 405)
+    refused = to_login or response.status_code in (401, 403, 404, 405)
     assert response.status_code < 500, (method, url)
     assert not (refused and verbs & {"INSERT", "UPDATE", "DELETE"}), (method, url)
     return not refused, str(response.headers).encode() + getattr(response, "content", b"")
