@@ -68,6 +68,10 @@ def assert_valid(package, folder):
 def full():
     study = crowded_study(players=4, judges=4)
     fill_the_rest(study, TEXT)
+    # One who only speaks cannot mark a clip, so this judge types.
+    Take.objects.filter(
+        speaker=Take.objects.exclude(trial=None).latest("created_at").speaker
+    ).delete()
     run = Scope(study).runs.first()
     Run.objects.filter(pk=run.pk).update(measures=run.measures | {"of another game": 1})
     return study
