@@ -4,7 +4,16 @@ from console import session
 from console.coding import codebook, coders, notes, transcripts
 from console.editor import translations
 from console.editor import urls as editor
-from console.findings import automatic_judge, exports, maps, planning, remarks, results, suspicion
+from console.findings import (
+    agent_versions,
+    automatic_judge,
+    exports,
+    maps,
+    planning,
+    remarks,
+    results,
+    suspicion,
+)
 from console.lab import experiments, saved_agents
 from console.lab.access import with_own_agents
 from console.media import views as media
@@ -69,6 +78,7 @@ of_a_study = [
     path("maps/", maps.maps, name="maps"),
     path("suspicion/", suspicion.suspicion, name="suspicion"),
     path("automatic-judge/", automatic_judge.automatic_judge, name="automatic-judge"),
+    path("versions/", agent_versions.agent_versions, name="agent-versions"),
     path("power/", planning.power, name="power"),
     path("jobs/<int:job_id>/", jobs.job, name="job"),
     path("notes/", remarks.notes, name="notes"),

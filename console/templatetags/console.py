@@ -46,7 +46,7 @@ def tabs(context: Any, study: Study) -> list[Tab]:
         ),
         (Tab("Pool", ("pool",)), design.pool),
         (Tab("Power", ("power",)), design.judge),
-        (Tab("Results", (*results, "themes", "notes")), True),
+        (Tab("Results", (*results, "themes", "notes", "agent-versions")), True),
         (Tab("Coding", (*coding, "codebook", "codebook-delete", "coders")), True),
         (Tab("Transcripts", ("transcripts",)), speech),
         (Tab(lab, ("lab", "lab-tool", "experiment", "saved-agent")), not uploaded),

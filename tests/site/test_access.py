@@ -66,7 +66,7 @@ CONSOLE = [
     (TEAM, POST, "correct"),
     (ANALYSTS, BOTH, "study job pool video participants power preregistration"),
     (ANALYSTS, BOTH, "results maps suspicion automatic-judge scores themes notes exports download"),
-    (ANALYSTS, BOTH, "codebook codebook-delete"),
+    (ANALYSTS, BOTH, "agent-versions codebook codebook-delete"),
     (ANALYSTS, GET, "coders"),
     (OWNERS, POST, "leave-out-coder"),
     (ANALYSTS, BOTH, "lab-tool"),
