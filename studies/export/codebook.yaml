@@ -13,7 +13,7 @@ shared:
   - &level [string, "The level's name."]
   - &level_hash [string, "Identifies the level by its content."]
   - &trial [string, "The trial's id."]
-  - &side [integer, "0, or in a pair 0 for the left or first clip and 1 for the other."]
+  - &side [integer, "0, or among several clips 0 for clip A, the left or first, 1 for clip B, and so on."]
   - &condition [string, "The condition that the participant was put in, if the phase has any."]
   - &question [string, "The question's id in the study file."]
   - &answer [string, "The answer as given. Empty if it was skipped."]
@@ -326,7 +326,7 @@ tables:
       reason: *reason
 
   trialanswers:
-    row: answer to a judge step's own question. In a pair, it is about the clip chosen
+    row: answer to a judge step's own question. After a choice it is about the clip chosen, after an order the first, and after a tie it has a row for each clip
     key: [trial, side, question, nth]
     joins: *of_a_showing
     columns:
@@ -341,7 +341,7 @@ tables:
     joins: {<<: *of_a_showing, takes: [take]}
     columns:
       <<: [*note, *showing]
-      about_both: [boolean, "Whether the utterance is also a note on the pair's other clip."]
+      about_both: [boolean, "Whether the utterance is also a note on the trial's other clips."]
       x: [number, "The place clicked, as a share of the clip's width from its left."]
       y: [number, "The place clicked, as a share of the clip's height from its top."]
       note_id: [integer, "The id of the judge's note."]

@@ -5,12 +5,14 @@ from typing import Any
 import pandas as pd
 
 from analysis.carelessness import careless_share
+from analysis.pairs.summary import summarise_pairs
 from analysis.summary import by_pair, standings
 from analysis.verdict import samples
 from replays.models import HUMAN
 from studies.counted import analysed_showings
 from studies.export.scope import Scope
 from studies.export.tables import builders
+from studies.findings.choices import for_the_verdict
 from studies.findings.detection import detection_figures
 from studies.findings.judgments import question_of
 
@@ -19,7 +21,7 @@ FORMAT = 1
 
 def headline_figures(scope: Scope) -> dict[str, Any]:
     found: dict[str, Any] = {"format": FORMAT, "ratings": {}, "contrasts": []}
-    found |= {"choices": {}, "detection": {}}
+    found |= {"choices": {}, "pairs": {}, "detection": {}}
     if not scope.study.design.judge:
         return found
     rated, paired = question_of(scope.study), question_of(scope.study, pairs=True)
@@ -39,7 +41,8 @@ def headline_figures(scope: Scope) -> dict[str, Any]:
         "primary": rated.primary,
         "ratings": sources,
         "contrasts": contrasts,
-        "choices": by_pair(choices, paired),
+        "choices": by_pair(for_the_verdict(choices), paired),
+        "pairs": summarise_pairs(choices, paired.primary) if len(choices) else {},
         "detection": detection_figures(
             scope.study, analysed_showings(scope.study) & scope.showings
         ),

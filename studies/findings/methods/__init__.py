@@ -22,6 +22,7 @@ def methods_paragraph(study: Study, found: dict[str, Any]) -> str:
         sentences += [_people(study, "judge", flows["judge"]), *_closures(study, "judge", "judge")]
         sentences += judging.sentences(study, design.judge, found["audit"])
         sentences += analysis.sentences(study, design.judge, design.pool, found)
+        sentences += judging.of_pairs(study, found)
     return " ".join(sentences)
 
 
