@@ -3,6 +3,7 @@ title: A short first study
 
 consent:
   minimum_age: 18
+  ask_to_reuse: true
   text: |
     This study asks whether computer players can pass for people. It takes about three minutes.
 

@@ -12,11 +12,13 @@ from console.access import study_view
 from console.monitor import tallies
 from replays.models import Run
 from studies.lifecycle import NEXT_STATES, reopening_is_a_look
-from studies.models import Phase, Round, Study
+from studies.models import Participant, Phase, Round, Study
 from studies.playing.failures import failures
 from studies.playing.outcomes import FLAG_MEANINGS, run_outcomes
 from studies.playing.verification import unverifiable
 from studies.pool.filmed import pending_films
+from studies.pool.origins import later_studies
+from studies.pool.reuse.naming import obstacle
 from studies.pool.supply import is_out_of_clips
 from studies.recruiting.places import places_of
 from studies.teams.roles import studies_of
@@ -45,9 +47,18 @@ def study(request: HttpRequest, study: Study) -> HttpResponse:
         "runs": _runs(study),
         "failures": failures(study),
         "pool": _pool(study),
+        "can_be_reused": _can_be_reused(study),
+        "later_studies": later_studies(study).filter(pk__in=studies_of(request.user)),
         "jobs": tallies.jobs(study, most_listed=30),
     }
     return render(request, "console/study.html", context)
+
+
+def _can_be_reused(study: Study) -> bool:
+    if study.design.pool and study.design.pool.reuse:
+        return study.sets.exclude(round=None).exists()
+    agreed = Participant.objects.filter(phase__study=study, allows_reuse=True).counted()
+    return not obstacle(study) and agreed.exists()
 
 
 def _pool(study: Study) -> dict[str, int]:

@@ -12,11 +12,14 @@ from django.urls import reverse
 from django.utils.text import get_text_list
 from django.views.decorators.http import require_POST
 
-from console.access import study_view
+from console.access import researcher, study_view
+from studies.design.parsing import StudyError
 from studies.errors import NotAllowed
 from studies.models import Member, Study
 from studies.pool.audit import alike_in, audit_pool
 from studies.pool.dropping import MAX_REASON, drop
+from studies.pool.reuse.describing import accounts, runs_to_take
+from studies.versions import take_more_runs
 
 SETS_A_PAGE = 6
 
@@ -35,6 +38,8 @@ def pool(request: HttpRequest, study: Study) -> HttpResponse:
         "findings": findings,
         "alike_in": "" if findings else get_text_list([*alike_in(study)], "and"),
         "losses": _losses(study, frozen),
+        "accounts": accounts(study),
+        "more": runs_to_take(study),
         "max_reason": MAX_REASON,
     }
     return render(request, "console/pool.html", context)
@@ -50,6 +55,17 @@ def _losses(study: Study, frozen: bool) -> list[dict[str, Any]]:
         *map(dict, rows),
         *map(dict, hidden.values("dropped_because").annotate(sets=Count("pk"))),
     ]
+
+
+@require_POST
+@study_view
+def take_runs(request: HttpRequest, study: Study) -> HttpResponse:
+    try:
+        if study.design.pool and study.design.pool.reuse:
+            take_more_runs(study, researcher(request))
+    except StudyError as error:
+        messages.error(request, f"No run was taken. {error}")
+    return redirect("console:pool", study.slug)
 
 
 @require_POST

@@ -86,6 +86,10 @@ class Pool(Part):
                 )
         elif self.plays_alone:
             self._check_alone(is_new(info))
+        if not self.humans and self.is_of_paths:
+            raise ValueError(
+                "humans: a table of paths needs them, as its sets are made round theirs"
+            )
         if not self.humans and len(self.sources) < 2:
             raise ValueError("humans: without them, expected at least two agents to compare")
         return self

@@ -145,6 +145,11 @@ class Design(Part):
         return self.pool.played if self.pool else []
 
     @property
+    def has_players(self) -> bool:
+        """Its own, or an earlier study's. Those of uploads are not participants."""
+        return bool(self.play or (self.pool and self.pool.reuse))
+
+    @property
     def game(self) -> Game[Any]:
         """That of the clips."""
         return game_named(self._game_name)

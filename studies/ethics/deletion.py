@@ -17,9 +17,10 @@ from replays.models import Clip, Run, StoredLevel
 from studies.database.small_steps import commit, small_steps
 from studies.ethics import ledger
 from studies.ethics.erasure import empty_the_log
-from studies.ethics.leaving_pools import DELETED, leave_pools
+from studies.ethics.leaving_pools import leave_pools
 from studies.judging.withdrawn_runs import clear_later, clear_withdrawn_runs
 from studies.models import ClipSet, Participant, Recruit, Study, Ticket
+from studies.models.pool import DELETED
 from studies.pool.origins import ORIGIN, later_studies
 
 DELETE, GROUP = "delete-study", "deleted-studies"

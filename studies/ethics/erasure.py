@@ -10,9 +10,10 @@ from jobs.models import Job
 from replays.models import Run
 from studies.database.small_steps import commit
 from studies.ethics import ledger
-from studies.ethics.leaving_pools import WITHDRAWN, leave_pools
+from studies.ethics.leaving_pools import leave_pools
 from studies.judging.withdrawn_runs import clear_later, clear_withdrawn_runs
 from studies.models import ClipSet, LogEntry, Participant
+from studies.models.pool import WITHDRAWN
 from studies.pool.origins import studies_reusing
 from studies.recruiting.erasing import detach_recruit, verify_for_bonus
 

@@ -9,9 +9,9 @@ from replays.models import HUMAN
 from studies.database.small_steps import commit
 from studies.ethics import ledger
 from studies.ethics.erasure import empty_the_log
-from studies.ethics.leaving_pools import WITHDRAWN
 from studies.judging.withdrawn_runs import clear_later, clear_withdrawn_runs
 from studies.models import LogEntry, Member, Study
+from studies.models.pool import WITHDRAWN
 from studies.pool.paths.stored import members_of, who_played
 
 

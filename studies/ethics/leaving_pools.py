@@ -8,9 +8,6 @@ from replays.models import HUMAN, Clip
 from studies.models import ClipSet, Member
 from studies.models.pool import ClipSets
 
-WITHDRAWN = "its player withdrew"
-DELETED = "the study that its run came from was deleted"
-
 
 def leave_pools(own: ClipSets, because: str) -> set[UUID]:
     """Gives the human runs of these sets. Judgments of their other clips stay, unanalysed."""

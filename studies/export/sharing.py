@@ -11,7 +11,7 @@ NAMES = {
     *("phase", "condition", "factor", "group", "step", "question", "check", "kind", "trial_type"),
     *("source", "challenge", "goal", "level", "level_hash", "edges", "order", "purpose", "file"),
     *("state", "flags", "problem", "device", "part", "rooms", "event", "items"),
-    *("turned_away", "excluded_because", "dropped_because", "dropped_source"),
+    *("from_study", "turned_away", "excluded_because", "dropped_because", "dropped_source"),
     *("seems", "origin", "about", "name", "game", "measure", "film", "instrument"),
 }
 # In which someone may have quoted a completion code.

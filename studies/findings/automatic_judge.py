@@ -26,6 +26,10 @@ UNLIKE_MIX = 0.2
 def automatic_judge(request: Request) -> dict[str, Any]:
     """Its option is `agent`, by default the pool's first."""
     study, members = request.study, analysed_members(request.study)
+    if study.design.pool and not study.design.pool.has_humans:
+        return {
+            "statement": "The automatic judge tells agents from humans, and this pool has none."
+        }
     if not members.exists():
         return {"statement": "The pool has no clips yet, so there is nothing to learn from."}
     sources = set(members.exclude(run__path=b"").values_list("source", flat=True))
@@ -63,7 +67,7 @@ def _cautions(study: Study, clips: pd.DataFrame) -> Iterator[str]:
     mixes = pd.crosstab(clips["level"], clips["is_agent"], normalize="columns")
     if (mixes[True] - mixes[False]).abs().sum() / 2 > UNLIKE_MIX:
         yield "The two sides have unlike mixes of levels, so it may be telling the levels apart."
-    if not study.design.play:
+    if not study.design.played:
         yield (
             "These paths were logged elsewhere. If the sources' rates or rounding differ, it may "
             "be telling the loggers apart."

@@ -59,7 +59,9 @@ def play(request: Request) -> dict[str, Any]:
     # An agent that an amendment took out of the pool has no colour of its own any more.
     colours |= {source: "#555555" for source in distinct["source"] if source not in colours}
     names = {source: source_label(source, scripted, len(players)) for source in colours}
-    dropped = study.sets.filter(round__in=_analysed_rounds(study)).exclude(dropped_because="")
+    # A reused run is analysed only with its set.
+    rounds = _analysed_rounds(study) if study.design.play else players_rounds(study)
+    dropped = study.sets.filter(round__in=rounds).exclude(dropped_because="")
     return found | {
         "players": players["unit"].nunique(),
         "repeats": len(agents) - len(distinct),
@@ -95,6 +97,8 @@ def _with_a_score(runs: pd.DataFrame) -> pd.DataFrame:
 
 
 def players_rounds(study: Study) -> QuerySet[Round]:
+    if study.design.pool and study.design.pool.reuse:
+        return Round.objects.filter(pk__in=counted_sets(study).values("round"))
     return Round.objects.filter(
         participant__in=counted_participants(study).filter(phase__kind="play")
     )
@@ -158,4 +162,6 @@ def runs_left_out(study: Study) -> list[tuple[str, int]]:
             reasons[f"flagged as {' and '.join(flags)}"] += 1
         elif state != Run.State.CHECKED:
             reasons["not finished or not yet checked"] += 1
+        else:
+            reasons["reused, in a set that was dropped or is not made yet"] += 1
     return reasons.most_common()

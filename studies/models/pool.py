@@ -12,6 +12,10 @@ from replays.runs import from_setup
 from studies.models.participants import Round
 from studies.models.studies import Study
 
+# Why a set was dropped, where its human run has been erased.
+WITHDRAWN = "its player withdrew"
+DELETED = "the study that its run came from was deleted"
+
 
 class ClipSets(models.QuerySet["ClipSet"]):
     def kept(self) -> Self:
@@ -39,7 +43,7 @@ def _shows(clips: models.QuerySet[Clip]) -> Exists:
 
 
 class ClipSet(models.Model):
-    """One human run, and one run of each agent on the same level and seed.
+    """One run of each source on the same level and seed.
 
     A reused run's round is of an earlier study. A set without humans has a setup instead.
     Uploaded videos have neither, and their sets may lack some sources.

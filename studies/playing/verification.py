@@ -30,7 +30,7 @@ def unverifiable(study: Study, rounds: QuerySet[Round]) -> QuerySet[Round]:
 
 def always_verifies(study: Study) -> bool:
     """For a run whose round is gone, as an agent's is once its matched player has withdrawn."""
-    steps = _play_steps(study).values()
+    steps = [*_play_steps(study).values(), *study.design.played]
     return bool(steps) and all(step.is_verified for step in steps)
 
 

@@ -15,9 +15,14 @@ from studies.pool.paths.stored import draw_of
 
 def audit_pool(study: Study) -> list[Finding]:
     sets = counted_sets(study).kept()
-    found = audit(
-        *_pool_of(study), baseline_words(sets.filter(simulated=True).count(), sets.count())
-    )
+    clips, baseline, control = _pool_of(study)
+    if baseline == HUMAN:
+        words = baseline_words(sets.filter(simulated=True).count(), sets.count())
+        found = audit(clips, baseline, control, words)
+    else:
+        found = [
+            each for each in audit(clips, baseline, control, baseline) if each.topic != "players"
+        ]
     found += [Finding("pairs", text) for text in _pairs_of_humans(study)]
     draw = draw_of(study)
     return found + [Finding("logger", text) for text in (draw["warnings"] if draw else [])]
@@ -36,11 +41,14 @@ def alike_in(study: Study) -> list[str]:
 
 
 def _pool_of(study: Study) -> tuple[pd.DataFrame, str, str | None]:
+    """With the source that the others are compared with: the humans, or else the first agent."""
     members = analysed_members(study).select_related("clip", "clip_set", "run__level")
     large = "keys", "hashes", "log", "events", "path", "measures"
     members = members.defer(*(f"run__{field}" for field in large))
     clips = pd.DataFrame(map(_row, members), columns=["source", "player", *AMOUNTS, *KINDS])
-    return (clips, HUMAN, study.design.pool.control_source if study.design.pool else None)
+    if not (pool := study.design.pool):
+        return clips, HUMAN, None
+    return clips, next(each for each in pool.sources if each != pool.control), pool.control_source
 
 
 def _row(member: Member) -> dict[str, object]:

@@ -35,12 +35,12 @@ def shortfalls(study: Study) -> Iterator[str]:
     sets_of = dict(humans.values_list("player").annotate(Count("pk")))
     # A clip that names no player is taken to be another person's.
     players = sets_of.pop("", 0) + len(sets_of)
-    if players < LEAST_PLAYERS and HUMAN not in short:
+    if pool.has_humans and players < LEAST_PLAYERS and HUMAN not in short:
         yield f"A verdict needs the clips of {LEAST_PLAYERS} players, and the pool has {players}."
     if judge.quota and judge.quota < LEAST_JUDGES:
         yield f"A verdict needs {LEAST_JUDGES} judges, and the quota is {judge.quota}."
 
-    sets, needed = humans.count(), judge.sets_per_judge
+    sets, needed = humans.count(), study.design.sets_per_judge
     pairs = max(
         sum(step.trials for step in judge.judging if step.clips == 2 and step.is_for(each))
         for each in judge.conditions or [""]
@@ -52,7 +52,7 @@ def shortfalls(study: Study) -> Iterator[str]:
             "judge's trials. An agent's identical runs are one clip."
         )
     left = sets - max(sets_of.values(), default=0)
-    if study.design.play and left < needed <= sets:
+    if study.design.has_players and left < needed <= sets:
         yield (
             "Nobody judges a set that they played in, so a judge who also played may get only "
             f"{left} of the {needed} trials. Collect more sets, or recruit other people to judge."
@@ -61,7 +61,9 @@ def shortfalls(study: Study) -> Iterator[str]:
 
 def _cut_to_several_lengths(members: QuerySet[Member]) -> list[str]:
     """The sources with such a run. It takes a seed that several sets have."""
-    played = members.filter(clip_set__round__isnull=False, run__game__in=games())
+    played = members.filter(run__game__in=games()).exclude(
+        clip_set__round=None, clip_set__setup=None
+    )
     setups = played.values_list("source", "run__level", "run__seed")
     setups = setups.annotate(ends=Count("clip__end_tick", distinct=True)).filter(ends__gt=1)
     lengths = defaultdict(set)

@@ -17,7 +17,7 @@ from studies.playing.verification import steps_played, unverifiable
 def sentences(study: Study) -> Iterator[str]:
     rounds = players_rounds(study)
     played = rounds.filter(run__state=Run.State.CHECKED).exclude(purpose=Round.Purpose.PRACTICE)
-    steps = taken(study, "play", played, "participant", _described)
+    steps = taken(study, "play", played, "participant", described)
     for step, runs in steps.items():
         yield f"{count(len(runs), 'player')} played {counts(runs, 'run')} of {step}."
     if steps:
@@ -48,9 +48,9 @@ def _unverified(number: int, of: int) -> str:
     return f"Replay verified {of - number}, and {number} could only be taken as recorded."
 
 
-def _described(step: Playing) -> str:
+def described(step: Playing) -> str:
     order = f", in {' or '.join(step.order)} order" if step.rounds > 1 else ""
     calibration = ", the first being calibration" if step.calibration else ""
     where = in_conditions(step.only)
-    challenge, described = step.setups[0].challenge, step.adapter.described(step)
-    return f"“{challenge}” ({described}){where}{order}{calibration}"
+    challenge, length = step.setups[0].challenge, step.adapter.described(step)
+    return f"“{challenge}” ({length}){where}{order}{calibration}"

@@ -34,7 +34,7 @@ def runs_to_take(study: Study) -> int:
     return len(select(study).rounds) if can_grow else 0
 
 
-def doubts(study: Study) -> Iterator[str]:
+def doubts_on_reuse(study: Study) -> Iterator[str]:
     judge, game = study.design.judge, study.design.installed_game
     assert judge
     if more := runs_to_take(study):

@@ -16,7 +16,7 @@ def tie(study: Study, earlier: list[Study]) -> None:
     study.reuses.all().delete()
     for each in earlier:
         kept = study.sets.filter(pilot=False, **{ORIGIN: each}).count()
-        study.reuses.create(earlier=each, slug=each.slug, title=each.title, taken=kept)
+        study.reuses.create(earlier=each, slug=each.slug, title=each.mask(each.title), taken=kept)
 
 
 def take_runs(study: Study, by: User | None) -> None:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from replays.models import HUMAN, Run
+from replays.models import Run
 from replays.uploads import UploadError
 from studies.models import Study
 from studies.naming import some_of
@@ -23,10 +23,14 @@ def place(study: Study, run: Run, entry: Entry) -> None:
 
 
 def match_for_pairs(study: Study) -> list[str]:
-    """Moves agents' clips that name no set to human clips of their level, and says what is left."""
-    judge = study.design.judge
-    if not (judge and any(step.clips != 1 for step in judge.judging)):
+    """Moves agents' clips that name no set to human clips of their level, and says what is left.
+
+    Without humans, the first agent's clips take their place.
+    """
+    judge, pool = study.design.judge, study.design.pool
+    if not (judge and pool and any(step.clips != 1 for step in judge.judging)):
         return []
+    host = pool.sources[0]
     kept = set(study.sets.kept().values_list("pk", flat=True))
     uploads = {m: upload for upload, m in uploads_with_members(study) if m.clip_set_id in kept}
     members = list(uploads)
@@ -35,20 +39,26 @@ def match_for_pairs(study: Study) -> list[str]:
         sources[member.clip_set_id].add(member.source)
 
     free = [member for member in members if not uploads[member].set_name]
-    humans = defaultdict(list)
+    of_host = defaultdict(list)
     for member in free:
-        if member.source == HUMAN:
-            humans[member.run.level_id].append(member.clip_set_id)
+        if member.source == host:
+            of_host[member.run.level_id].append(member.clip_set_id)
     for member in free:
-        hosts = [each for each in humans[member.run.level_id] if member.source not in sources[each]]
-        if hosts and HUMAN not in sources[member.clip_set_id]:
+        hosts = [
+            each for each in of_host[member.run.level_id] if member.source not in sources[each]
+        ]
+        if hosts and host not in sources[member.clip_set_id]:
             # The emptiest, as each of a judge's pairs needs a set of its own.
             member.clip_set_id = min(hosts, key=lambda each: len(sources[each]))
             member.save(update_fields=["clip_set"])
             sources[member.clip_set_id].add(member.source)
     study.sets.filter(members=None, round=None).delete()
 
-    paired = {each for each, found in sources.items() if HUMAN in found and len(found) > 1}
+    paired = {
+        each
+        for each, found in sources.items()
+        if len(found) > 1 and (host in found or not pool.has_humans)
+    }
     if not (left := [uploads[each].name for each in members if each.clip_set_id not in paired]):
         return []
     return [f"Left without a partner, and so in no pair: {some_of(left)}."]

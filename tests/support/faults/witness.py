@@ -6,7 +6,7 @@ import zipfile
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from studies.ethics.leaving_pools import WITHDRAWN
+from studies.models.pool import WITHDRAWN
 from studies.rehearsal.script import Script
 from tests.support.site import tables_in
 
