@@ -92,6 +92,11 @@ def _data(person: Participant) -> dict[str, Any]:
         ],
         "ratings": [*Judgment.objects.filter(mine).values(*trial, "rating", "reason", "answers")],
         "choices": [*Choice.objects.filter(mine).values(*trial, "confidence", "reason", "answers")],
+        "could_not_tell": [
+            *Choice.objects.filter(trial__judge=person, showing=None).values(
+                "trial__step", "trial__number", "reason", "answers"
+            )
+        ],
         "marks": [*Annotation.objects.filter(mine).values(*trial, "start", "end", "human_like")],
         "notes": [
             *Note.objects.filter(Q(showing__in=showings) | Q(round__in=person.rounds.all())).values(

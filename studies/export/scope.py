@@ -101,6 +101,6 @@ class Scope:
             "runs": self.runs.count(),
             "sets": self.sets.count(),
             "ratings": self.showings.exclude(judgment=None).count(),
-            "choices": self.showings.exclude(chosen=None).count(),
+            "choices": self.showings.filter(side=0).exclude(trial__choice=None).count(),
             "notes": self.notes.count(),
         }

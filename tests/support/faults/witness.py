@@ -70,9 +70,9 @@ class Witness(Script):
         self.testimony.keys[socket.split("/")[2]] += batch["keys"]
         self.testimony.batches += 1
 
-    async def watch(self, video):
+    async def watch(self, video, wait):
         self.showing, remark = video["data-notes"].split("/")[2], f"Simulated {uuid.uuid4()}"
-        await super().watch(video, remark)
+        await super().watch(video, remark, wait)
         self.testimony.notes[remark] = self.showing
 
     async def answers_to(self, page):
