@@ -53,6 +53,7 @@ of_a_study = [
     path("design/study.zip", media.download, name="media-export"),
     path("team/", team.team, name="team"),
     path("pool/", pool.pool, name="pool"),
+    path("pool/take/", pool.take_runs, name="take-runs"),
     path("pool/<uuid:clip_id>/drop/", pool.drop_clip, name="drop-clip"),
     path("videos/", uploads.uploads, name="uploads"),
     path("videos/add/", uploads.add, name="add-uploads"),

@@ -37,7 +37,13 @@ def tabs(context: Any, study: Study) -> list[Tab]:
         (Tab("Running", ("study", "recruiting", "opening", "preregistration")), True),
         (Tab("Translations", ("translations",)), len(design.languages) > 1),
         (Tab("Monitor", ("monitor", "run")), True),
-        (Tab("Design", ("design", "design-part", "design-import", "duplicate", "media")), True),
+        (
+            Tab(
+                "Design",
+                ("design", "design-part", "design-import", "duplicate", "next-agent", "media"),
+            ),
+            True,
+        ),
         (Tab("Participants", ("participants", "participant", "erase")), True),
         (Tab("Builds", ("builds",)), steps_with_builds(design)),
         (
