@@ -1,0 +1,148 @@
+"""Pairs of any two sources, ties and lineups, from the study file to the results."""
+
+import random
+
+import pytest
+
+from analysis.pairs.reading import read_pairs
+from studies.design.parsing import StudyError, parse_design
+from studies.ethics.own_data import _data as own_data
+from studies.export.results import headline_figures
+from studies.export.scope import Scope
+from studies.export.tables import builders
+from studies.findings.cached_results import current
+from studies.findings.judgments import JUDGMENTS
+from studies.judging.replacement import vacate
+from studies.judging.tally import right_answers
+from studies.models import Choice, Judgment, Trial
+from studies.rehearsal.answers import fill
+from tests.support.studies import Visitor, edited
+from tests.support.trials import with_a_pool
+
+pytestmark = pytest.mark.django_db
+
+ANY = "trial: pair, pairs: any, cannot_tell: true, trials: 4"
+SKILL = "questions: [{id: skill, type: likert, text: How good, labels: [Bad, Good]}]"
+BEST_FIRST = ["human", "reference-v1", "greedy-v1"]
+
+
+def design_with(step, *changes):
+    text = edited(("- type: judge\n      trials: 1", f"- {{type: judge, {step}}}"), *changes)
+    return parse_design(text.encode())
+
+
+def on_show(judge):
+    trial = judge.participant.trials.exclude(shown_at=None).get(left_at=None)
+    return [showing.member for showing in trial.showings.all()]
+
+
+def sources(judge):
+    return [member.source for member in on_show(judge)]
+
+
+def test_todays_pair_is_stored_as_it_was():
+    stored = design_with("trial: pair").model_dump(mode="json")["judge"]["steps"][0]
+    assert not {"pairs", "cannot_tell", "adaptive"} & stored.keys()
+    assert design_with(ANY).sets_per_judge == 5
+
+
+@pytest.mark.parametrize(
+    ("step", "agents", "message"),
+    [
+        ("trial: pair, pairs: agent-agent", "greedy", "agent-agent pairs, which its sources"),
+        ("trial: pair, cannot_tell: true, task: rate-both", "greedy", "expected `task: choose`"),
+        ("trial: lineup, sources: [greedy]", "greedy", "at least two"),
+        ("trial: lineup", "greedy, reference, random, nearest, gain, mcdm", "6 sources side by"),
+    ],
+)
+def test_a_step_that_the_pool_cannot_serve_is_refused(step, agents, message):
+    with pytest.raises(StudyError, match=message):
+        design_with(step, ("reference, greedy", agents))
+
+
+def test_only_a_human_against_an_agent_reaches_the_verdict_and_a_tie_is_half():
+    study = with_a_pool(f"id: pairs, {ANY}, {SKILL}", "trial: lineup, trials: 1")
+    judge = Visitor(study, "judge").consent()
+    for _ in range(4):
+        assert "Which one plays more like a human?" in judge.text
+        met, answer = sources(judge), {"reason": "Just so.", "q-skill": 2}
+        if met == ["human", "human"]:
+            assert len({member.player for member in on_show(judge)}) == 2
+            sizes = {
+                judge.client.head(v["src"], HTTP_RANGE="bytes=9999-")["Content-Range"]
+                for v in judge.soup("video")
+            }
+            assert len(sizes) == 1
+        if set(met) == {"human", "reference-v1"}:
+            assert judge.watch().submit(choice=1, **answer).soup.select(".errorlist")
+            judge.submit(choice=3, **answer)
+        else:
+            best = met.index(min(met, key=BEST_FIRST.index))
+            judge.watch().submit(choice=best + 1, confidence=2, **answer)
+    # The order says the opposite of the pairs.
+    order = {f"place{n}": sources(judge).index(s) + 1 for n, s in enumerate(BEST_FIRST[::-1], 1)}
+    assert judge.watch().submit(reason="So.", **order).page == "debrief"
+
+    found, scope = current(study, JUDGMENTS), Scope(study)
+    packaged = headline_figures(scope)
+    for verdicts in found["choices"]["sources"], packaged["choices"]:
+        shares = {name: (row["n"], row["correct"]) for name, row in verdicts.items()}
+        assert shares == {"reference-v1": (1, 0.5), "greedy-v1": (1, 1)}
+    for ranking in found["pairs"], packaged["pairs"]:
+        assert (ranking["pairs"], ranking["ties"]) == (7, 1)
+        assert ranking["wins"]["human"]["reference-v1"]["win_rate"] == 0.25
+        assert ranking["wins"]["greedy-v1"]["reference-v1"]["win_rate"] == 0.5
+    assert found["simulated"]["of_answers"] == 5
+    assert "counted as half a correct choice" in found["methods"]
+    assert "An order counted as a choice between every two" in found["methods"]
+
+    choices = builders()["choices"](scope)
+    assert choices["correct"].dropna().tolist() == [True]
+    assert len(read_pairs(choices).table) == 7
+    orders = builders()["orders"](scope).sort_values("place")
+    assert orders["source"].tolist() == BEST_FIRST[::-1]
+    assert len(builders()["trialanswers"](scope)) == 5
+    assert [each["reason"] for each in own_data(judge.participant)["could_not_tell"]] == [
+        "Just so."
+    ]
+    assert right_answers(judge.participant) is None
+
+    # A pair of humans leaves the analysis with either of its sets.
+    [of_humans] = choices.loc[choices["left"] == choices["right"], "trial"]
+    study.sets.filter(members__showings__trial=of_humans, members__showings__side=1).update(
+        dropped_because="by hand"
+    )
+    choices = builders()["choices"](scope)
+    assert choices.loc[~choices["analysed"].astype(bool), "trial"].tolist() == [of_humans]
+    assert current(study, JUDGMENTS)["pairs"]["pairs"] == 6
+
+
+def test_a_lost_pair_is_replaced_by_the_pair_of_sources_that_the_judge_lacks():
+    judge = Visitor(with_a_pool(ANY), "judge").consent()
+    lost = sorted(sources(judge))
+    vacate([Trial.objects.get(number=1)])
+    assert sorted(sources(judge.reload())) == lost
+
+
+def test_a_lineup_takes_one_whole_order_once_it_has_been_watched(admin_client):
+    practice = "id: try, trial: lineup, trials: 1, practice: true, feedback: true"
+    study = with_a_pool(practice, "trial: lineup, asks_for: ratings, reason: none, trials: 2")
+    judge, order = Visitor(study, "judge").consent(), {"place1": 3, "place2": 1, "place3": 2}
+    assert not [name for name in ("reference", "greedy", "p0") if name in judge.text]
+    assert "watch to the end" in judge.submit(reason="So.", **order).text
+    assert "one place" in judge.watch().submit(reason="So.", **order | {"place3": 1}).text
+    sent, human = judge.hidden_fields | order | {"reason": "So."}, sources(judge).index("human")
+    for _ in range(2):
+        assert "Your answer: Clip C · Clip A · Clip B" in judge.send(sent).text
+    assert f"Clip {'ABC'[human]} was played by a human, and the others" in judge.text
+    assert Choice.objects.get().showing.side == 2
+
+    assert len(judge.submit().soup.select("[data-next-clip]")) == 3
+    for _ in range(2):
+        likeness = [9 if source == "human" else -9 for source in sources(judge)]
+        judge.watch().send(fill(judge.soup.main, {}, random.Random(1), likeness))
+    rated = Judgment.objects.values_list("showing__member__source", "rating")
+    assert sorted(rated) == sorted([("human", 5), ("reference-v1", 1), ("greedy-v1", 1)] * 2)
+
+    preview = admin_client.get("/console/studies/small/design/preview/judge/1/")
+    assert preview.text.count("<video") == 3
