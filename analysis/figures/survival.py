@@ -15,6 +15,8 @@ def survival_curves(
 ) -> go.Figure:
     """Each source's steps over its band. A click on the legend hides both."""
     bands, lines = [], []
+    # So that many bands on top of each other do not hide the lines.
+    opacity = min(0.35 / len(curves), 0.15)
     for index, (source, curve) in enumerate(curves.items()):
         band, colour = curve["band"], colours[source]
         outline = [(time, high) for time, _, high in band] + [each[:2] for each in band[::-1]]
@@ -24,7 +26,7 @@ def survival_curves(
                 y=[share for _, share in outline],
                 mode="none",
                 fill="toself",
-                fillcolor="rgba({}, {}, {}, 0.12)".format(*hex_to_rgb(colour)),
+                fillcolor="rgba({}, {}, {}, {:.3f})".format(*hex_to_rgb(colour), opacity),
                 hoverinfo="skip",
                 legendgroup=str(index),
                 showlegend=False,
