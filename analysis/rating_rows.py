@@ -11,7 +11,7 @@ from analysis.cells import fold, folded, is_empty, refusal
 from analysis.tables import MissingColumns, TableError, listed, read_table
 
 COLUMNS = ("judge", "clip", "source", "rating")
-OF_THE_CLIP = ("player", "set")
+OF_THE_CLIP = ("player", "set", "same_run")
 OF_THE_ROW = ("analysed", "simulated", "DistributionChannel")
 # Our name for the column by which the verdict is split.
 GROUP = "group of the rating"

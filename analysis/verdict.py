@@ -188,20 +188,24 @@ def _share_who_varied(*compared: Sample) -> float:
 def samples(*sources: pd.DataFrame) -> list[Sample]:
     """Puts each clip in a cluster: its player, else its set, else by itself.
 
-    An agent's clip goes with the player of its set, unless several sets share the clip.
+    An agent's clip goes with the player of its set, unless several sets share the clip. Clips that
+    agree in `same_run` are cuts of one run, and are placed as one.
     """
     rows = pd.concat(sources, keys=range(len(sources)), names=["sample"]).reset_index(level=0)
-    rows = rows.reindex(columns=["sample", "judge", "clip", "set", "player", "rating"])
+    optional = ["set", "player", "same_run"]
+    rows = rows.reindex(columns=["sample", "judge", "clip", "rating", *optional])
     rows = rows.reset_index(drop=True)
-    rows[["set", "player"]] = rows[["set", "player"]].astype(object).replace("", None)
+    rows[optional] = rows[optional].astype(object).replace("", None)
     # Two sources may number their clips alike.
     clip = rows.groupby(["sample", "clip"], sort=False).ngroup()
-    in_one_set = rows["set"].where(rows.groupby(clip)["set"].transform("nunique") == 1)
+    named_run = rows["same_run"].where(rows["same_run"].notna(), rows["clip"])
+    run = rows.groupby(["sample", named_run], sort=False).ngroup()
+    in_one_set = rows["set"].where(rows.groupby(run)["set"].transform("nunique") == 1)
     # Only the last sample's players are people: a table may give an agent's own name as one.
     player = rows["player"].where(rows["sample"] == len(sources) - 1)
     if player.notna().any():
         player = player.fillna(player.groupby(in_one_set).transform("first"))
-    cluster = clip.to_numpy()
+    cluster = run.to_numpy()
     for known in in_one_set, player:
         codes = pd.factorize(known)[0]
         cluster = np.where(codes >= 0, codes + cluster.max() + 1, cluster)
