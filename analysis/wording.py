@@ -1,5 +1,7 @@
 """Verdicts and contrasts as plain sentences."""
 
+from collections.abc import Mapping
+
 from analysis.summary import Summary
 
 _CLAIMS = {
@@ -43,20 +45,18 @@ def pair_sentences(agent: str, row: Summary, margin: float, baseline: str) -> tu
     return claim, f"{evidence}. {row['reason']}".strip() + _caught(row, baseline)
 
 
-def contrast_sentences(row: Summary, measure: str) -> tuple[str, str]:
-    """Of one of `contrast_rows`. The `measure` is such as "mean rating"."""
-    a, b, higher = row["a"], row["b"], row["higher"]
-    claim = f"It is not known which of {a} and {b} is judged more human-like."
+def contrast_sentences(row: Summary, measure: str, names: Mapping[str, str]) -> tuple[str, str]:
+    """Of the primary one of `contrast_rows`. The `measure` is such as "mean rating"."""
+    a, b, higher = (names.get(row[key], row[key]) for key in ("a", "b", "higher"))
+    claim = f"It is not known whether judges find {a} or {b} more human-like."
     if higher:
-        claim = f"{higher} is judged more human-like than {b if higher == a else a}."
+        claim = f"Judges find {higher} more human-like than {b if higher == a else a}."
     if row["difference"] is None:
         return claim, row["reason"]
     evidence = f"The difference in {measure}, {a} less {b}, is {row['difference']:+z.2f}"
-    if row["p"] is not None:
-        p = row["p"] if row["primary"] else row["p_holm"]
+    if (p := row["p"]) is not None:
         evidence += " (95% interval {low:+z.2f} to {high:+z.2f}; ".format_map(row)
-        evidence += "p" if row["primary"] else "Holm-adjusted p"
-        evidence += " < 0.001)" if p < 0.001 else f" = {p:.3f})"
+        evidence += "p < 0.001)" if p < 0.001 else f"p = {p:.3f})"
     return claim, f"{evidence}. {row['reason']}".strip()
 
 

@@ -14,6 +14,7 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from replays.storage.base import FileLost
 from replays.uploads import UploadError, videos
+from studies.design.interval import naming_interval
 from studies.design.parsing import MAX_BYTES, StudyError, as_yaml
 from studies.design.schema import Design
 from studies.media.incoming import Incoming
@@ -91,7 +92,7 @@ def uploaded_as(study: Study | None, design: Design) -> dict[str, str]:
 def write_bundle(study: Study, out: IO[bytes]) -> None:
     with ZipFile(out, "w") as archive:
         content = study.design.model_dump(mode="json", exclude_none=True)
-        archive.writestr(STUDY_FILE, as_yaml(content))
+        archive.writestr(STUDY_FILE, as_yaml(naming_interval(content)))
         add_to(archive, study.media.filter(name__in=names_in(study.design)), "This file was lost.")
 
 

@@ -163,3 +163,56 @@ def test_power_grows_with_the_study_and_can_start_from_a_pilot(monkeypatch):
     assert "end in “less-human”" in run("power", "--studies", 10, "--difference", -1)
     with pytest.raises(CommandError, match="beyond the end of the scale"):
         run("power", "--difference", 4)
+
+
+def test_agents_are_compared_and_the_verdict_is_split(analysed, tmp_path):
+    table = pd.read_csv(REFERENCE).head(800)
+    table["Skill"] = pd.factorize(table["judge"])[0] % 2
+    table["Skill"] = table["Skill"].map({0: "<b>high", 1: "low"})
+    found = analysed(table, "--by", "skill", "--html", page := tmp_path / "report.html")
+    assert {"a", "b", "difference", "low", "high", "p_holm"} <= found["contrasts"][0].keys()
+    assert (len(found["contrasts"]), found["sources"]["agent_c"]["rank"]) == (3, 4)
+    assert found["by"]["exploratory"]
+    low = table.query("Skill == 'low'").groupby("source")["rating"].mean()
+    high, theirs = found["by"]["groups"]
+    assert theirs["sources"]["agent_c"]["difference"] == pytest.approx(
+        low["agent_c"] - low["human"]
+    )
+    html = page.read_text()
+    assert all(each in html for each in ("Ranking by", "against each other", "&lt;b&gt;high"))
+    assert high["value"] not in html
+    for column, message in ("skil", "no column 'skil' for --by.*Skill"), ("Source", "cannot be"):
+        with pytest.raises(CommandError, match=message):
+            analysed(table, "--by", column)
+
+
+def test_a_wide_table_is_split_by_its_own_column_or_by_the_keys(analysed, tmp_path):
+    (key := tmp_path / "key.csv").write_text("clip,source,level\nq1,human,x\nq2,bot,y\n")
+    for column, values in ("age", ["20", "30"]), ("level", ["x", "y"]):
+        found = analysed("age,q1,q2\n20,5,1\n30,4,2\n", "--key", key, "--by", column)
+        assert [group["value"] for group in found["by"]["groups"]] == values
+
+
+def test_a_table_without_humans_must_say_so(analysed, tmp_path):
+    agents = SMALL.query("source != 'human'")
+    with pytest.raises(CommandError, match=r"no source 'human'.*--no-humans"):
+        analysed(agents)
+    found = analysed(agents, "--no-humans", "--html", page := tmp_path / "report.html")
+    assert (found["human"], len(found["contrasts"])) == (None, 3)
+    assert {row["verdict"] for row in found["sources"].values()} == {None}
+    said = page.read_text().split("<main")[1].split("</main>")[0]
+    said += run("analyse", tmp_path / "ratings.csv", "--no-humans")
+    assert "Ranking" in said
+    assert not any(word in said.lower() for word in ("verdict", "baseline", "unchecked"))
+    with pytest.raises(CommandError, match="leave out --no-humans"):
+        analysed(SMALL, "--no-humans")
+
+
+def test_the_earlier_method_gives_the_earlier_numbers(analysed):
+    new, old = (
+        analysed(SMALL, *more)["sources"]["agent_c"] for more in ([], ["--interval=banerjee"])
+    )
+    assert (old["difference_low"], old["difference_high"]) == pytest.approx(
+        (-1.471396, -0.178604), abs=1e-6
+    )
+    assert old["difference_low"] != pytest.approx(new["difference_low"])
