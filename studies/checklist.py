@@ -25,6 +25,7 @@ from studies.naming import some_of
 from studies.pool.audit import alike_in, audit_pool
 from studies.pool.filmed import pending_films
 from studies.pool.recorded import awaiting
+from studies.pool.reuse.describing import doubts_on_reuse
 from studies.pool.sufficiency import shortfalls
 from studies.pool.uploads.fitness import unfit
 from studies.recruiting.earlier_studies import known_by_cookie_alone, unknown_studies
@@ -64,6 +65,8 @@ def checklist(phase: Phase) -> list[Item]:
     # Such an agent makes no clips, so those that judges get were made while it was sound.
     if phase.kind == Phase.Kind.PLAY and (faults := list(dict.fromkeys(_faulty_agents(study)))):
         items.append(Item("Agents' models", faults, blocks=True))
+    if design.pool and design.pool.reuse:
+        items.append(Item("Reused runs", list(doubts_on_reuse(study))))
     if phase.kind == Phase.Kind.JUDGE and not study.demo:
         unplanned = "The study's size has not been simulated with its present margin and sources."
         items += [
@@ -83,7 +86,12 @@ def registration(phase: Phase) -> dict[str, Any]:
     if phase.kind == Phase.Kind.JUDGE:
         members = analysed_members(study)
         frozen["clips"] = sorted(set(members.values_list("clip__fingerprint", flat=True)))
-        frozen["sets"] = members.filter(source=HUMAN).count()
+        with_one = (
+            members.filter(source=HUMAN)
+            if study.design.pool and study.design.pool.has_humans
+            else members
+        )
+        frozen["sets"] = with_one.values("clip_set").distinct().count()
     text = json.dumps(frozen, sort_keys=True, indent=2, ensure_ascii=False) + "\n"
     sha256 = hashlib.sha256(text.encode()).hexdigest()
     waived = [f"{item.name}: {problem}" for item in checklist(phase) for problem in item.problems]

@@ -31,6 +31,7 @@ TEMPLATES = {
     "paired-turing-test": ("Paired Turing test", "Judges choose the person in each pair."),
     "think-aloud": ("Thinking aloud", "Judges speak as they watch; players comment."),
     "evaluation-challenge": ("Comparing scores", "People and agents play. Nobody judges."),
+    "agents-alone": ("Agents alone", "Nobody plays. Judges compare agents in pairs."),
     "past-the-guards": ("A stealth game", "People sneak past guards, and judges rate clips."),
     "uploaded-videos": ("Videos of your own game", "Judges rate clips that you upload."),
     "paths": ("Paths from your own game", "Judges rate clips drawn from logged positions."),
@@ -104,10 +105,7 @@ def duplicate(request: HttpRequest, study: Study) -> HttpResponse:
         phases = {kind: phase.for_another_study() for kind, phase in study.design.phases.items()}
         design = study.design.model_copy(update=form.cleaned_data | phases)
         try:
-            with Incoming(None) as incoming:
-                for file in study.media.filter(name__in=names_in(design)):
-                    incoming.copy(file)
-                copy = _found(request, design, incoming.files)
+            copy = found_with_media_of(study, request, design)
         except StudyError as error:
             form.add_error(*(("slug", TAKEN) if str(error) == OVERTAKEN else (None, str(error))))
         else:
@@ -116,6 +114,13 @@ def duplicate(request: HttpRequest, study: Study) -> HttpResponse:
                 messages.warning(request, NOT_COPIED)
             return onward(request, copy)
     return render(request, "console/editor/duplicate.html", {"study": study, "form": form})
+
+
+def found_with_media_of(study: Study, request: HttpRequest, design: Design) -> Study:
+    with Incoming(None) as incoming:
+        for file in study.media.filter(name__in=names_in(design)):
+            incoming.copy(file)
+        return _found(request, design, incoming.files)
 
 
 def template_file(name: str) -> Path:
