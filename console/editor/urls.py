@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
-from console.editor import creating, deleting, files, outline, parts, preview
+from console.editor import creating, deleting, files, next_agent, outline, parts, preview
 
 NUMBER = "[1-9][0-9]{0,2}"
 STEPS = f"/steps(?:/{NUMBER}(?:/questions(?:/{NUMBER})?)?)?"
@@ -14,6 +14,7 @@ of_a_study = [
     path("design/study.yaml", files.export, name="design-export"),
     path("design/import/", files.import_version, name="design-import"),
     path("duplicate/", creating.duplicate, name="duplicate"),
+    path("next-agent/", next_agent.next_agent, name="next-agent"),
     path("delete/", deleting.delete, name="delete-study"),
 ]
 
