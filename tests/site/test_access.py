@@ -80,6 +80,8 @@ CONSOLE = [
     (OWNERS, GET, "their-data media-export builds"),
     (OWNERS, POST, "add-build add-agent-film give-up-set"),
     (OWNERS, POST, "design-arrange remove-media use-media"),
+    (OWNERS, BOTH, "next-agent"),
+    (OWNERS, POST, "take-runs"),
     (OWNERS, POST, "change-phase change-recruiting drop-clip add-uploads remove-upload exclusion"),
 ]
 RULES = {
