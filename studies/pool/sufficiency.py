@@ -1,15 +1,14 @@
 """Whether a pool can give the answer that it is about to be frozen for."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count
 
 from analysis.verdict import LEAST_CLIPS, LEAST_JUDGES, LEAST_PLAYERS
-from replays.games.registry import games
 from replays.models import HUMAN
 from studies.counted import analysed_members
-from studies.models import Member, Study
+from studies.models import Study
+from studies.pool.repeats import cuts_of_one_run
 
 
 def shortfalls(study: Study) -> Iterator[str]:
@@ -24,7 +23,9 @@ def shortfalls(study: Study) -> Iterator[str]:
             f"{counts}. No number of judges can make up for that."
         )
 
-    if repeated := _cut_to_several_lengths(members.exclude(source__in=[HUMAN, pool.control])):
+    # Only a design from before there was a choice of intervals counts each cut by itself.
+    cut = {cuts[0].source for cuts in ([] if judge.interval else cuts_of_one_run(study))}
+    if repeated := sorted(cut - {pool.control}):
         yield (
             f"{', '.join(repeated)} played the same run in several sets, whose clips were cut to "
             "different lengths. The verdict would take those for separate evidence, and be too "
@@ -57,20 +58,3 @@ def shortfalls(study: Study) -> Iterator[str]:
             "Nobody judges a set that they played in, so a judge who also played may get only "
             f"{left} of the {needed} trials. Collect more sets, or recruit other people to judge."
         )
-
-
-def _cut_to_several_lengths(members: QuerySet[Member]) -> list[str]:
-    """The sources with such a run. It takes a seed that several sets have."""
-    played = members.filter(run__game__in=games()).exclude(
-        clip_set__round=None, clip_set__setup=None
-    )
-    setups = played.values_list("source", "run__level", "run__seed")
-    setups = setups.annotate(ends=Count("clip__end_tick", distinct=True)).filter(ends__gt=1)
-    lengths = defaultdict(set)
-    for source, level, seed, *_ in setups:
-        alike = played.filter(source=source, run__level=level, run__seed=seed)
-        for member in alike.select_related("run__level", "clip"):
-            run = member.run
-            shows = repr((run.level_id, run.keys, games()[run.game].what_else_shows(run)))
-            lengths[source, shows].add(member.video.end_tick)
-    return sorted({source for (source, _), ends in lengths.items() if len(ends) > 1})
