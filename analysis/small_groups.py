@@ -63,3 +63,24 @@ def round_cuts(values: Sequence[float], bands: int = 4) -> list[float]:
         step = max(step, 1)
     cuts = np.ceil(np.quantile(inner, np.arange(1, bands) / bands) / step) * step
     return [float(f"{cut:.10g}") for cut in np.unique(cuts)]
+
+
+def coarser(sizes: Sequence[tuple[int, int]], most: int) -> list[list[int]]:
+    """Joins neighbouring groups until few remain, and a part of each may be counted.
+
+    Each size is of that part and of the whole group.
+    """
+
+    def size(union: list[int]) -> tuple[int, int]:
+        return sum(sizes[at][0] for at in union), sum(sizes[at][1] for at in union)
+
+    unions = [[at] for at, (part, _) in enumerate(sizes) if part]
+    while len(unions) > 1:
+        unfit = [union for union in unions if not may_be_counted(*size(union))]
+        if not unfit and len(unions) <= most:
+            break
+        at = unions.index(min(unfit or unions, key=size))
+        beside = (other for other in (at - 1, at + 1) if 0 <= other < len(unions))
+        first, second = sorted((at, min(beside, key=lambda other: size(unions[other]))))
+        unions[first] += unions.pop(second)
+    return unions

@@ -12,6 +12,7 @@ from studies.findings import (  # noqa: F401
     judgments,
     planning,
     play,
+    review,
     suspicion,
     themes,
 )

@@ -15,13 +15,32 @@ from studies.findings.cached_results import ask
 from studies.findings.judgments import JUDGMENTS
 from studies.findings.peeking import log_look
 from studies.findings.play import PLAY
+from studies.findings.report import outline
+from studies.findings.review import REVIEW, SPLIT
 from studies.findings.themes import THEMES
 from studies.models import Study
+from studies.teams.roles import may_reach, role_in
 
 
 @results_view
 def results(request: HttpRequest, study: Study) -> HttpResponse:
-    context = {"study": study, "result": ask(study, JUDGMENTS)}
+    """The answer is computed by itself, so that it need not wait for the rest."""
+    asked = [judgments := ask(study, JUDGMENTS), review := ask(study, REVIEW)]
+    by, chosen = request.GET.get("by", ""), None
+    if review.made and by in review.content["split_by"]:
+        asked.append(chosen := ask(study, SPLIT, by=by))
+    context = {"study": study, "result": next((each for each in asked if each.job), judgments)}
+    if judgments.made:
+        context |= outline(
+            study,
+            judgments.content,
+            review.content,
+            in_console=True,
+            playable=True,
+            may_edit=may_reach(role_in(study, request.user), "design-part"),
+            by=by if chosen else "",
+            chosen=chosen and chosen.content,
+        )
     return render(request, "console/results.html", context)
 
 

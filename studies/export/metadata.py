@@ -15,6 +15,7 @@ from studies.design.parsing import as_yaml
 from studies.design.sharing import shared_design
 from studies.export import credit
 from studies.export.codebook import Table, codebook
+from studies.export.report import report_data
 from studies.export.results import headline_figures
 from studies.export.scope import Scope
 from studies.findings.software import versions_used
@@ -67,7 +68,8 @@ def descriptions(scope: Scope, now: datetime) -> Iterator[tuple[str, str]]:
     yield "dataset_description.json", _json(psych_ds)
     yield "study.json", _json(about)
     yield "study.yaml", as_yaml(naming_interval(designs[study.version.number]))
-    yield "results.json", _json(headline_figures(scope))
+    headlines = headline_figures(scope)
+    yield "results.json", _json(headlines | {"report": report_data(scope, headlines)})
     for name in SCRIPTS:
         yield name, (Path(__file__).parent / "scripts" / name).read_text("utf-8")
 

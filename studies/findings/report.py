@@ -1,62 +1,114 @@
-"""The whole report of a study, as one file. A section that the study lacks is empty."""
+"""A study's report in parts: those of the results page, and the whole as one file."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from django.template.loader import render_to_string
 
+from studies.design.credit import terms_of
+from studies.findings import references
 from studies.findings.automatic_judge import AUTOMATIC_JUDGE
 from studies.findings.cached_results import current
 from studies.findings.heatmaps import HEATMAPS
 from studies.findings.judgments import JUDGMENTS
 from studies.findings.play import PLAY
+from studies.findings.review import REVIEW
+from studies.findings.review.materials import materials_of
 from studies.findings.standalone import standalone
 from studies.findings.suspicion import SUSPICION
 from studies.findings.themes import THEMES
 from studies.models import Study
 
 LEVELS_MAPPED = 2
+# By the name of each one's template, in `report/parts/`.
+FIRST = {
+    "answer": "The answer",
+    "details": "In detail",
+    "questions": "Other questions",
+    "splits": "By judge",
+    "participants": "Participants",
+    "conduct": "How it was run",
+    "methods": "Methods",
+}
+LAST = {"materials": "What participants saw", "references": "References"}
+
+
+class Part(NamedTuple):
+    name: str
+    title: str
+    html: str
+    # Those of its methods that have a reference.
+    methods: Iterable[str] = ()
 
 
 def report_html(study: Study) -> str:
+    more = [part(study) for part in (play_part, maps_part, automatic_judge_part, themes_part)]
     return standalone(
         "report/study.html",
         f"{study.title} (pilot)" if study.viewed_as_pilot else study.title,
-        study=study,
-        judgments=current(study, JUDGMENTS),
-        sections=[
-            section(study)
-            for section in (play_section, maps_section, automatic_judge_section, themes_section)
-        ],
+        **outline(study, current(study, JUDGMENTS), current(study, REVIEW), more),
     )
 
 
-def play_section(study: Study) -> str:
-    if not study.design.play:
-        return ""
-    return render_to_string("report/play.html", {"study": study, "play": current(study, PLAY)})
+def outline(
+    study: Study,
+    judgments: dict[str, Any],
+    review: dict[str, Any] | None,
+    more: Iterable[Part] = (),
+    **of_the_console: Any,
+) -> dict[str, Any]:
+    """What `report/outline.html` takes. A part with nothing to say is left out."""
+    interval = study.design.judge and study.design.judge.interval_method
+    methods = [
+        *references.of_judgments(judgments | (review or {}) | {"interval": interval}),
+        *(method for part in more for method in part.methods),
+    ]
+    context = of_the_console | {
+        "study": study,
+        "judgments": judgments,
+        "review": review,
+        "materials": materials_of(study),
+        "references": references.references(methods),
+        "licence": study.design.licence and terms_of(study.design.licence),
+    }
+
+    def rendered(titles: dict[str, str]) -> Iterable[Part]:
+        for name, title in titles.items():
+            yield Part(name, title, render_to_string(f"report/parts/{name}.html", context))
+
+    parts = [*rendered(FIRST), *more, *rendered(LAST)]
+    return context | {"parts": [part for part in parts if part.html.strip()]}
 
 
-def maps_section(study: Study) -> str:
-    def of_top_levels(kind: str) -> list[object]:
+def play_part(study: Study) -> Part:
+    play = current(study, PLAY) if study.design.play else {}
+    html = render_to_string("report/play.html", {"study": study, "play": play}) if play else ""
+    return Part("scores", "Scores", html, references.of_play(play))
+
+
+def maps_part(study: Study) -> Part:
+    def of_top_levels(kind: str) -> list[dict[str, Any]]:
         first = current(study, kind)
         others = first.get("levels", [])[1:LEVELS_MAPPED]
         return [first, *(current(study, kind, level=each["level"]) for each in others)]
 
-    context = {
-        "study": study,
-        "heatmaps": of_top_levels(HEATMAPS),
-        "suspicions": of_top_levels(SUSPICION) if study.design.judge else [],
-    }
-    return render_to_string("report/maps.html", context)
+    heatmaps = of_top_levels(HEATMAPS)
+    suspicions = of_top_levels(SUSPICION) if study.design.judge else []
+    context = {"study": study, "heatmaps": heatmaps, "suspicions": suspicions}
+    html = render_to_string("report/maps.html", context)
+    return Part("maps", "Maps", html, references.of_maps(heatmaps, suspicions))
 
 
-def automatic_judge_section(study: Study) -> str:
+def automatic_judge_part(study: Study) -> Part:
     first = current(study, AUTOMATIC_JUDGE)
     others = (current(study, AUTOMATIC_JUDGE, agent=name) for name in first.get("agents", [])[1:])
     agents = [first, *others]
-    if not any("result" in each for each in agents):
-        return ""
-    return render_to_string("report/pool_judge.html", {"agents": agents})
+    has_result = any("result" in each for each in agents)
+    html = render_to_string("report/pool_judge.html", {"agents": agents}) if has_result else ""
+    return Part("automatic-judge", "Automatic judge", html, references.of_automatic_judge(agents))
 
 
-def themes_section(study: Study) -> str:
+def themes_part(study: Study) -> Part:
     coded = [book for book in current(study, THEMES) if book["coded"] or book["left_out"]]
-    return render_to_string("report/themes.html", {"study": study, "books": coded}) if coded else ""
+    html = render_to_string("report/themes.html", {"study": study, "books": coded}) if coded else ""
+    return Part("themes", "Themes", html, references.of_themes(coded))

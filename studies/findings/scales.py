@@ -7,17 +7,23 @@ import pandas as pd
 
 from analysis.agreement import scale_reliability
 from analysis.errors import NotEstimable
-from studies.counted import analysed_choices, analysed_judgments, counted_participants
 from studies.design.judging import Judging
 from studies.design.questions import Scale
 from studies.design.steps import Questionnaire
-from studies.models import Answer, Study
+from studies.findings.covered import Covered
+from studies.models import Answer, Choice, Study
 
 
-def scale_reliabilities(study: Study) -> list[dict[str, Any]]:
+def scale_reliabilities(study: Study, covered: Covered | None = None) -> list[dict[str, Any]]:
+    covered = covered or Covered.whole(study)
     return [
-        {"step": step.name, "scale": question.id, "items": len(question.items)}
-        | _reliability(question, list(_answers(study, kind, step)))
+        {
+            "step": step.name,
+            "scale": question.id,
+            "text": question.text,
+            "items": len(question.items),
+        }
+        | _reliability(question, list(_answers(covered, kind, step)))
         for kind, phase in study.design.phases.items()
         for step in phase.steps
         if isinstance(step, Questionnaire | Judging)
@@ -26,14 +32,16 @@ def scale_reliabilities(study: Study) -> list[dict[str, Any]]:
     ]
 
 
-def _answers(study: Study, kind: str, step: Questionnaire | Judging) -> Iterator[dict[str, Any]]:
+def _answers(
+    covered: Covered, kind: str, step: Questionnaire | Judging
+) -> Iterator[dict[str, Any]]:
     if isinstance(step, Judging):
-        for rows in analysed_judgments(study), analysed_choices(study):
-            yield from rows.filter(showing__trial__step=step.name).values_list("answers", flat=True)
+        shown = covered.showings.filter(trial__step=step.name)
+        yield from shown.exclude(judgment=None).values_list("judgment__answers", flat=True)
+        chosen = Choice.objects.filter(trial__in=shown.values("trial"))
+        yield from chosen.values_list("answers", flat=True)
         return
-    people = counted_participants(study).filter(
-        phase__kind=kind, excluded_because="", turned_away=""
-    )
+    people = covered.participants.filter(phase__kind=kind, excluded_because="", turned_away="")
     given = Answer.objects.filter(participant__in=people, step=step.name)
     by_participant: dict[object, dict[str, Any]] = {}
     for participant, question, value in given.values_list("participant", "question", "value"):
@@ -45,7 +53,7 @@ def _reliability(scale: Scale, answers: list[dict[str, Any]]) -> dict[str, Any]:
     keyed = [
         [scale.keyed(item, each[scale.key(item)]) for item in scale.items]
         for each in answers
-        if each.get(scale.id) is not None
+        if all(each.get(scale.key(item)) is not None for item in scale.items)
     ]
     try:
         return scale_reliability(pd.DataFrame(keyed))._asdict()

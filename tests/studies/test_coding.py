@@ -11,7 +11,7 @@ from django.utils import timezone
 from studies.coding.codebook import codebook
 from studies.coding.queue import queue_of, save_coding
 from studies.findings.cached_results import current
-from studies.findings.report import themes_section
+from studies.findings.report import themes_part
 from studies.findings.themes import THEMES
 from studies.models import Code, Coding, Note, Take
 from studies.notes.speech import transcription
@@ -121,7 +121,7 @@ def test_a_new_code_counts_only_for_notes_read_since(study, admin_client):
     [row] = [code for code in book["codes"] if code["name"] == new.name]
     assert [(cell["share"], cell["of"]) for cell in row["cells"]] == [(1, 1), (None, 0)]
     assert row["agreement"] is None
-    assert "<i>" not in themes_section(study) + book["figure"]
+    assert "<i>" not in themes_part(study).html + book["figure"]
     assert "&lt;i&gt;Greed" in json.loads(book["figure"])["data"][0]["y"]
 
 
@@ -152,7 +152,7 @@ def test_an_owner_sees_the_coders_and_can_leave_one_out(study, admin_client):
         admin_client.post(f"{page}{reader.pk}/")
     assert share() == 1
     assert "by 1 coder. The researchers left out 1 other coder." in " ".join(
-        themes_section(study).split()
+        themes_part(study).html.split()
     )
     marked = {(row["coder"], row["analysed"]) for row in exported(study)["codings"]}
     assert marked == {("1", "true"), ("2", "false")}
@@ -205,7 +205,7 @@ def test_the_codebook_is_edited_without_losing_anything(study, admin_client):
 
 
 def test_one_coder_and_notes_about_both_clips_are_stated(study, admin_client):
-    assert themes_section(study) == ""
+    assert themes_part(study).html == ""
     remark(study.judge, study.members["human"], "Both", utterance=spoken(study, about_both=True))
     send(admin_client, study, study.notes[0])
     admin_client.get(themes := reverse("console:themes", args=["small"]))

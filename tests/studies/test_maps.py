@@ -12,7 +12,7 @@ from replays.paths import pack
 from scavenge.rules import TILE
 from studies.findings.cached_results import current
 from studies.findings.correlates import measures_on_show
-from studies.findings.report import maps_section
+from studies.findings.report import maps_part
 from studies.models import Participant, Round, Showing
 from tests.support.studies import Visitor, make_study, set_state, with_clips, work
 
@@ -105,7 +105,7 @@ def test_a_hot_place_opens_its_moments_as_text(showing, admin_client, client):
     assert "0 moments" in page(admin_client, "suspicion/?x=1&y=9").text
     assert client.get(CONSOLE + "suspicion/").status_code == 302
 
-    report = BeautifulSoup(maps_section(showing.trial.judge.study), "html.parser")
+    report = BeautifulSoup(maps_part(showing.trial.judge.study).html, "html.parser")
     figures = [json.loads(each["data-figure"]) for each in report.select("[data-figure]")]
     pictures = [each["layout"]["images"][0]["source"][:15] for each in figures]
     assert pictures == ["data:image/png;"] * 6
@@ -132,7 +132,7 @@ def test_bad_choices_and_missing_data_get_plain_statements(showing, admin_client
     showing.trial.judge.study.derived.all().delete()
     assert "gave no positions" in page(admin_client, "maps/").text
     assert "No judged clip has a trajectory" in page(admin_client, "suspicion/").text
-    assert "nothing to map" in maps_section(showing.trial.judge.study)
+    assert "nothing to map" in maps_part(showing.trial.judge.study).html
 
 
 def test_a_demo_is_marked_as_simulated_and_never_called_human(showing, admin_client):

@@ -4,7 +4,7 @@ from scipy.stats import mannwhitneyu
 
 from studies.findings.cached_results import current
 from studies.findings.play import PLAY, skill_of_runs
-from studies.findings.report import play_section
+from studies.findings.report import play_part
 from tests.support.scored import enrol, play, pool, scored_run
 from tests.support.studies import make_study, work
 
@@ -92,7 +92,7 @@ def test_no_data_and_constant_scores_of_scripts_are_stated_plainly(admin_client)
     for _ in range(2):
         round = play(enrol(study, simulated=True), 0.5)
         pool(round, scored_run(study.design.pool.agents[0], 0.5))
-    section = play_section(study)
+    section = play_part(study).html
     assert "Every run collected the same" in section
     assert "simulated stand-in" in section
     assert "human" not in section

@@ -47,7 +47,7 @@ function gridOf(table) {
 
 /** A copy has no page around it, so its caption says if the data are a pilot's or simulated. */
 function read(table) {
-  const caveat = table.closest("[data-caveat]")?.dataset.caveat;
+  const caveat = document.querySelector("[data-caveat]")?.dataset.caveat;
   const title = titleOf(table);
   return { caption: caveat ? `${title}. ${caveat}` : title, rows: gridOf(table) };
 }

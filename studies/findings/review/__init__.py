@@ -1,0 +1,61 @@
+"""What a paper's reviewer asks for besides the verdict: who took part, and how it was run."""
+
+from typing import Any
+
+from studies.findings.cached_results import Request, computes
+from studies.findings.covered import Covered
+from studies.findings.judgments import naming_of, question_of
+from studies.findings.review.amendments import versions_record
+from studies.findings.review.blinding import audit_record, early_looks
+from studies.findings.review.cohorts import Cohort, cohorts_of
+from studies.findings.review.ethics import ethics_record
+from studies.findings.review.participants import participant_tables
+from studies.findings.review.phases import phase_records
+from studies.findings.review.questions import trial_questions
+from studies.findings.review.splits import Splitter, offers_to
+from studies.findings.software import versions_used
+
+REVIEW, SPLIT = "review", "split"
+
+
+@computes(REVIEW)
+def review(request: Request) -> dict[str, Any]:
+    return review_of(Covered.whole(request.study))
+
+
+@computes(SPLIT)
+def split(request: Request) -> dict[str, Any] | None:
+    """By the one question that was chosen in the console. None if no judge was asked it."""
+    covered = Covered.whole(request.study)
+    if judges := _largest(list(cohorts_of(covered, "judge"))):
+        for offer in offers_to(judges):
+            if offer.key == request.options["by"]:
+                return Splitter(covered, judges).by(offer)
+    return None
+
+
+def review_of(covered: Covered) -> dict[str, Any]:
+    study, design = covered.study, covered.study.design
+    cohorts = list(cohorts_of(covered, "judge")) if design.judge else []
+    judges = _largest(cohorts)
+    return {
+        "authors": [each.model_dump(exclude_none=True) for each in design.authors or []],
+        "licence": design.licence,
+        "participants": participant_tables(covered, cohorts),
+        "questions": trial_questions(covered, question_of(study), naming_of(study))
+        if judges
+        else [],
+        "splits": Splitter(covered, judges).sensible() if judges else [],
+        "split_by": {each.key: each.text for each in offers_to(judges)} if judges else {},
+        "phases": phase_records(covered),
+        "ethics": ethics_record(covered),
+        "audit": audit_record(study),
+        "versions": versions_record(study),
+        "looks": early_looks(study),
+        "software": versions_used(design),
+    }
+
+
+def _largest(cohorts: list[Cohort]) -> Cohort | None:
+    """In a demo, a split is of the people or of the scripts, and never mixes them."""
+    return max(cohorts, key=lambda each: len(each.members), default=None)

@@ -1,0 +1,124 @@
+"""Each phase as it was planned and as it went: its dates, size, duration and pay."""
+
+import json
+from datetime import UTC, datetime
+from typing import Any
+
+import numpy as np
+from django.db.models import Max, Min
+from django.db.models.functions import Coalesce
+from django.utils.text import capfirst
+
+from studies.design.pay import Pay
+from studies.design.phases import JudgePhase, PhaseDesign
+from studies.findings.covered import Covered
+from studies.findings.methods.words import count, listed
+from studies.findings.review.cohorts import included
+from studies.models import Phase
+
+
+def phase_records(covered: Covered) -> list[dict[str, Any]]:
+    return [_record(covered, phase) for phase in covered.study.phases.all()]
+
+
+def moment(at: datetime | None) -> str | None:
+    return at and at.astimezone(UTC).isoformat(timespec="seconds")
+
+
+def margins_of(judge: JudgePhase) -> list[str]:
+    given = {step.gives() for step in judge.judging if not step.practice}
+    margins = {
+        "ratings": f"±{judge.rating_margin:.4g} for ratings",
+        "choices": f"±{judge.pair_margin:g} for choices in pairs",
+    }
+    return [margin for evidence, margin in margins.items() if evidence in given]
+
+
+def exclusions_of(phase: PhaseDesign) -> list[str]:
+    rules = phase.exclude
+    checks = count(rules.failed_checks, "failed attention check")
+    of_judges = [*rules.flags, *["not finishing"] * rules.unfinished]
+    return [checks] * phase.has_attention_checks + of_judges * isinstance(phase, JudgePhase)
+
+
+def _record(covered: Covered, phase: Phase) -> dict[str, Any]:
+    study, design = covered.study, covered.study.design.phases[phase.kind]
+    is_pilot, began = study.viewed_as_pilot, covered.participants.filter(phase=phase)
+    span = began.aggregate(first=Min("consented_at"), last=Max(Coalesce("finished_at", "seen_at")))
+    rows = list(
+        included(covered, phase.kind).values_list("simulated", "consented_at", "finished_at")
+    )
+    scripts = sum(simulated for simulated, *_ in rows)
+    # Not if the server's clock was set back in between.
+    minutes = [
+        (end - start).total_seconds() / 60
+        for simulated, start, end in rows
+        if end and end >= start and not simulated
+    ]
+    duration = _duration(minutes)
+    has_people = began.filter(simulated=False).exists()
+    return {
+        "kind": phase.kind,
+        "phase": str(phase),
+        "state": phase.state,
+        "first": moment(span["first"]),
+        "last": moment(span["last"]),
+        # Scripts, and people in a pilot, can enter without the recruiter.
+        "recruiter": str(design.recruiter.label) if has_people and not is_pilot else None,
+        "planned": None if is_pilot else design.quota,
+        "people": len(rows) - scripts,
+        "scripts": scripts,
+        "expected_minutes": design.minutes,
+        "duration": duration,
+        "pay": (design.pay and not is_pilot and _pay(design.pay, duration)) or None,
+        "frozen": None if is_pilot or not phase.registration else _frozen(covered, phase),
+    }
+
+
+def _duration(minutes: list[float]) -> dict[str, Any] | None:
+    if not minutes:
+        return None
+    lower, median, upper = map(float, np.quantile(minutes, [0.25, 0.5, 0.75]))
+    return {"n": len(minutes), "median": median, "lower_quartile": lower, "upper_quartile": upper}
+
+
+def _pay(pay: Pay | None, duration: dict[str, Any] | None) -> dict[str, Any] | None:
+    if not pay:
+        return None
+    said = [f"{pay.amount:,.2f} {pay.currency}"] if pay.amount else []
+    said += [f"a mean bonus of {pay.mean_bonus:,.2f} {pay.currency}"] if pay.mean_bonus else []
+    said += [pay.other] if pay.other else []
+    if not said and pay.amount is None:
+        return None
+    hours = duration["median"] / 60 if duration else 0
+    return pay.model_dump() | {
+        "in_words": str(capfirst(listed(said))) or "Unpaid",
+        "hourly": pay.total / hours if pay.total and hours else None,
+    }
+
+
+def _frozen(covered: Covered, phase: Phase) -> dict[str, Any]:
+    study, record = covered.study, phase.registration
+    design, text = study.versions.get(number=record["version"]).design, json.loads(record["text"])
+    found = {
+        "at": moment(phase.opened_at),
+        "version": record["version"],
+        "sha256": record["sha256"],
+        "exclusions": exclusions_of(design.phases[phase.kind]),
+        "waived": [study.mask(problem) for problem in record.get("waived", [])],
+    }
+    if phase.kind == Phase.Kind.JUDGE and design.judge and design.pool:
+        rates = any(step.gives() == "ratings" for step in design.judge.judging)
+        found |= {
+            "question": study.mask(design.judge.rating.text) if rates else None,
+            "sources": design.pool.sources,
+            "control": design.pool.control_source,
+            "primary": design.judge.primary,
+            "margins": margins_of(design.judge) if design.pool.has_humans else [],
+            "interval": design.judge.interval_method,
+            "clips": len(text.get("clips", [])),
+            # A demo opens without that item of the checklist.
+            "size_was_simulated": not design.demo
+            and not any(problem.startswith("Power:") for problem in record.get("waived", [])),
+        }
+    return found

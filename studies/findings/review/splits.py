@@ -1,0 +1,176 @@
+"""The results again, in groups of judges who gave the same answer. All of it is exploratory."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+from uuid import UUID
+
+import pandas as pd
+
+from analysis.pairs.summary import summarise_pairs
+from analysis.small_groups import coarser, may_be_counted
+from analysis.splits import split_verdicts
+from analysis.summary import Summary
+from studies.design.questions import Choice
+from studies.design.steps import ready_blocks
+from studies.findings.choices import for_the_verdict, judged_pairs
+from studies.findings.covered import Covered
+from studies.findings.judgments import naming_of, question_of, rated
+from studies.findings.review.cohorts import Asked, Cohort
+from studies.findings.review.grouping import Group, grouping_of
+
+# Unasked, a report holds this many. The console gives any other.
+MOST_SPLITS = 4
+# Small groups decide nothing, so a scale is cut into few.
+MOST_BANDS, MOST_OPTIONS = 3, 6
+
+
+class Offer(NamedTuple):
+    """A question to split by or, of one with several ticks, an option."""
+
+    key: str
+    text: str
+    asked: Asked
+    option: str | None = None
+
+    @property
+    def is_sensible(self) -> bool:
+        """Experience and the researcher's own questions, if the clips cannot have swayed them."""
+        demographic = {each["id"] for each in ready_blocks()["demographics"]}
+        is_own = self.asked.question.id not in demographic
+        return is_own and self.asked.before_trials and not self.option
+
+
+def offers_to(cohort: Cohort) -> list[Offer]:
+    offers: dict[str, Offer] = {}
+    for asked in cohort.asked:
+        question = asked.question
+        key = f"{asked.step}/{question.id}"
+        if isinstance(question, Choice) and question.multiple:
+            for number, option in enumerate(question.options, 1):
+                text = f"{question.text} {option}"
+                offers[f"{key}/{number}"] = Offer(f"{key}/{number}", text, asked, option)
+        else:
+            offers[key] = Offer(key, question.text, asked)
+    return list(offers.values())
+
+
+class Splitter:
+    def __init__(self, covered: Covered, judges: Cohort) -> None:
+        self.covered, self.judges = covered, judges
+
+    def sensible(self) -> list[dict[str, Any]]:
+        found: list[dict[str, Any]] = []
+        for offer in offers_to(self.judges):
+            if offer.is_sensible and len(found) < MOST_SPLITS:
+                found += [split] if (split := self.by(offer))["tables"] else []
+        return found
+
+    def by(self, offer: Offer) -> dict[str, Any]:
+        return {
+            "key": offer.key,
+            "text": offer.text,
+            "exploratory": True,
+            "simulated": self.judges.simulated,
+            "before_trials": offer.asked.before_trials,
+            "tables": list(self._tables(offer)),
+        }
+
+    @cached_property
+    def _evidence(self) -> dict[str, pd.DataFrame]:
+        study = self.covered.study
+        ratings, pairs = rated(study), judged_pairs(study)
+        if self.covered.for_sharing:
+            sets = set(self.covered.sets.values_list("pk", flat=True))
+            clips = set(self.covered.showings.values_list("member__clip", flat=True))
+            ratings = ratings[ratings["set"].isin(sets)]
+            pairs = pairs[pairs["set"].isin(sets)]
+            pairs = pairs[pairs["left_clip"].isin(clips) & pairs["right_clip"].isin(clips)]
+        tables = {"ratings": ratings, "choices": for_the_verdict(pairs), "strengths": pairs}
+        # Where every pair has a human, the verdict's table says it all.
+        if len(tables["choices"]) == len(pairs):
+            del tables["strengths"]
+        return {
+            kind: rows[rows["judge"].isin(self.judges.members)] for kind, rows in tables.items()
+        }
+
+    def _tables(self, offer: Offer) -> Iterator[dict[str, Any]]:
+        for kind, rows in self._evidence.items():
+            if len(groups := _groups(offer, self.judges, set(rows["judge"]))) > 1:
+                names = [f"group {number}" for number in range(len(groups))]
+                name_of = {j: n for n, (_, js) in zip(names, groups, strict=True) for j in js}
+                found = self._in_groups(kind, rows.assign(group=rows["judge"].map(name_of)), names)
+                if compared := self._compared([found[name] for name in names]):
+                    heads = [{"answer": label, "judges": len(js)} for label, js in groups]
+                    yield {"evidence": kind, "groups": heads, "rows": compared}
+
+    def _in_groups(self, kind: str, rows: pd.DataFrame, names: list[str]) -> dict[str, Summary]:
+        if kind == "strengths":
+            return {name: _strengths(rows[rows["group"] == name]) for name in names}
+        question = question_of(self.covered.study, pairs=kind == "choices")
+        groups = split_verdicts(rows, "group", question, order=names)["groups"]
+        return {group["value"]: group for group in groups}
+
+    def _compared(self, groups: list[Summary]) -> list[dict[str, Any]]:
+        """A row for each two sources that some group compares, and a cell for each group."""
+        question, naming = question_of(self.covered.study), naming_of(self.covered.study)
+        cells = [_cells(group, question.human) for group in groups]
+        agents = [name for name in question.sources if name != question.human]
+        rivals = [name for name in agents if name != question.control]
+        pairs = [(name, question.human) for name in agents]
+        pairs += [(a, b) for at, a in enumerate(rivals) for b in rivals[at + 1 :]]
+        return [
+            {
+                "a": a,
+                "b": b,
+                "label": f"{a} \N{MINUS SIGN} {naming.human if b == question.human else b}",
+                "cells": [each.get((a, b)) for each in cells],
+            }
+            for a, b in pairs
+            if any((a, b) in each for each in cells)
+        ]
+
+
+def _groups(offer: Offer, cohort: Cohort, present: set[UUID]) -> list[tuple[str, set[UUID]]]:
+    """Unions of the groups in the table of participants, so that the two tell no more than it."""
+    asked = offer.asked
+    if offer.option:
+        ticked = {judge for judge, answer in asked.answers.items() if offer.option in answer}
+        sides = {"Ticked": ticked, "Not ticked": cohort.members - ticked}
+        fit = all(may_be_counted(len(each & present), len(each)) for each in sides.values())
+        return [(label, judges & present) for label, judges in sides.items() if fit]
+    grouping = grouping_of(asked, cohort.members)
+    answered = [each for each in grouping.groups if each.categories != [grouping.count]]
+    sizes = [(len(each.members & present), len(each.members)) for each in answered]
+    most = MOST_OPTIONS if isinstance(asked.question, Choice) else MOST_BANDS
+    unions = [
+        Group(
+            sorted(category for at in union for category in answered[at].categories),
+            {judge for at in union for judge in answered[at].members} & present,
+        )
+        for union in coarser(sizes, most)
+    ]
+    return [(grouping.label(each), each.members) for each in unions]
+
+
+def _strengths(pairs: pd.DataFrame) -> Summary:
+    return {"sources": {}, "contrasts": summarise_pairs(pairs)["contrasts"]}
+
+
+def _cells(group: Summary, human: str) -> dict[tuple[str, str], dict[str, Any]]:
+    cells = {
+        (name, human): {
+            "difference": row["difference"],
+            "low": row["difference_low"],
+            "high": row["difference_high"],
+            "verdict": row["verdict"],
+        }
+        for name, row in group["sources"].items()
+        if row["verdict"]
+    }
+    for row in group["contrasts"]:
+        ends = [row[key] for key in ("difference", "low", "high")]
+        cells[row["a"], row["b"]] = dict(zip(("difference", "low", "high"), ends, strict=True))
+        turned = (end and -end for end in ends)
+        cells[row["b"], row["a"]] = dict(zip(("difference", "high", "low"), turned, strict=True))
+    return cells
