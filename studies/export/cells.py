@@ -4,6 +4,8 @@ import math
 import re
 from datetime import datetime
 
+import pandas as pd
+
 # A spreadsheet runs a cell that starts with one of these as a formula.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 NUMBER = re.compile(r"[+-][0-9]+(\.[0-9]+)?")
@@ -24,3 +26,10 @@ def cell(value: object) -> str:
         case str() if value.startswith(FORMULA_STARTS) and not NUMBER.fullmatch(value):
             return "'" + value
     return str(value)
+
+
+def unprotected(column: pd.Series) -> pd.Series:
+    """Texts as they were before `cell` kept a spreadsheet from running them."""
+    guarded = column[column.str.startswith(tuple("'" + start for start in FORMULA_STARTS))].str[1:]
+    guarded = guarded[~guarded.str.fullmatch(NUMBER.pattern)]
+    return column.mask(column.index.isin(guarded.index), guarded)
