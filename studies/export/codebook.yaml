@@ -5,7 +5,7 @@ shared:
   - &participant [string, "The participant's random id. It differs between phases."]
   - &step [string, "The step's id in the study file."]
   - &run [string, "The run's id."]
-  - &set [string, "The id of the set: one human run, and each agent's on the same level and seed."]
+  - &set [string, "The id of the set: one run of each source on the same level and seed."]
   - &clip [string, "The clip's id. Sets share a clip where their runs' inputs were identical."]
   - &source [string, "Who played: human, or an agent's name."]
   - &player [string, "Who the human was: a participant, or a name from a manifest. Empty for agents."]
@@ -79,6 +79,8 @@ tables:
       completion_code: [string, "The code that they were given. Empty in a package for sharing."]
       pilot: [boolean, "Whether they took part in the pilot."]
       recruiter: [string, "The recruiter in their version of the design, such as prolific. Empty in a package for sharing."]
+      allows_reuse: [boolean, "Whether they agreed to later studies using their runs. Empty if they were not asked."]
+      from_study: [string, "For a player whose runs were reused, the slug of their own study, which has the rest about them under the same id."]
 
   steps:
     row: step that a participant reached
@@ -258,11 +260,12 @@ tables:
     columns:
       set: *set
       simulated: *simulated
-      player: [string, "The participant who played. Empty for uploads."]
+      player: [string, "The participant who played. Empty for uploads, and without humans."]
       challenge: *challenge
       level: *level
       dropped_because: [string, "Why the set was dropped, if it was."]
       dropped_source: [string, "The source whose run caused that."]
+      from_study: [string, "The slug of the earlier study in which its human run was played, if it was reused."]
 
   clips:
     row: source in a set

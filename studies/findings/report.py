@@ -81,7 +81,7 @@ def outline(
 
 
 def play_part(study: Study) -> Part:
-    play = current(study, PLAY) if study.design.play else {}
+    play = current(study, PLAY) if study.design.has_players else {}
     html = render_to_string("report/play.html", {"study": study, "play": play}) if play else ""
     return Part("scores", "Scores", html, references.of_play(play))
 

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 import pandas as pd
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from replays.models import Run
 from studies.counted import analysed_judges
@@ -11,14 +11,16 @@ from studies.database.frames import frame, numbered
 from studies.export.files import audio_path
 from studies.export.scope import Scope
 from studies.models import Allocation, Answer, CheckResult, ClipSet, Participant
+from studies.models.participants import without_remark
 
 _WHO = {"participant": "participant", "simulated": "participant__simulated"}
 
 
 def participants(scope: Scope) -> pd.DataFrame:
-    """A pilot's judges may have seen the runs of players outside it, who are listed too."""
+    """Also the players of reused runs, and those outside a pilot whose runs its judges saw."""
     players = scope.sets.values("round__participant")
     rows = Participant.objects.filter(Q(pk__in=scope.participants) | Q(pk__in=players))
+    reused, rows = rows.exclude(phase__study=scope.study), rows.filter(phase__study=scope.study)
     table = frame(
         rows.order_by("consented_at"),
         participant="id",
@@ -28,6 +30,7 @@ def participants(scope: Scope) -> pd.DataFrame:
         condition="condition",
         allows_audio="allows_audio",
         allows_sharing="allows_sharing",
+        allows_reuse="allows_reuse",
         consented_at="consented_at",
         finished_at="finished_at",
         turned_away="turned_away",
@@ -38,10 +41,30 @@ def participants(scope: Scope) -> pd.DataFrame:
     )
     phases = {each.number: each.design.phases for each in scope.study.versions.all()}
     theirs = (phases[number][kind] for number, kind in table[["version", "phase"]].to_numpy())
-    return table.assign(
+    table = table.assign(
         excluded_because=table["excluded_because"].map(scope.why_excluded),
         recruiter=[phase.recruiter.in_export() for phase in theirs],
     )
+    rows_of_both = [*table.to_dict("records"), *_reused(reused).to_dict("records")]
+    columns = [*table.columns, "from_study"]
+    filled = [[row.get(name) for name in columns] for row in rows_of_both]
+    return pd.DataFrame(filled, columns=columns, dtype=object)
+
+
+def _reused(players: QuerySet[Participant]) -> pd.DataFrame:
+    """They lent their runs. All else about them stays in their own study."""
+    table = frame(
+        players.order_by("consented_at"),
+        participant="id",
+        phase="phase__kind",
+        simulated="simulated",
+        allows_sharing="allows_sharing",
+        allows_reuse="allows_reuse",
+        excluded_because="excluded_because",
+        pilot="pilot",
+        from_study="phase__study__slug",
+    )
+    return table.assign(excluded_because=table["excluded_because"].map(without_remark))
 
 
 def steps(scope: Scope) -> pd.DataFrame:

@@ -17,6 +17,7 @@ from studies.export.tables.judging import NOTE_COLUMNS
 from studies.findings.correlates import is_a_part
 from studies.models import Note, Round
 from studies.playing.verification import always_verifies, unverifiable
+from studies.pool.origins import ORIGIN
 
 SCORE_COLUMNS = (
     "points",
@@ -139,7 +140,17 @@ def sets(scope: Scope) -> pd.DataFrame:
         dropped_because="dropped_because",
         dropped_source="dropped_source",
         by_hand="dropped_by_hand",
+        setup="setup",
+        from_study=f"{ORIGIN}__slug",
     )
+    setups = table.pop("setup")
+    table["level"] = [
+        setup["level"]["name"] if setup else level
+        for setup, level in zip(setups, table["level"], strict=True)
+    ]
+    table["from_study"] = [
+        None if each == scope.study.slug else each for each in table["from_study"]
+    ]
     reasons = map(scope.why_dropped, table["dropped_because"], table.pop("by_hand"))
     return table.assign(dropped_because=list(reasons))
 

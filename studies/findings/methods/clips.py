@@ -7,12 +7,17 @@ from replays.models import HUMAN
 from replays.units import TICKS_PER_SECOND
 from studies.counted import analysed_members, counted_sets
 from studies.design.pool import Pool
+from studies.findings.methods import reuse
 from studies.findings.methods.words import count, listed, span
 from studies.models import Study
+from studies.models.pool import DELETED, WITHDRAWN
 from studies.pool.paths import describing
+
+_ERASED = {WITHDRAWN: "whose player withdrew", DELETED: "whose earlier study was deleted"}
 
 
 def sentences(study: Study, pool: Pool) -> Iterator[str]:
+    yield from reuse.sentences(study, pool)
     fields = "source", "player", "clip", "clip__start_tick", "clip__end_tick", "clip_set__simulated"
     if rows := list(analysed_members(study).order_by("pk").values_list(*fields, named=True)):
         humans = [row for row in rows if row.source == HUMAN]
@@ -22,6 +27,12 @@ def sentences(study: Study, pool: Pool) -> Iterator[str]:
         elif pool.uploaded:
             videos = listed(f"{count(number, 'video')} of {name}" for name, number in clips.items())
             yield f"The analysed pool held {videos}, all re-encoded alike and without sound."
+        elif not pool.has_humans:
+            sets = count(counted_sets(study).kept().filter(built=True).count(), "set")
+            yield (
+                f"The analysed pool held {sets}, each with a run of {listed(clips)} on one level "
+                "and seed, all made alike."
+            )
         else:
             players = count(len({row.player for row in humans}), "player")
             agents = listed(source for source in clips if source != HUMAN)
@@ -54,5 +65,14 @@ def _losses(study: Study) -> Counter[str]:
         if by_hand:
             losses["dropped by hand" + f" for a clip of {source}" * frozen] += 1
         else:
-            losses[f"to {source} ({why})" if source else why or "whose player was excluded"] += 1
+            losses[_cause(source, why)] += 1
     return losses
+
+
+def _cause(source: str, why: str) -> str:
+    if not why:
+        return "whose player was excluded"
+    if why in _ERASED:
+        return _ERASED[why]
+    whose = "the human" if source == HUMAN else source
+    return f"because of the run of {whose} ({why})" if source else f"because {why}"

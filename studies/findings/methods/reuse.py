@@ -1,0 +1,38 @@
+"""Where the human runs came from, in a study that had no players of its own."""
+
+from collections.abc import Iterator
+
+from studies.design.pool import Pool
+from studies.findings.methods.playing import described
+from studies.findings.methods.words import count, listed
+from studies.models import Study
+from studies.pool.reuse.describing import Account, accounts
+
+
+def sentences(study: Study, pool: Pool) -> Iterator[str]:
+    if pool.reuse:
+        yield "This study had no playing phase: it reused runs whose players had agreed to that."
+        yield from map(_taken, accounts(study))
+    elif not pool.has_humans:
+        yield "The pool had no human runs, so the agents were compared only with each other."
+    if pool.played and study.design.installed_game:
+        # How many rounds a player had, and in which order, is for the earlier study to say.
+        once = {"rounds": 1, "calibration": False}
+        played = dict.fromkeys(described(step.model_copy(update=once)) for step in pool.played)
+        yield f"The runs were of {listed(played)}."
+        yield from dict.fromkeys(s for step in pool.played for s in step.adapter.in_methods(step))
+
+
+def _taken(account: Account) -> str:
+    reuse, total = account.reuse, sum(number for number, _ in account.left_out)
+    about = [reuse.slug]
+    if account.is_deleted:
+        about.append("since deleted")
+    elif reuse.earlier and (ethics := reuse.earlier.design.ethics):
+        about.append(f"ethics reference {reuse.earlier.mask(ethics)}")
+    text = (
+        f"Of the {count(reuse.taken + total, 'scored run')} of the earlier study "
+        f"“{reuse.title}” ({', '.join(about)}), the pool took {reuse.taken}"
+    )
+    reasons = "; ".join(f"{number} {why}" for number, why in account.left_out)
+    return f"{text}, and left out {total}: {reasons}." if total else f"{text}."
