@@ -65,8 +65,8 @@ def _links(sources: np.ndarray, tally: Tally, found: Strengths) -> Iterator[str]
         if told:
             yield f"A clean sweep: {listed(sources[inside])} {', and '.join(told)}."
     yield (
-        "A sweep tells the order, but not how large the gap is. So no strength is given across one, "
-        "and a difference has only a bound."
+        "A sweep tells the order, but not how large the gap is. So no strength is given across "
+        "one, and a difference has only a bound."
     )
 
 

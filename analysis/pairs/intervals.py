@@ -7,7 +7,7 @@ cluster move the estimate:
              two clips are in different clusters
     judges = Σ u² over judges, less what `clips` already holds of each judge
 
-Each u² is raised for its cluster's leverage. The sum is at least the model's own variance, and its
+Each Σ u² is raised for what the fit has absorbed. The total is at least the model's own variance. Its
 degrees of freedom are Satterthwaite's, from the effective number of clusters in each part.
 """
 
@@ -59,6 +59,8 @@ def estimates(choices: Choices, fit: Fit, weights: Values) -> Estimates:
 
         clips, clips_df = sandwich.raised(member, cluster)
         clips = np.maximum(clips - sandwich.plain(two, both), 0)
+        if len(two):
+            clips_df = np.fmin(clips_df, _df_by_source(choices, weights))
         held = sandwich.plain(member, _crossed(judge[member], cluster))
         held -= sandwich.plain(two, _crossed(judge[two], both))
         # Neither direction may count for less than it would alone.
@@ -104,20 +106,30 @@ class _Sandwich:
         return np.asarray((self._bread * ((sums.T @ sums) @ self._bread)).sum(axis=0))
 
     def raised(self, rows: Codes, cluster: Codes) -> tuple[Values, Values]:
-        """Σ u² / (1 - leverage), and the effective number of clusters less one."""
-        sums = _summing(cluster, rows, self._scores.shape[0]) @ self._scores
+        """Σ u² / (1 - Σ leverage²), and the effective number of clusters less one."""
         counts = _summing(cluster, self._pairing[rows], len(self._leverage))
-        variance, second, fourth = np.zeros((3, len(self.model)))
+        second, third = np.zeros((2, len(self.model)))
         step = max(CELLS // len(self.model), 1)
-        for start in range(0, sums.shape[0], step):
-            moves = sums[start : start + step] @ self._bread
+        for start in range(0, counts.shape[0], step):
             leverage = counts[start : start + step] @ self._leverage
-            variance += (moves**2 / (1 - np.minimum(leverage, MOST_LEVERAGE))).sum(axis=0)
-            # What a cluster's own effect adds to the variance goes with its leverage squared.
-            leverage *= leverage
-            second += leverage.sum(axis=0)
-            fourth += (leverage * leverage).sum(axis=0)
-        return variance, np.maximum(second**2 / fourth - 1, 1)
+            squared = leverage**2
+            second += squared.sum(axis=0)
+            third += (squared * leverage).sum(axis=0)
+        variance = self.plain(rows, cluster) / (1 - np.minimum(second, MOST_LEVERAGE))
+        # Stricter than Kish's number, as a large cluster's own effect counts for more than its size.
+        return variance, np.maximum(second / third - 1, 1)
+
+
+def _df_by_source(choices: Choices, weights: Values) -> Values:
+    """Welch's degrees of freedom. Where clips meet freely, an opponent's clips add none."""
+    source = np.r_[choices.left, choices.right]
+    cluster = np.r_[choices.left_cluster, choices.right_cluster]
+    sizes = _summing(cluster[cluster >= 0], source[cluster >= 0], weights.shape[1])
+    inverse_count = sizes.power(2).sum(axis=0) / np.maximum(sizes.sum(axis=0), 1) ** 2
+    variances = weights**2 * inverse_count
+    inverse_df = np.minimum(inverse_count / (1 - inverse_count), 1)
+    with np.errstate(invalid="ignore"):
+        return np.asarray(variances.sum(axis=1) ** 2 / (variances**2 @ inverse_df))
 
 
 def _summing(cluster: Codes, column: Codes, columns: int) -> csr_array:

@@ -15,7 +15,7 @@ from analysis.pairs.davidson import chances, fit
 
 @dataclass(frozen=True)
 class PairPopulation:
-    """Choices follow Davidson's model, with each clip's and judge's own effect. SDs are in logits."""
+    """Davidson's model, with each clip's and judge's own effect. SDs are in logits."""
 
     clip_sd: float = 0.5
     # How much a judge's view of one source differs from their view of another.
@@ -47,7 +47,7 @@ class PairPopulation:
         return float(brentq(gap, -200, 200))
 
     def true_strengths(self, effects: Values, pairings: Codes) -> Values:
-        """What the fit tends to with ever more judges and clips, if these pairings are shown evenly.
+        """What the fit tends to with ever more judges and clips, shown these pairings evenly.
 
         They lie closer together than the effects, which hold for one judge and like clips.
         """
@@ -87,7 +87,7 @@ class Pool:
         return rng.normal(0, self.population.judge_by_source_sd, (judges, len(self.clips)))
 
     def answers(self, pairings: Codes, rng: np.random.Generator, matched: bool = True) -> Choices:
-        """To pairings by judge, trial and side. A judge gets another set in each trial, if any is left.
+        """To pairings by judge, trial and side. A judge gets each set once before any again.
 
         Unless they are `matched`, a pair's clips come from any two sets.
         """

@@ -1,0 +1,104 @@
+"""Which pairs of sources to show a judge, so as to learn most about the ranking.
+
+Two sources are put in the wrong order when their difference is small beside its standard error. So
+each pick is the pairing that most lowers the variances of the differences, each weighted by how
+likely it is to be near 0 (a greedy, weighted A-optimal design). Pairs that are under way count as
+information that is coming, so judges who start together get different ones.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from analysis.intervals import Codes, Values
+from analysis.pairs.choices import LEANS, SIDES
+
+# Every pairing gets at least this part of what even assignment would give it.
+FLOOR = 0.25
+# Of the strengths, for the choice of pairs alone. It keeps early sweeps finite.
+PRIOR_SD = 1.5
+# A variance counts this many times over in saying which differences are still open. A rule that
+# leaves two sources alone as soon as they look apart exaggerates the differences.
+DOUBT = 3
+
+
+def next_pairs(
+    given: pd.DataFrame, allowed: Sequence[tuple[str, str]], count: int, rng: np.random.Generator
+) -> list[tuple[str, str]]:
+    """`count` of the `allowed` pairings of two different sources, for one judge, in random order.
+
+    `given` has `left`, `right` and `winner` of every pair so far. One under way has no winner.
+    """
+    names = pd.Index(sorted({name for pairing in allowed for name in pairing}))
+    left, right = (names.get_indexer(pd.Index(given[side])) for side in SIDES)
+    lean = given["winner"].astype(object).map(LEANS).to_numpy(float)
+    known = (left >= 0) & (right >= 0) & (left != right)
+    answered = known & ~np.isnan(lean)
+    wins, shown = np.zeros((2, len(names), len(names)))
+    np.add.at(wins, (left[answered], right[answered]), 0.5 + lean[answered])
+    np.add.at(wins, (right[answered], left[answered]), 0.5 - lean[answered])
+    np.add.at(shown, (left[known], right[known]), 1)
+    pairings = np.array([[names.get_loc(name) for name in pairing] for pairing in allowed])
+    return [allowed[at] for at in picks(wins, shown + shown.T, pairings, count, rng)]
+
+
+def picks(
+    wins: Values, shown: Values, pairings: Codes, count: int, rng: np.random.Generator
+) -> Codes:
+    """Places in `pairings`. In `wins` a tie is half a win; `shown` also counts what is under way."""
+    strengths = _strengths(wins)
+    difference = strengths[:, None] - strengths
+    information = expit(difference) * expit(-difference)
+    answered = _covariance((wins + wins.T) * information)
+    variance = DOUBT * _of_differences(answered)
+    np.fill_diagonal(variance, np.inf)
+    stakes = _laplacian(np.exp(-(difference**2) / variance / 2) / variance)
+
+    a, b = pairings.T
+    covariance, worth, times = _covariance(shown * information), information[a, b], shown[a, b]
+    floor = FLOOR * (times.sum() + count) / len(pairings)
+    # Equal gains are decided by lot.
+    jitter = rng.uniform(1, 1.001, len(pairings))
+    picked: list[int] = []
+    fresh = np.zeros(len(pairings), bool)
+    for _ in range(count):
+        # A judge gets no pairing twice while there is another: their own view of it would repeat.
+        fresh |= not fresh.any()
+        spread = 1 / worth + _of_differences(covariance)[a, b]
+        gain = _of_differences(covariance @ stakes @ covariance)[a, b] / spread * jitter
+        short = fresh & (times < floor)
+        among = short & (times == times[short].min()) if short.any() else fresh
+        at = int(np.where(among, gain, -np.inf).argmax())
+        move = covariance[a[at]] - covariance[b[at]]
+        covariance -= np.outer(move, move) / spread[at]
+        times[at] += 1
+        fresh[at] = False
+        picked.append(at)
+    return rng.permutation(np.array(picked, np.intp))
+
+
+def _strengths(wins: Values) -> Values:
+    """Bradley-Terry's, at the posterior's mode."""
+    strengths, met = np.zeros(len(wins)), wins + wins.T
+    for _ in range(50):
+        chance = expit(strengths[:, None] - strengths)
+        slope = (wins - met * chance).sum(axis=1) - strengths / PRIOR_SD**2
+        step = _covariance(met * chance * chance.T) @ slope
+        strengths += step / max(np.abs(step).max() / 2, 1)
+        if np.abs(step).max() < 0.05:
+            break
+    return strengths
+
+
+def _covariance(information: Values) -> Values:
+    return np.linalg.inv(_laplacian(information) + np.eye(len(information)) / PRIOR_SD**2)
+
+
+def _of_differences(covariance: Values) -> Values:
+    return covariance.diagonal()[:, None] + covariance.diagonal() - 2 * covariance
+
+
+def _laplacian(weights: Values) -> Values:
+    return np.diag(weights.sum(axis=1)) - weights
