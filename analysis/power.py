@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.errors import NotEstimable
+from analysis.intervals import DEFAULT_METHOD, Method
 from analysis.ordinal import fit_ordinal
 from analysis.simulation import Population, Size, simulate
 from analysis.verdict import Conclusion, compare
@@ -27,6 +28,7 @@ class Plan:
     sources: int = 3
     trials: int = 12
     sets_per_player: int = 2
+    method: Method = DEFAULT_METHOD
 
     @property
     def wanted(self) -> Conclusion:
@@ -51,7 +53,7 @@ def power(
         outcomes: Counter[str] = Counter()
         for _ in range(studies):
             human, agent, *_ = simulate(plan.population, size, effects, rng)
-            outcomes[compare("agent", agent, human, plan.margin).outcome] += 1
+            outcomes[compare("agent", agent, human, plan.margin, method=plan.method).outcome] += 1
         rows.append(
             {"judges": size.judges, "sets": size.clips, "players": size.players}
             | {"trials": min(size.trials, size.clips), "power": outcomes[plan.wanted] / studies}

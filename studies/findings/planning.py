@@ -36,13 +36,17 @@ def _assumed(design: Design) -> dict[str, Any]:
 @computes(POWER)
 def planned(request: Request) -> dict[str, Any]:
     given, design = request.options, _assumed(request.study.design)
+    judging = request.study.design.judge
+    assert judging
     spreads = {name: value for name, value in given.items() if name.endswith("_sd")}
     population = Population.with_points(design["points"], **spreads)
     try:
         if given["from_pilot"]:
             population = population_of(rated(request.study.as_pilot()), HUMAN, population)
         shape = design["sources"], given["trials"], design["sets_per_player"]
-        plan = Plan(population, given["difference"], design["margin"], *shape)
+        plan = Plan(
+            population, given["difference"], design["margin"], *shape, judging.interval_method
+        )
         table = power(plan, STUDIES, 1, request.progress)
     except NotEstimable as error:
         return {"problem": str(error)}

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +59,7 @@ class Command(BaseCommand):
             margin = options["margin"] or default_margin((0, len(population.thresholds)))
             shape = (options[name] for name in ("sources", "trials", "sets_per_player"))
             plan = Plan(population, options["difference"], margin, *shape)
+            plan = replace(plan, method=options["interval"])
             studies, seed = options["studies"], options["seed"]
             with tqdm(total=1, bar_format=BAR, disable=None, leave=False) as bar:
                 table = power(plan, studies, seed, lambda done: bar.update(done - bar.n))
