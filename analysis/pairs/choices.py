@@ -9,7 +9,7 @@ import pandas as pd
 from analysis.intervals import Codes, Values
 
 REQUIRED = ("judge", "left", "right", "winner")
-OPTIONAL = ("left_clip", "right_clip", "set", "player", "trial")
+OPTIONAL = ("left_clip", "right_clip", "set", "player", "trial", "left_same_run", "right_same_run")
 SIDES = ("left", "right")
 # How far each answer leans to the left.
 LEANS = {"left": 0.5, "tie": 0.0, "right": -0.5}
@@ -74,7 +74,12 @@ def clips(pairs: pd.DataFrame, source: Codes) -> Codes:
 
 def _clusters(pairs: pd.DataFrame, source: Codes) -> Codes:
     """A clip goes with its set, and a set with its player, unless it is shared by several."""
-    cluster = clip = clips(pairs, source)
+    # Cuts of one run to several lengths are placed as one clip.
+    runs = {
+        f"{side}_clip": pairs[f"{side}_same_run"].combine_first(pairs[f"{side}_clip"])
+        for side in SIDES
+    }
+    cluster = clip = clips(pd.DataFrame(runs), source)
     in_set, player = (np.tile(pd.factorize(pairs[name])[0], 2) for name in ("set", "player"))
     player = np.where(player < 0, _sole(player, in_set), player)
     for group in in_set, player:
