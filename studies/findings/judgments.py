@@ -24,6 +24,7 @@ from studies.findings.scales import scale_reliabilities
 from studies.models import Annotation, Study
 from studies.naming import baseline_words, colours_of, source_label
 from studies.pool.audit import audit_pool
+from studies.pool.repeats import with_same_run
 
 JUDGMENTS = "judgments"
 
@@ -99,7 +100,7 @@ def rated(study: Study) -> pd.DataFrame:
 
 
 def _members(study: Study) -> pd.DataFrame:
-    return frame(
+    members = frame(
         analysed_members(study),
         member="pk",
         set="clip_set",
@@ -108,6 +109,7 @@ def _members(study: Study) -> pd.DataFrame:
         source="source",
         player="player",
     )
+    return with_same_run(members, study)
 
 
 def _marks_over_time(study: Study, naming: Naming) -> str | None:
