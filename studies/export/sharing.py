@@ -13,6 +13,7 @@ NAMES = {
     *("state", "flags", "problem", "device", "part", "rooms", "event", "items"),
     *("from_study", "turned_away", "excluded_because", "dropped_because", "dropped_source"),
     *("seems", "origin", "about", "name", "game", "measure", "film", "instrument"),
+    *("same_run", "left_same_run", "right_same_run"),
 }
 # In which someone may have quoted a completion code.
 WORDS = {"answer", "reason", "note", "heard", "description", "value"}
