@@ -16,7 +16,11 @@ def panels(study: Study, now: datetime) -> dict[str, str]:
         "failures": {"failures": failures(study)},
         "steps": {"funnels": steps.funnels(study, now)},
         "present": {"people": steps.present(study, now), "limit": steps.PEOPLE_LISTED},
-        "balance": {"groups": tallies.groups(study, now), "sources": tallies.clips(study, now)},
+        "balance": {
+            "groups": tallies.groups(study, now),
+            "sources": tallies.clips(study, now),
+            "pairings": tallies.pairings(study, now),
+        },
         "flags": {"flags": tallies.flags(study)},
         "jobs": tallies.jobs(study, most_listed=10),
     }

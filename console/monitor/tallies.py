@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from django.db.models import Count, F, Value
@@ -9,7 +10,9 @@ from django.db.models import Count, F, Value
 from jobs.models import Job
 from replays.models import FLAGGED, Run
 from studies.cached_counts import Counts, People, cached_counts
-from studies.judging.exposure import as_text
+from studies.judging.assignment import is_source_by_source
+from studies.judging.exposure import as_text, pairs_shown
+from studies.judging.pairing import unordered
 from studies.models import (
     Allocation,
     CheckResult,
@@ -42,10 +45,8 @@ def groups(study: Study, now: datetime) -> list[dict[str, Any]]:
 
 def clips(study: Study, now: datetime) -> list[dict[str, Any]]:
     """How often each source's clips were judged, by judges who count and are not excluded."""
-    judges = Participant.objects.filter(phase__study=study, excluded_because="").counted()
-    judges = judges.filter(phase__kind=Phase.Kind.JUDGE)
     judged, simulated = Counter[object](), Counter[object]()
-    answered = cached_counts(study, "answered", judges, _answered, now)
+    answered = cached_counts(study, "answered", _judges(study), _answered, now)
     for (clip, by_script), times in answered.items():
         judged[clip] += times
         simulated[clip] += times * by_script
@@ -67,6 +68,30 @@ def clips(study: Study, now: datetime) -> list[dict[str, Any]]:
         }
         for (source, stand_in), ids in sorted(sources.items())
     ]
+
+
+def pairings(study: Study, now: datetime) -> list[dict[str, Any]]:
+    """For each step in which agents or humans meet their like, how often two sources have met."""
+    judging, pool = study.design.judge, study.design.pool
+    if not (judging and pool):
+        return []
+    rows = []
+    for step in judging.judging:
+        if step.clips == 2 and not (step.practice or is_source_by_source(step)):
+            count = partial(pairs_shown, step.name, answered=True)
+            counts = cached_counts(study, f"met in {step.name}", _judges(study), count, now)
+            met = Counter(dict.fromkeys(step.source_pairs(pool.sources), 0))
+            for (left, right, _), times in counts.items():
+                met[unordered((left, right))] += times
+            times_met = sorted(met.values()) or [0]
+            row = {"step": step.name, "pairings": len(met), "trials": met.total()}
+            rows.append(row | {"fewest": times_met[0], "most": times_met[-1]})
+    return rows
+
+
+def _judges(study: Study) -> People:
+    judges = Participant.objects.filter(phase__study=study, excluded_because="").counted()
+    return judges.filter(phase__kind=Phase.Kind.JUDGE)
 
 
 def _answered(judges: People) -> Counts:

@@ -55,11 +55,13 @@ def among_peers(
     return cached_counts(judge.study, f"{subject} to {among}", judge.peers(now), count, now)
 
 
-def pairs_shown(step: str, judges: People) -> Counts:
+def pairs_shown(step: str, judges: People, answered: bool = False) -> Counts:
     """By the left source, the right source and the trial's number."""
     lefts = Showing.objects.filter(
         trial__judge__in=judges, trial__step=step, side=0, trial__showings__side=1
     )
+    if answered:
+        lefts = lefts.exclude(trial__answered_at=None)
     fields = "member__source", "trial__showings__member__source", "trial__number"
     return Counter(lefts.order_by().values_list(*fields))
 

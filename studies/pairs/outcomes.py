@@ -22,13 +22,13 @@ def pairs_in(showings: pd.DataFrame) -> pd.DataFrame:
     showings = showings.reset_index(drop=True)
     sides = showings[["trial", "side"]].reset_index()
     met = sides.merge(sides, on="trial").query("side_x < side_y")
-    showings["place"], is_order = _places(showings)
+    showings["place"], in_lineup = _places(showings)
     left, right = (showings.loc[met[at]].reset_index(drop=True) for at in ("index_x", "index_y"))
 
     left_is_human, right_is_human = left["source"] == HUMAN, right["source"] == HUMAN
     left_won, tied = left["place"] < right["place"], left["place"] == right["place"]
     about_right = left_is_human & ~right_is_human
-    in_verdict = (left_is_human != right_is_human) & ~is_order[met["index_x"]]
+    in_verdict = (left_is_human != right_is_human) & ~in_lineup[met["index_x"]]
     human_won = left_won == left_is_human
     pairs = left.mask(about_right, right, axis=0).assign(
         left=left["source"],
@@ -47,13 +47,15 @@ def pairs_in(showings: pd.DataFrame) -> pd.DataFrame:
         pairs[name] = left[name] & right[name]
     for name in {"simulated", "simulated_clip"} & {*pairs}:
         pairs[name] = left[name] | right[name]
-    return pairs.drop(columns=["answer", "place"])
+    # Two clips of a lineup that were both passed over have not been compared.
+    return pairs[~(tied & in_lineup[met["index_x"]])].drop(columns=["answer", "place"])
 
 
 def _places(showings: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """Each clip's place in its trial, and whether that is an order. A tie puts both second."""
+    """Each clip's place in its trial, and whether that is a lineup. One not chosen comes second."""
     lineups = [name for name, kind in TRIAL_TYPES.items() if kind.clips == "all"]
-    is_order = showings["trial_type"].isin(lineups).to_numpy()
+    in_lineup = showings["trial_type"].isin(lineups).to_numpy()
     places = np.where(showings["chosen_side"] == showings["side"], 1, 2)
-    places[is_order] = [answer["place"] for answer in showings.loc[is_order, "answer"]]
-    return places, is_order
+    given = zip(showings.loc[in_lineup, "answer"], places[in_lineup], strict=True)
+    places[in_lineup] = [answer.get("place", place) for answer, place in given]
+    return places, in_lineup

@@ -9,13 +9,14 @@ from django.utils.translation import gettext as _
 from pydantic import Field
 
 from studies.design.fields import scale_field
-from studies.design.judging import MOST_CLIPS, Evidence
+from studies.design.judging import MOST_CLIPS, TRIAL_TYPES, Evidence
 from studies.judging.trials.base import About, OwnTable, TrialType
 from studies.models import Choice, Showing
 
 
 def _rows(about: About) -> pd.DataFrame:
-    placed = Showing.objects.filter(trial__kind="lineup").exclude(answer={})
+    kinds = [name for name, kind in TRIAL_TYPES.items() if issubclass(kind, Lineup)]
+    placed = Showing.objects.filter(trial__kind__in=kinds).exclude(answer={})
     table = about(placed, via="", answer="answer", reason="trial__choice__reason")
     return table.assign(place=[answer["place"] for answer in table.pop("answer")])
 
