@@ -36,6 +36,7 @@ shared:
     set: *set
     challenge: *challenge
     clip: *clip
+    same_run: [string, "The clip's id or, if sets cut one run to several lengths, that of the shortest."]
     source: *source
     player: *player
     simulated_judge: [boolean, "Whether the judge was a script."]

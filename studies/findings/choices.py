@@ -12,6 +12,7 @@ from studies.counted import analysed_showings
 from studies.database.frames import frame
 from studies.models import Study
 from studies.pairs.outcomes import ANSWER_FIELDS, pairs_in
+from studies.pool.repeats import with_same_run
 
 
 def judged_pairs(study: Study) -> pd.DataFrame:
@@ -31,7 +32,7 @@ def judged_pairs(study: Study) -> pd.DataFrame:
         player="member__player",
         **ANSWER_FIELDS,
     )
-    return pairs_in(showings)
+    return pairs_in(with_same_run(showings, study))
 
 
 def for_the_verdict(pairs: pd.DataFrame) -> pd.DataFrame:
@@ -44,8 +45,12 @@ def findings_from(pairs: pd.DataFrame, question: Question, naming: Naming) -> di
     if pairs.empty:
         return {}
     labels = {question.human: naming.human}
-    ranking = present_pairs(pairs, question.sources, labels, question.control, question.primary)
-    if (choices := for_the_verdict(pairs)).empty:
+    choices, primary = for_the_verdict(pairs), question.primary
+    if primary and question.human in primary and choices["source"].isin(primary).any():
+        # That agent's verdict is the primary comparison, so its contrast is not.
+        primary = None
+    ranking = present_pairs(pairs, question.sources, labels, question.control, primary)
+    if choices.empty:
         return {"pairs": ranking}
     verdict = present_choices(choices, question, naming)
     return {"pairs": ranking, "choices": verdict | {"strengths": against(ranking, question.human)}}

@@ -6,7 +6,7 @@ import pandas as pd
 from replays.models import HUMAN
 from studies.design.judging import TRIAL_TYPES
 
-# What `pairs_in` needs of a showing, besides its trial, side, source, clip, set and player.
+# What `pairs_in` needs of a showing, besides its trial, side, source, clip, same_run, set, player.
 ANSWER_FIELDS = {
     "trial_type": "trial__kind",
     "chosen_side": "trial__choice__showing__side",
@@ -36,6 +36,8 @@ def pairs_in(showings: pd.DataFrame) -> pd.DataFrame:
         winner=np.select([tied, left_won], ["tie", "left"], "right"),
         left_clip=left["clip"],
         right_clip=right["clip"],
+        left_same_run=left["same_run"],
+        right_same_run=right["same_run"],
         player=left["player"].where(left_is_human, right["player"]),
         chosen_side=left["side"].where(left_won, right["side"]).astype(object).mask(tied, None),
         correct=human_won.astype(object).where(in_verdict & ~tied, None),

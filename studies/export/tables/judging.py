@@ -12,6 +12,7 @@ from studies.design.judging import TRIAL_TYPES
 from studies.export.scope import Scope
 from studies.judging.trials.base import OwnTable
 from studies.models import Choice, Judgment, Note, Showing
+from studies.pool.repeats import with_same_run
 
 NOTE_COLUMNS = {
     "start": "start",
@@ -55,6 +56,7 @@ def _about(scope: Scope, rows: QuerySet[Any], via: str = "showing__", **more: st
         analysed="analysed",
         **more,
     )
+    table = with_same_run(table, scope.study)
     return table.assign(simulated=table["simulated_judge"] | table["simulated_clip"])
 
 

@@ -72,6 +72,8 @@ class Pair(TrialType):
             "winner": ("string", "left or right for the one that seemed more human, or tie."),
             "left_clip": ("string", "The id of the left or first clip."),
             "right_clip": ("string", "The id of the other clip."),
+            "left_same_run": ("string", "As `same_run`, for the left clip."),
+            "right_same_run": ("string", "As `same_run`, for the other clip."),
             "trial_type": ("string", "The type of the trial."),
             "nth": ("integer", "The pair's place in its trial, from 1. Only a lineup has several."),
         },
