@@ -17,6 +17,8 @@ from analysis.verdict import LEAST_CLIPS, LEAST_JUDGES, LEAST_PLAYERS, samples
 ROUND_SECONDS = (1, 2, 5, 10, 20, 30, 60, 120)
 # The number of times at which a band is computed.
 BAND_POINTS = 31
+# More could not be told apart in a figure.
+MOST_STEPS = 400
 
 _UNKNOWN = (None, None)
 
@@ -44,10 +46,12 @@ def time_to_detection(viewings: pd.DataFrame, human: str, order: Sequence[str] =
 def curve_of(viewings: pd.DataFrame) -> Summary:
     """One source's steps up to the end of its longest clip, and its band where it has one."""
     source, end = _Source(viewings), float(viewings["clip_seconds"].max())
-    survival = [1.0, *source.curve.survival.tolist()]
+    steps = len(source.curve.times)
+    drawn = np.linspace(0, steps - 1, min(steps, MOST_STEPS)).round().astype(int)
+    survival = [1.0, *source.curve.survival[drawn].tolist()]
     grid = np.linspace(0, end, BAND_POINTS).tolist()
     return {
-        "times": [0.0, *source.curve.times.tolist(), end],
+        "times": [0.0, *source.curve.times[drawn].tolist(), end],
         "survival": [*survival, survival[-1]],
         "band": [(time, *edges) for time in grid if (edges := source.band(time))],
     }

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import Any
-from uuid import UUID
 
+import numpy as np
 import pandas as pd
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from replays.units import TICKS_PER_SECOND
+from studies.counted import counted_members
 from studies.database.frames import frame
 from studies.design.judging import TRIAL_TYPES, Judging
 from studies.models import Annotation, Note, Showing, Study, Take
@@ -31,44 +32,31 @@ class Instrument(StrEnum):
 
 def first_marks(study: Study, showings: QuerySet[Showing]) -> pd.DataFrame:
     """One row for each of these showings in which the judge could have marked the clip."""
-    answered = showings.exclude(trial__answered_at=None).order_by("pk")
+    answered = showings.exclude(trial__answered_at=None).order_by("trial", "side")
     table = frame(
-        answered.annotate(spoken=_SPOKEN),
-        showing="pk",
-        trial="trial",
-        side="side",
+        answered.annotate(spoken=_SPOKEN, noted=_earliest(_NOTED), held=_earliest(_HELD)),
+        **{name: name for name in ("trial", "side", "member", "spoken", "noted", "held")},
         judge="trial__judge",
         version="trial__judge__version",
         step="trial__step",
-        spoken="spoken",
-        set="member__clip_set",
-        clip="member__clip",
-        source="member__source",
-        player="member__player",
-        start="member__clip__start_tick",
-        end="member__clip__end_tick",
-    )
+    ).merge(_members(study), on="member")
     table["instrument"] = _instruments(study, table)
-    table = table[table["instrument"].notna()]
-    length = (table["end"] - table["start"]).astype(float) / TICKS_PER_SECOND
+    table = table[table["instrument"].notna()].astype({"noted": float, "held": float})
 
-    noted, held = (table["showing"].map(_earliest(answered, each)) for each in (_NOTED, _HELD))
-    noted, held = noted.astype(float), held.astype(float)
+    noted, length = table["noted"], table["clip_seconds"]
     # A note that was begun once the clip had ended is about all of it, and names no moment.
-    first = pd.concat([held, noted.where(noted < length - END_SECONDS)], axis=1).min(axis=1)
-    table = table.assign(
+    in_time = noted.where(noted < length - END_SECONDS)
+    first = pd.concat([table["held"], in_time], axis=1).min(axis=1)
+    rewound = answered.filter(playback__contains="seek").values_list("trial", "side", "playback")
+    logs = {(trial, side): events for trial, side, events in rewound}
+    moments = zip(table["trial"], table["side"], first, strict=True)
+    replayed = [was_replayed(logs.get((trial, side), []), at) for trial, side, at in moments]
+    return table.drop(columns=["member", "version", "step", "spoken", "noted", "held"]).assign(
         seconds=first.fillna(length),
         detected=first.notna(),
-        clip_seconds=length,
         noted_after_end=first.isna() & noted.notna(),
+        replayed=np.array(replayed, bool),
     )
-    logs = dict(answered.filter(Exists(_NOTED) | Exists(_HELD)).values_list("pk", "playback"))
-    replayed = [
-        bool(detected and was_replayed(logs[showing], seconds))
-        for showing, seconds, detected in table[["showing", "seconds", "detected"]].to_numpy()
-    ]
-    table["replayed"] = pd.Series(replayed, table.index, bool)
-    return table.drop(columns=["version", "step", "spoken", "start", "end"])
 
 
 def spoken_viewings(showings: QuerySet[Showing]) -> int:
@@ -115,6 +103,20 @@ def _instrument(step: Judging | None, spoken: bool) -> str | None:
     return (Instrument.NOTES if step.clips == 1 else Instrument.NOTES_AMONG_SEVERAL).value
 
 
-def _earliest(showings: QuerySet[Showing], marks: QuerySet[Any]) -> dict[UUID, float]:
-    first = Subquery(marks.order_by("start").values("start")[:1])
-    return dict(showings.filter(Exists(marks)).values_list("pk", first))
+def _earliest(marks: QuerySet[Any]) -> Subquery:
+    return Subquery(marks.order_by("start").values("start")[:1])
+
+
+def _members(study: Study) -> pd.DataFrame:
+    table = frame(
+        counted_members(study).order_by("pk"),
+        member="pk",
+        set="clip_set",
+        clip="clip",
+        source="source",
+        player="player",
+        start="clip__start_tick",
+        end="clip__end_tick",
+    )
+    ticks = table.pop("end") - table.pop("start")
+    return table.assign(clip_seconds=ticks.astype(float) / TICKS_PER_SECOND)

@@ -90,13 +90,11 @@ def test_what_counts_as_a_first_mark_and_which_viewings_are_at_risk():
     pair.playback = [["play", 0, 1], ["end", 10, 11], ["seek", 0, 12]]
     pair.save()
 
-    table = first_marks(judge.study, analysed_showings(judge.study)).set_index("showing")
+    table = first_marks(judge.study, analysed_showings(judge.study)).set_index(["trial", "side"])
     found = table[["instrument", "seconds", "detected"]].apply(tuple, axis=1).to_dict()
-    assert found == {showing.pk: row for showing, row in expected.items()}
-    assert (table.index[table["replayed"]].tolist(), table["noted_after_end"].sum()) == (
-        [pair.pk],
-        1,
-    )
+    assert found == {(each.trial_id, each.side): row for each, row in expected.items()}
+    assert table.index[table["replayed"]].tolist() == [(pair.trial_id, 1)]
+    assert table["noted_after_end"].sum() == 1
 
     page = judge.page()
     held, noted, paired = page.select("section")
