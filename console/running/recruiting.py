@@ -21,7 +21,7 @@ from console.access import log_look, researcher, study_view
 from studies.errors import NotAllowed
 from studies.models import LogEntry, Phase, Study, Ticket
 from studies.naming import some_of
-from studies.recruiting import conditions, payments
+from studies.recruiting import conditions, demographics, payments
 from studies.recruiting.bonuses import bonuses_of, why_not_by_score
 from studies.recruiting.comparing import compare
 from studies.recruiting.credit import ask_for_credit
@@ -86,10 +86,13 @@ def recruiting(request: HttpRequest, study: Study, kind: str) -> HttpResponse:
     }
     if upload := request.FILES.get("export"):
         try:
-            found = compare(phase, upload.read(), str(upload.name), pilot)
+            found = compare(phase, content := upload.read(), str(upload.name), pilot)
             context |= {"checked": upload.name, **found._asdict()}
+            if "keep_demographics" in request.POST:
+                context["kept"] = demographics.keep_demographics(phase, content, str(upload.name))
         except TableError as error:
             context["unreadable"] = str(error)
+    context["has_demographics"] = demographics.has_demographics(phase)
     own_page = f"console/recruiters/{phase.design.recruiter.type}.html"
     return render(request, [own_page, "console/recruiting.html"], context)
 
@@ -221,6 +224,11 @@ def _reopen(request: HttpRequest, phase: Phase, condition: str) -> None:
         _note(request, phase, LogEntry.Action.CONDITIONS, f"“{condition}” reopened")
 
 
+def _forget_demographics(request: HttpRequest, phase: Phase, _: str) -> None:
+    people = demographics.forget_demographics(phase)
+    messages.success(request, f"The age and sex of {people} have been removed.")
+
+
 def _note(request: HttpRequest, phase: Phase, action: LogEntry.Action, what: str) -> None:
     _log(request, phase, action, what)
     messages.success(request, f"{phase}: {what}.")
@@ -241,4 +249,5 @@ CHANGES = {
     "put_back": _put_back,
     "close": _close,
     "reopen": _reopen,
+    "forget_demographics": _forget_demographics,
 }

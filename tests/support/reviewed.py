@@ -49,10 +49,8 @@ def reviewed_study(*changes):
     """The nth judge took 6 + n / 5 minutes. Their answer on skill follows their rating."""
     study = make_study(*changes, text=TEXT)
     fill(study, Size(len(GENDERS), 9, 12, 12), [0, -1.5])
-    phase = study.phases.get(kind="judge")
-    phase.registration, phase.opened_at, phase.state = registration(phase), timezone.now(), "closed"
-    phase.save()
-    judges, answers = list(phase.participants.order_by("pk")), []
+    freeze_judging(study)
+    judges, answers = list(Participant.objects.order_by("pk")), []
     for at, judge in enumerate(judges):
         judge.consented_at, judge.allows_sharing = BEGAN + timedelta(hours=at), True
         judge.finished_at = judge.consented_at + timedelta(minutes=6 + at / 5)
@@ -66,6 +64,14 @@ def reviewed_study(*changes):
         odd = "Stops" if rating < 3 else "Nothing"
         Judgment.objects.filter(rating=rating).update(answers=said | {"odd": odd})
     return study, judges
+
+
+def freeze_judging(study):
+    """As opening and closing it would, whatever the checklist says."""
+    phase = study.phases.get(kind="judge")
+    phase.registration, phase.opened_at, phase.state = registration(phase), timezone.now(), "closed"
+    phase.save()
+    return phase.registration
 
 
 def add_players(study, gaming, **fields):

@@ -32,7 +32,7 @@ function gridOf(table) {
     for (const cell of row.cells) {
       while (rows[at][column]) column += rows[at][column].span;
       const read = { column, span: cell.colSpan, isNumber: cell.matches(".number") };
-      rows[at][column] = { ...read, text: wordsIn(cell) };
+      rows[at][column] = { ...read, text: wordsIn(cell), isHeading: cell.scope === "rowgroup" };
       for (const below of rows.slice(at + 1, at + cell.rowSpan)) {
         below[column] = { ...read, text: "" };
       }
@@ -71,7 +71,7 @@ const IN_TEXT = {
   ...{ "[": "{[}", "]": "{]}", "*": "{*}" },
 };
 // A page of the class `article`, in characters and in lines of a small table.
-const [PAGE_WIDTH, PAGE_LINES] = [76, 44];
+const [PAGE_WIDTH, PAGE_LINES] = [74, 44];
 const SMALLER = [
   ["small", 1],
   ["footnotesize", 1.08],
@@ -101,11 +101,13 @@ function layoutOf(rows) {
   });
   const room = (scale) => PAGE_WIDTH * scale - 2 * count - sum(columns.map((each) => each.least));
   const [size, scale] = SMALLER.find(([, each]) => room(each) >= 0) ?? SMALLER.at(-1);
+  // What is left goes to the columns by how much they have to say, so that rows stay low.
+  const weight = (column) => Math.sqrt(column.most - column.least);
+  const byNeed = columns.toSorted((a, b) => weight(a) - weight(b));
   let spare = Math.max(room(scale), 0);
-  const byNeed = columns.toSorted((a, b) => a.most - a.least - (b.most - b.least));
   for (const [done, column] of byNeed.entries()) {
-    const share = Math.floor(spare / (count - done));
-    column.width = column.least + Math.min(column.most - column.least, share);
+    const share = (spare * weight(column)) / (sum(byNeed.slice(done).map(weight)) || 1);
+    column.width = Math.min(column.most, column.least + Math.floor(share));
     spare -= column.width - column.least;
   }
   return { size, columns, page: PAGE_WIDTH * scale };
@@ -113,7 +115,7 @@ function layoutOf(rows) {
 
 function latexRow(row, { columns, page }) {
   let lines = 1;
-  const cells = row.cells.map(({ text, column, span, isNumber }) => {
+  const cells = row.cells.map(({ text, column, span, isNumber, isHeading }) => {
     const width = sum(columns.slice(column, column + span).map((each) => each.width + 2)) - 2;
     // A hash or an address has no space at which to break.
     const broken = text.split(/(?<=\S{20})(?=\S)/u);
@@ -124,7 +126,10 @@ function latexRow(row, { columns, page }) {
       const box = `\\parbox[${row.isHead ? "b" : "t"}]{${(width / page).toFixed(3)}\\linewidth}`;
       content = `${box}{\\ragged${isNumber ? "left" : "right"}\\strut ${content}\\strut}`;
     }
-    return span > 1 ? `\\multicolumn{${span}}{l}{${content}}` : content;
+    if (isHeading) content = `{\\itshape ${content}}`;
+    return span > 1
+      ? `\\multicolumn{${span}}{${column ? "" : "@{}"}l${column + span < columns.length ? "" : "@{}"}}{${content}}`
+      : content;
   });
   return { ...row, lines, code: `    ${cells.join(" & ")} \\\\` };
 }
@@ -143,7 +148,7 @@ function asLatex({ caption, rows }) {
   const code = pages.flatMap((body, page) => [
     "\\begin{table}",
     `  \\centering\\${layout.size}\\setlength{\\tabcolsep}{4pt}`,
-    `  \\caption{${escaped(caption)}${page ? " (continued)" : ""}}`,
+    `  \\caption{${escaped(caption)}${page ? " (continued)" : ""}}\\smallskip`,
     `  \\begin{tabular}{@{}${layout.columns.map((each) => (each.isNumber ? "r" : "l")).join("")}@{}}`,
     "    \\toprule",
     ...(head.length ? [...head, "    \\midrule"] : []),
@@ -176,10 +181,11 @@ function forWord({ caption, rows }) {
     const section = isHead ? table.createTHead() : (table.tBodies[0] ?? table.createTBody());
     const row = section.insertRow();
     const endsPart = at === rows.length - 1 || (isHead && !rows[at + 1].isHead);
-    for (const { text, span, isNumber } of cells) {
+    for (const { text, span, isNumber, isHeading } of cells) {
       const cell = row.appendChild(document.createElement(isHead ? "th" : "td"));
       const style = [
         `padding:2pt 6pt;vertical-align:top;text-align:${isNumber ? "right" : "left"}`,
+        isHeading && "font-style:italic",
         at === 0 && `border-top:${RULE}`,
         endsPart && `border-bottom:${RULE}`,
         !isNumber && 'mso-number-format:"\\@"',

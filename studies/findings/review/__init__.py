@@ -48,7 +48,7 @@ def review_of(covered: Covered) -> dict[str, Any]:
         "splits": Splitter(covered, judges).sensible() if judges else [],
         "split_by": {each.key: each.text for each in offers_to(judges)} if judges else {},
         "phases": phase_records(covered),
-        "ethics": ethics_record(covered),
+        "ethics": ethics_record(study),
         "audit": audit_record(study),
         "versions": versions_record(study),
         "looks": early_looks(study),

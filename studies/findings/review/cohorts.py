@@ -1,6 +1,5 @@
 """The sets of participants that a report describes, and what each of them answered."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -13,6 +12,7 @@ from studies.design.questions import Check, Question, Text
 from studies.design.steps import Questionnaire
 from studies.findings.covered import Covered
 from studies.models import Answer, Participant, Study
+from studies.recruiting import demographics
 
 
 class Asked(NamedTuple):
@@ -65,7 +65,7 @@ def _asked(
 ) -> list[Asked]:
     """A pilot's questions may change between versions, and each wording is then its own."""
     distinct: dict[tuple[str, str], Asked] = {}
-    by_version: dict[int, dict[tuple[str, str], Asked]] = defaultdict(dict)
+    by_version: dict[int, dict[tuple[str, str], Asked]] = {each: {} for each in versions.values()}
     for version in study.versions.filter(pk__in=set(versions.values())).order_by("number"):
         before_trials = True
         for step in version.design.phases[kind].steps:
@@ -77,6 +77,12 @@ def _asked(
                     by_version[version.pk][step.name, question.id] = distinct.setdefault(
                         wording, asked
                     )
+    for question in demographics.AGE, demographics.SEX:
+        distinct[demographics.STEP, question.id] = asked = Asked(
+            demographics.STEP, question, True, {}
+        )
+        for questions in by_version.values():
+            questions[demographics.STEP, question.id] = asked
     names = sorted({asked.question.id for asked in distinct.values()})
     given = Answer.objects.filter(participant__in=rows, question__in=names).order_by("pk")
     for member, of_step, name, value in given.values_list(
@@ -85,4 +91,4 @@ def _asked(
         found = member in versions and by_version[versions[member]].get((of_step, name))
         if found and value is not None:
             found.answers[member] = value
-    return list(distinct.values())
+    return [each for each in distinct.values() if each.answers or each.step != demographics.STEP]

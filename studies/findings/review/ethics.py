@@ -6,10 +6,11 @@ from django.db.models import Count, Q
 
 from studies.findings.covered import Covered
 from studies.findings.review.participants import earlier_studies
+from studies.models import Study
 
 
-def ethics_record(covered: Covered) -> dict[str, Any]:
-    study, design = covered.study, covered.study.design
+def ethics_record(study: Study) -> dict[str, Any]:
+    covered, design = Covered.whole(study), study.design
     offered = {
         "audio": any(phase.records_speech for phase in design.phases.values()),
         "sharing": design.consent.ask_to_share,

@@ -1,6 +1,7 @@
 """Each phase as it was planned and as it went: its dates, size, duration and pay."""
 
 import json
+from collections import Counter
 from datetime import UTC, datetime
 from typing import Any
 
@@ -26,7 +27,9 @@ def moment(at: datetime | None) -> str | None:
 
 
 def margins_of(judge: JudgePhase) -> list[str]:
-    given = {step.gives() for step in judge.judging if not step.practice}
+    scored = [step for step in judge.judging if not step.practice]
+    # Only a pair of a human and an agent bears on the verdict.
+    given = {s.gives() for s in scored if not s.pair_kinds or "human-agent" in s.pair_kinds}
     margins = {
         "ratings": f"±{judge.rating_margin:.4g} for ratings",
         "choices": f"±{judge.pair_margin:g} for choices in pairs",
@@ -45,15 +48,15 @@ def _record(covered: Covered, phase: Phase) -> dict[str, Any]:
     study, design = covered.study, covered.study.design.phases[phase.kind]
     is_pilot, began = study.viewed_as_pilot, covered.participants.filter(phase=phase)
     span = began.aggregate(first=Min("consented_at"), last=Max(Coalesce("finished_at", "seen_at")))
-    rows = list(
-        included(covered, phase.kind).values_list("simulated", "consented_at", "finished_at")
+    reached = Counter(
+        included(Covered.whole(study), phase.kind).values_list("simulated", "condition")
     )
-    scripts = sum(simulated for simulated, *_ in rows)
+    people = included(covered, phase.kind).filter(simulated=False)
     # Not if the server's clock was set back in between.
     minutes = [
         (end - start).total_seconds() / 60
-        for simulated, start, end in rows
-        if end and end >= start and not simulated
+        for start, end in people.values_list("consented_at", "finished_at")
+        if end and end >= start
     ]
     duration = _duration(minutes)
     has_people = began.filter(simulated=False).exists()
@@ -66,11 +69,16 @@ def _record(covered: Covered, phase: Phase) -> dict[str, Any]:
         # Scripts, and people in a pilot, can enter without the recruiter.
         "recruiter": str(design.recruiter.label) if has_people and not is_pilot else None,
         "planned": None if is_pilot else design.quota,
-        "people": len(rows) - scripts,
-        "scripts": scripts,
+        "people": sum(n for (simulated, _), n in reached.items() if not simulated),
+        "scripts": sum(n for (simulated, _), n in reached.items() if simulated),
+        "conditions": [
+            {"name": name, "n": reached[False, name] + reached[True, name]}
+            for name in design.conditions
+        ],
         "expected_minutes": design.minutes,
         "duration": duration,
         "pay": (design.pay and not is_pilot and _pay(design.pay, duration)) or None,
+        "pay_was_amended": not is_pilot and _paid_otherwise(covered, phase, design.pay),
         "frozen": None if is_pilot or not phase.registration else _frozen(covered, phase),
     }
 
@@ -95,6 +103,15 @@ def _pay(pay: Pay | None, duration: dict[str, Any] | None) -> dict[str, Any] | N
         "in_words": str(capfirst(listed(said))) or "Unpaid",
         "hourly": pay.total / hours if pay.total and hours else None,
     }
+
+
+def _paid_otherwise(covered: Covered, phase: Phase, pay: Pay | None) -> bool:
+    """Whether anyone began under a version that stated another amount."""
+    begun = covered.study.versions.filter(
+        pk__in=covered.participants.filter(phase=phase).values("version")
+    )
+    stated = (version.design.phases[phase.kind].pay for version in begun)
+    return any(each and each.amount not in (None, pay and pay.amount) for each in stated)
 
 
 def _frozen(covered: Covered, phase: Phase) -> dict[str, Any]:

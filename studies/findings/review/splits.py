@@ -18,6 +18,7 @@ from studies.findings.covered import Covered
 from studies.findings.judgments import naming_of, question_of, rated
 from studies.findings.review.cohorts import Asked, Cohort
 from studies.findings.review.grouping import Group, grouping_of
+from studies.recruiting.demographics import SEX
 
 # Unasked, a report holds this many. The console gives any other.
 MOST_SPLITS = 4
@@ -36,7 +37,7 @@ class Offer(NamedTuple):
     @property
     def is_sensible(self) -> bool:
         """Experience and the researcher's own questions, if the clips cannot have swayed them."""
-        demographic = {each["id"] for each in ready_blocks()["demographics"]}
+        demographic = {SEX.id, *(each["id"] for each in ready_blocks()["demographics"])}
         is_own = self.asked.question.id not in demographic
         return is_own and self.asked.before_trials and not self.option
 

@@ -1,0 +1,207 @@
+"""What a paper's reviewer asks for."""
+
+import json
+
+import pytest
+from bs4 import BeautifulSoup
+
+from analysis.simulation import Size
+from studies.design.parsing import parse_design
+from studies.export.report import report_data
+from studies.export.results import headline_figures
+from studies.export.scope import Scope
+from studies.findings.cached_results import current
+from studies.findings.covered import Covered
+from studies.findings.judgments import JUDGMENTS
+from studies.findings.report import outline
+from studies.findings.review import review_of
+from studies.findings.review.amendments import changes
+from studies.findings.review.blinding import audit_record
+from studies.findings.review.cohorts import cohorts_of
+from studies.findings.review.participants import participant_tables
+from studies.models import Judgment, Participant, Round, Study
+from studies.versions import store_design
+from tests.support.console import computed
+from tests.support.reviewed import BEGAN, TEXT, add_players, freeze_judging, reviewed_study
+from tests.support.simulated import add_pairs, fill
+from tests.support.studies import edited, make_study
+
+pytestmark = pytest.mark.django_db
+
+RESULTS = "/console/studies/small/results/"
+
+
+def rows(page, selector):
+    return [
+        [" ".join(cell.get_text(" ").split()) for cell in row.select("th, td")]
+        for row in page.select(f"{selector} tr")
+    ]
+
+
+def counts(table, name):
+    [question] = (each for each in table["questions"] if each["id"] == name)
+    return {group["answer"]: group["n"] or group["bound"] for group in question["groups"]}
+
+
+def tables_of(study):
+    covered = Covered.whole(study)
+    return participant_tables(covered, list(cohorts_of(covered, "judge")))
+
+
+def page_of(study):
+    parts = outline(study, current(study, JUDGMENTS), review_of(Covered.whole(study)))["parts"]
+    return BeautifulSoup("".join(part.html for part in parts), "html.parser")
+
+
+def test_the_results_page_answers_a_reviewer(admin_client):
+    study, judges = reviewed_study()
+    study.log.create(action="looked-early", detail="the console", at=judges[9].finished_at)
+    amended = edited(("amount: 1.5", "amount: 2.5"), ("PAYME7\n", "PAYME8\n"), text=TEXT)
+    store_design(parse_design(f"{amended}ethics: REC 12\n".encode()))
+    Participant.objects.filter(pk=judges[0].pk).update(version=study.versions.get(number=2))
+    page = computed(admin_client, RESULTS)
+    assert page.select_one(".card h2").text == "The verdict"
+    assert all(page.select_one(link["href"]) for link in page.select('a[href^="#"]'))
+    assert "secret" not in page.text and "PAYME" not in page.text
+
+    described = rows(page, "#participants")
+    assert ["Man / Non-binary / Another / I would rather not say", "16", "44%"] in described
+    assert ["25 or more", "22", "61%"] in described and [
+        "R&D_50%",
+        "< 5",
+        "\N{EN DASH}",
+    ] in described
+    assert ["Mean 27.8, SD 9.99"] in described
+
+    collection = {name: judging for name, _, judging in rows(page, "#collection")}
+    assert collection["Data collected (UTC)"] == "2 March 2026 to 3 March 2026"
+    assert (collection["Planned size"], collection["Reached and analysed"]) == ("40", "36 people")
+    assert collection["Median duration"].startswith("9.5 min (quartiles 7.8 to 11.2")
+    assert collection["Pay"].startswith("2.50 GBP and a mean bonus of 0.50 GBP. Some began when")
+    assert collection["An hour, at the median"] == f"{3 * 60 / 9.5:.2f} GBP"
+
+    assert "REC 12" in page.select_one("#ethics").text
+    assert study.phases.get(kind="judge").registration["sha256"] in page.select_one("#frozen").text
+    first, second = rows(page, "#amendments tbody")
+    assert (first[-1], second[-1]) == ("35", "1")
+    assert "Judging, pay, amount: from 1.5 to 2.5." in second[2]
+    assert "Recruitment settings" in second[2]
+    assert rows(page, "#looks tbody") == [["2 March 2026, 18:07 UTC", "The console", "10"]]
+    cited = page.select_one("#references").text
+    assert "Schuirmann" in cited and "Satterthwaite" in cited
+    assert not any(name in cited for name in ("Davidson", "Bradley", "Kaplan", "Cronbach"))
+
+    [by_skill] = page.select("table.split")
+    assert rows(by_skill, "thead")[0][1:] == [
+        "A beginner / Below average (n = 10)",
+        "Average (n = 14)",
+        "Above average / An expert (n = 12)",
+    ]
+    chosen = computed(admin_client, RESULTS + "?by=questionnaire/age")
+    assert rows(chosen, "table.split thead")[0][1:] == ["Under 25 (n = 14)", "25 or more (n = 22)"]
+    assert "Exploratory" in chosen.select_one("table.split caption").text
+
+
+def test_the_package_has_the_same_and_one_for_sharing_only_its_own():
+    study, judges = reviewed_study()
+    for rating in range(1, 6):
+        Judgment.objects.filter(rating=rating).update(answers={"skill": rating})
+    Participant.objects.filter(pk=judges[-1].pk).update(allows_sharing=False)
+    scope = Scope(study)
+    headlines = headline_figures(scope)
+    whole = report_data(scope, headlines)
+    # A question that is answered as the main one is must get the verdict's intervals.
+    for row in whole["questions"][0]["rows"]:
+        main = headlines["ratings"][row["source"]]
+        for figure in "mean", "difference", "difference_low", "difference_high":
+            assert row[figure] == pytest.approx(main[figure])
+    shared = report_data(Scope(study, for_sharing=True), headlines)
+    assert (whole["questions"][0]["answers"], shared["questions"][0]["answers"]) == (324, 315)
+    # The one who declined is the only one of their gender, and the oldest.
+    assert whole["participants"][0] == shared["participants"][0] | {"withheld": 1}
+    assert counts(whole["participants"][0], "gender") == {"Woman": 20, "Man": 15}
+    assert "PAYME" not in json.dumps([whole, shared], allow_nan=False)
+
+
+def test_scripts_are_apart_from_people_and_a_pilot_from_the_study():
+    study = make_study(("slug: small", "slug: small\ndemo: true"))
+    add_players(study, ["Yes"] * 4)
+    add_players(study, ["No"] * 6, simulated=True)
+    add_players(study, ["Yes"] * 5 + ["No"] * 6, pilot=True)
+    study.log.create(action="looked-early", at=BEGAN)
+    people, scripts = tables_of(study)
+    assert (people["n"], people["questions"]) == (4, [])
+    assert scripts["simulated"] and counts(scripts, "gaming") == {"No": 6}
+    page = page_of(study)
+    assert "Scripts that stood in for players" in page.select_one("#participants caption").text
+    assert ["Reached and analysed", "4 people and 6 scripts", "0 people"] in rows(
+        page, "#collection"
+    )
+    pilot = page_of(study.as_pilot())
+    assert ["No", "6", "55%"] in rows(pilot, "#participants")
+    assert not pilot.select("#frozen, #amendments, #looks, #references")
+    assert "looked at" not in pilot.text
+
+
+def test_reused_players_are_described_by_their_own_studys_table():
+    earlier = make_study(("consent:\n", "ethics: REC 1\nconsent:\n  ask_to_reuse: true\n"))
+    players = add_players(earlier, ["Yes"] * 5 + ["No"] * 6, allows_reuse=True)
+    later = make_study(("slug: small", "slug: later"))
+    fill(later, Size(0, 1, 1, 1), [0, 0])
+    run = later.sets.get().members.first().run
+    later.sets.update(round=Round.objects.create(participant=players[0], number=1, run=run))
+    [table] = tables_of(later)
+    assert table == tables_of(earlier)[0] | {"reused": {"title": "A small study", "players": 1}}
+    assert "whose ethics reference is REC 1" in page_of(later).select_one("#ethics").text
+
+
+def test_a_study_of_pairs_alone_is_split_too():
+    study = make_study(
+        ("trials: 1", "trials: 1\n      id: pair\n      trial: pair"),
+        ("- type: judge", "- {type: questionnaire, blocks: gaming}\n    - type: judge"),
+    )
+    fill(study, Size(0, 1, 8, 8), [0, 0])
+    add_pairs(study, 12, correct=[0.5, 0.9])
+    for at, judge in enumerate(Participant.objects.all()):
+        judge.answers.create(step="questionnaire", question="gaming_skill", value=1 + 4 * (at < 5))
+    found = review_of(Covered.whole(study))
+    [table] = found["splits"][0]["tables"]
+    assert table["groups"] == [
+        {"answer": "A beginner", "judges": 7},
+        {"answer": "An expert", "judges": 5},
+    ]
+    assert [row["a"] for row in table["rows"]] == ["reference-v1", "greedy-v1"]
+    assert all(cell["difference"] < -0.25 for cell in table["rows"][1]["cells"])
+    assert [(row["label"], row["n"], row["mean"]) for row in found["questions"][0]["rows"]] == [
+        ("human vs reference-v1", 48, 3),
+        ("human vs greedy-v1", 48, 3),
+    ]
+
+
+def test_the_audit_is_kept_as_it_stood():
+    study = make_study()
+    fill(study, Size(0, 1, 5, 5), [0, 0])
+    frozen = freeze_judging(study)
+    study.sets.filter(pk=study.sets.first().pk).update(dropped_because="withdrawn")
+    audit = audit_record(study)
+    assert audit["at_opening"] == {"warnings": [], "compared": ["length", "level"]}
+    assert audit["new"][0].startswith("Only 4 players") and audit["clips_lost"] == 3
+
+    del frozen["audit"]
+    frozen["waived"] = ["Quota: None.", "Blinding audit: The level differs."]
+    study.phases.filter(kind="judge").update(registration=frozen)
+    of_an_earlier_release = audit_record(study)
+    assert of_an_earlier_release["at_opening"]["compared"] is None
+    assert of_an_earlier_release["gone"] == ["The level differs."]
+
+
+def test_an_amendment_quotes_the_words_that_changed():
+    sheet = "We store your keys and answers on a server of our own, which nobody else can read, for"
+    old, new = (
+        parse_design(edited(("We store your keys and answers.", text), *more).encode())
+        for text, *more in ([f"{sheet} a year"], [f"{sheet} ten years", ("Well played", "Thanks")])
+    )
+    assert changes(Study.objects.create(slug="small"), old, new) == [
+        "Consent, text: “a year” became “ten years”.",
+        "Playing, step “debrief”, text: from “Well played.” to “Thanks.”.",
+    ]
