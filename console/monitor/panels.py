@@ -6,6 +6,7 @@ from typing import Any
 from django.template.loader import render_to_string
 
 from console.monitor import steps, tallies
+from studies.findings.peeking import is_under_way
 from studies.models import Study
 from studies.playing.failures import failures
 
@@ -16,11 +17,7 @@ def panels(study: Study, now: datetime) -> dict[str, str]:
         "failures": {"failures": failures(study)},
         "steps": {"funnels": steps.funnels(study, now)},
         "present": {"people": steps.present(study, now), "limit": steps.PEOPLE_LISTED},
-        "balance": {
-            "groups": tallies.groups(study, now),
-            "sources": tallies.clips(study, now),
-            "pairings": tallies.pairings(study, now),
-        },
+        "balance": _balance(study, now),
         "flags": {"flags": tallies.flags(study)},
         "jobs": tallies.jobs(study, most_listed=10),
     }
@@ -28,3 +25,12 @@ def panels(study: Study, now: datetime) -> dict[str, str]:
         name: render_to_string(f"console/monitor_{name}.html", {"study": study, **context})
         for name, context in contexts.items()
     }
+
+
+def _balance(study: Study, now: datetime) -> dict[str, Any]:
+    groups = {"groups": tallies.groups(study, now)}
+    judging = study.design.judge.judging if study.design.judge else []
+    # Adaptive pairs favour sources that are close, so their counts would hint at the ranking.
+    if any(step.is_adaptive for step in judging) and is_under_way(study):
+        return groups | {"is_hidden": True}
+    return groups | {"sources": tallies.clips(study, now), "pairings": tallies.pairings(study, now)}

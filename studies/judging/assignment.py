@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from replays.models import HUMAN
 from studies.design.judging import Judging
 from studies.judging import balance
+from studies.judging.adaptive import most_telling, wins_so_far
 from studies.judging.balance import Candidate
 from studies.judging.exposure import Exposure, as_text, exposure, pair_exposure, pairs_shown
 from studies.judging.lineups import choose_lineups
@@ -118,7 +119,14 @@ def _any_pairs(
     # Someone who needs a replacement has some already.
     own = pairs_shown(step.name, Participant.objects.filter(pk=judge.pk))
     had = [unordered((left, right)) for left, right, _ in own]
-    chosen = choose_pairs(stock, step.source_pairs(sources), before.pairs, had, step.trials, rng)
+    allowed, wanted = [each for each in step.source_pairs(sources) if stock.has(each)], []
+    if step.is_adaptive:
+        fresh, won = (
+            [each for each in allowed if each not in had],
+            wins_so_far(judge, step.name, now),
+        )
+        wanted = most_telling(fresh or allowed, won, before.pairs, step.trials, rng)
+    chosen = choose_pairs(stock, allowed, before.pairs, had, step.trials, rng, wanted)
     chosen = balance.in_order(chosen, before.positions, rng, kind=sources_of)
     return with_sides(chosen, before.sides, rng)
 

@@ -13,6 +13,8 @@ from studies.pairs.partners import Setting, best_partners
 Sources = tuple[str, str]
 Pair = tuple[Candidate, Candidate]
 
+HUMANS = (HUMAN, HUMAN)
+
 
 def sources_of(pair: Pair) -> Sources:
     return pair[0].source, pair[1].source
@@ -50,10 +52,12 @@ class Stock:
     def sets(self) -> int:
         return len(self._sets)
 
+    def has(self, sources: Sources) -> bool:
+        return any(self._offers(sources))
+
     def take(self, sources: Sources) -> Pair | None:
         """The least judged pair of these sources, if there is any."""
-        offers = list(self._of_humans() if sources == (HUMAN, HUMAN) else self._of_a_set(sources))
-        if not offers:
+        if not (offers := list(self._offers(sources))):
             return None
         pair = min(offers, key=self._cost).pair
         for each in pair:
@@ -64,6 +68,9 @@ class Stock:
     def _cost(self, offer: _Offer) -> tuple[int, int, float]:
         times = sum(self._judged.get(each.clip, 0) for each in offer.pair)
         return offer.mismatch, times, self._rng.random()
+
+    def _offers(self, sources: Sources) -> Iterator[_Offer]:
+        return self._of_humans() if sources == HUMANS else self._of_a_set(sources)
 
     def _of_a_set(self, sources: Sources) -> Iterator[_Offer]:
         for clips in self._sets.values():
@@ -87,25 +94,29 @@ def choose_pairs(
     had: Sequence[Sources],
     count: int,
     rng: random.Random,
+    wanted: Sequence[Sources] = (),
 ) -> list[Pair]:
-    """The pairs of sources in turn, the least shown first. `had` is what this judge has so far.
+    """Any that are `wanted`, and then the pairs of sources in turn, the least shown first.
 
-    It is shorter than `count` if there are too few sets.
+    `had` is what this judge has so far. It is shorter than `count` if there are too few sets.
     """
     left, own, chosen = list(allowed), Counter(had), list[Pair]()
     met = Counter(source for sources in had for source in sources)
+    owed = Counter(wanted)
 
-    def cost(sources: Sources) -> tuple[bool, int, int, int, float]:
+    def cost(sources: Sources) -> tuple[float, ...]:
         # Two humans use up two sets, which must not cost the judge a trial.
-        costs_a_trial = sources == (HUMAN, HUMAN) and stock.sets <= count - len(chosen)
+        costs_a_trial = sources == HUMANS and stock.sets <= count - len(chosen)
         familiar = sum(met[source] for source in sources)
-        return costs_a_trial, own[sources], shown.get(sources, 0), familiar, rng.random()
+        evenness = own[sources], shown.get(sources, 0), familiar
+        return costs_a_trial, owed[sources] < 1, *evenness, rng.random()
 
     while left and len(chosen) < count:
         sources = min(left, key=cost)
         if pair := stock.take(sources):
             chosen.append(pair)
             own[sources] += 1
+            owed[sources] -= 1
             met.update(sources)
         else:
             left.remove(sources)

@@ -3,18 +3,24 @@
 import random
 
 import pytest
+from django.utils import timezone
 
 from analysis.pairs.reading import read_pairs
+from console.monitor.panels import panels
 from studies.design.parsing import StudyError, parse_design
 from studies.ethics.own_data import _data as own_data
+from studies.export.codebook import codebook
 from studies.export.results import headline_figures
 from studies.export.scope import Scope
+from studies.export.sharing import withheld_columns
 from studies.export.tables import builders
 from studies.findings.cached_results import current
 from studies.findings.judgments import JUDGMENTS
+from studies.findings.methods.judging import sentences
+from studies.judging.adaptive import wins_so_far
 from studies.judging.replacement import vacate
 from studies.judging.tally import right_answers
-from studies.models import Choice, Judgment, Trial
+from studies.models import Choice, Judgment, Participant, Trial
 from studies.rehearsal.answers import fill
 from tests.support.studies import Visitor, edited
 from tests.support.trials import with_a_pool
@@ -99,6 +105,7 @@ def test_only_a_human_against_an_agent_reaches_the_verdict_and_a_tie_is_half():
     choices = builders()["choices"](scope)
     assert choices["correct"].dropna().tolist() == [True]
     assert len(read_pairs(choices).table) == 7
+    assert not withheld_columns(codebook()["choices"])
     orders = builders()["orders"](scope).sort_values("place")
     assert orders["source"].tolist() == BEST_FIRST[::-1]
     assert len(builders()["trialanswers"](scope)) == 5
@@ -146,3 +153,29 @@ def test_a_lineup_takes_one_whole_order_once_it_has_been_watched(admin_client):
 
     preview = admin_client.get("/console/studies/small/design/preview/judge/1/")
     assert preview.text.count("<video") == 3
+
+
+def test_only_judges_who_count_and_have_finished_steer_adaptive_pairs():
+    study = with_a_pool("trial: pair, pairs: any, cannot_tell: true, adaptive: true, trials: 4")
+    earlier, later = (Visitor(study, "judge").consent() for _ in range(2))
+
+    def won():
+        return +wins_so_far(later.participant, "judge", timezone.now())
+
+    for _ in range(4):
+        assert not won()
+        met = sources(earlier)
+        choice = met.index("greedy-v1") + 1 if "greedy-v1" in met else 3
+        earlier.watch().submit(choice=choice, confidence=1, reason="So.")
+    assert won() == {
+        **{("greedy-v1", other): 2 for other in ("human", "reference-v1")},
+        **{("human", "reference-v1"): 1, ("reference-v1", "human"): 1, ("human", "human"): 2},
+    }
+    assert "chosen adaptively" in " ".join(sentences(study, study.design.judge, []))
+    assert "greedy" not in panels(study, timezone.now())["balance"]
+    study.phases.filter(kind="judge").update(state="closed")
+    assert "Pairs of sources" in panels(study, timezone.now())["balance"]
+    themselves = Participant.objects.filter(pk=earlier.participant.pk)
+    for change in {"pilot": True}, {"simulated": True}, {"excluded_because": "speeding"}:
+        themselves.update(**{"pilot": False, "simulated": False} | change)
+        assert not won()

@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from itertools import combinations
 
+from studies.judging.adaptive import most_telling
 from studies.judging.balance import Candidate
 from studies.judging.lineups import choose_lineups
 from studies.judging.pairing import Stock, choose_pairs, sources_of, unordered, with_sides
@@ -83,3 +84,17 @@ def test_the_audit_says_what_sets_two_humans_apart():
     [doubt] = doubts_about(clips | {4: alike._replace(player="p3", length=200, seed=2)})
     assert doubt.endswith("best partner: 1 of 3 in length, 1 of 3 in seed.")
     assert "No pair of two humans" in doubts_about({1: alike, 2: alike})[0]
+
+
+def test_adaptive_pairs_favour_close_sources_and_keep_a_floor():
+    strength = {"a": -3, "b": 0, "c": 0, "human": 3}
+    rng, shown, won = random.Random(1), Counter(), Counter()
+    for _ in range(70):
+        wanted = most_telling(ALLOWED, won, shown, 2, rng)
+        stock = Stock(pool(4), {}, settings(4), rng)
+        for one, other in map(sources_of, choose_pairs(stock, ALLOWED, shown, [], 2, rng, wanted)):
+            shown[one, other] += 1
+            first_wins = rng.gauss(strength[one] - strength[other], 1.6) > 0
+            won[(one, other) if first_wins else (other, one)] += 2
+    assert (shown.total(), shown[HUMANS]) == (140, 20)
+    assert shown["b", "c"] > 40 and 4 <= shown["a", "human"] < 10

@@ -54,12 +54,13 @@ export function showControls(root, player) {
   });
 }
 
-function bringIntoView(root) {
+export function bringIntoView(root) {
   const pair = root.closest(".pair, .lineup");
   if (pair) {
     // All clips if they fit, and else the one that plays.
     for (const scope of [pair, root]) {
-      const [top, ...others] = scope.querySelectorAll(".player h2, .controls");
+      const [first, ...others] = scope.querySelectorAll(".player h2, .controls");
+      const top = scope.querySelector('.enlarge[aria-pressed="true"]') ?? first;
       for (const edge of [others.at(-1), top]) edge.scrollIntoView({ block: "nearest" });
     }
   } else if (SIDEWAYS.matches) {

@@ -1,15 +1,16 @@
 // Several clips side by side: looking closer at one, and giving each a place of its own.
 
 import { gettext, interpolate } from "../i18n.js";
+import { bringIntoView } from "./controls.js";
 
 /** One clip at a time takes the whole width, while the others play on. */
 export function enlargeOnRequest() {
   const buttons = [...document.querySelectorAll(".enlarge")];
   for (const button of buttons) {
     button.addEventListener("click", () => {
-      const wanted = button.ariaPressed !== "true" && button;
-      for (const each of buttons) each.ariaPressed = each === wanted;
-      button.closest(".clip").scrollIntoView({ block: "nearest" });
+      const wanted = button.getAttribute("aria-pressed") !== "true" && button;
+      for (const each of buttons) each.setAttribute("aria-pressed", each === wanted);
+      bringIntoView(button.closest(".player"));
     });
   }
 }

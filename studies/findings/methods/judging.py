@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import Count, Q
 
+from analysis.pairs.adaptive import FLOOR
 from replays.models import HUMAN
 from studies.counted import (
     analysed_judges,
@@ -43,7 +44,15 @@ def _assignment(study: Study, steps: list[Judging]) -> Iterator[str]:
     clips = analysed_members(study).values_list("clip", flat=True)
     any_pairs = any({*step.pair_kinds} - {"human-agent"} for step in steps)
     sided = any(step.clips != 1 for step in steps)
-    evened = listed(["sources", *["their pairings"] * any_pairs, "positions", *["sides"] * sided])
+    of_sources = ["sources", *["their pairings"] * any_pairs]
+    if adaptive := [f"“{step.name}”" for step in steps if step.is_adaptive]:
+        of_sources = ["each source's clips"]
+        yield (
+            f"In the step {listed(adaptive)}, pairs of sources were chosen adaptively: given the "
+            "choices of those who had finished, a judge got the pairs that would tell most about "
+            f"the ranking, with a floor for every pair of {FLOOR:.0%} of an even share."
+        )
+    evened = listed([*of_sources, "positions", *["sides"] * sided])
     if judged := [times.get(clip, 0) for clip in clips]:
         yield f"Assignment aimed to even out {evened}; a clip was judged {counts(judged, 'time')}."
 

@@ -91,16 +91,30 @@ class Pair(TrialType):
         description="To rank agents, let them meet each other.",
     )
     cannot_tell: bool = Field(False, exclude_if=not_, title="Judges may answer “I cannot tell”")
+    adaptive: bool = Field(
+        False,
+        exclude_if=not_,
+        title="Adaptive pairs",
+        description="Judges get the pairs that tell most about the ranking. For many sources.",
+    )
 
     @model_validator(mode="after")
     def _has_a_choice(self) -> Self:
         if self.cannot_tell and self.task != "choose":
             raise ValueError("cannot_tell: expected `task: choose`, as it is one of the choices")
+        if self.adaptive and (self.task != "choose" or self.practice):
+            raise ValueError(
+                "adaptive: expected `task: choose` and no practice, as choices steer it"
+            )
         return self
 
     @property
     def pair_kinds(self) -> Sequence[PairKind]:
         return self.pairs
+
+    @property
+    def is_adaptive(self) -> bool:
+        return self.adaptive
 
     @property
     def has_one_human(self) -> bool:
