@@ -3,14 +3,13 @@
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from console.access import study_view
 from studies.checklist import checklist
-from studies.design.phases import JudgePhase, PhaseDesign
 from studies.errors import NotAllowed, Outdated
+from studies.findings.review.phases import exclusions_of, margins_of
 from studies.lifecycle import as_checked, change_state
 from studies.models import Phase, Study
 
@@ -88,28 +87,10 @@ def preregistration(request: HttpRequest, study: Study, kind: str) -> HttpRespon
         "phase": phase,
         "design": design,
         "rules": design.phases[kind],
-        "margins": _margins(design.judge) if design.judge else [],
-        "exclusions": _exclusions(design.phases[kind], judging=kind == Phase.Kind.JUDGE),
+        "margins": margins_of(design.judge) if design.judge else [],
+        "exclusions": exclusions_of(design.phases[kind]),
         # One that was frozen before codes were left out of it cannot change, or its hash would.
         "holds_codes": study.mask(frozen["text"]) != frozen["text"],
         "amendments": study.versions.filter(number__gt=frozen["version"]).order_by("number"),
     }
     return render(request, "console/preregistration.html", context)
-
-
-def _margins(judge: JudgePhase) -> list[str]:
-    scored = [step for step in judge.judging if not step.practice]
-    # Only a pair of a human and an agent bears on the verdict.
-    given = {s.gives() for s in scored if not s.pair_kinds or "human-agent" in s.pair_kinds}
-    margins = {
-        "ratings": f"±{judge.rating_margin:.4g} for ratings",
-        "choices": f"±{judge.pair_margin:g} for choices in pairs",
-    }
-    return [margin for evidence, margin in margins.items() if evidence in given]
-
-
-def _exclusions(phase: PhaseDesign, judging: bool) -> list[str]:
-    rules = phase.exclude
-    checks = f"{rules.failed_checks} failed attention check{pluralize(rules.failed_checks)}"
-    of_judges = [*rules.flags, *["not finishing"] * rules.unfinished]
-    return [checks] * phase.has_attention_checks + of_judges * judging
