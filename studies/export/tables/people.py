@@ -12,6 +12,7 @@ from studies.export.files import audio_path
 from studies.export.scope import Scope
 from studies.models import Allocation, Answer, CheckResult, ClipSet, Participant
 from studies.models.participants import without_remark
+from studies.recruiting import demographics
 
 _WHO = {"participant": "participant", "simulated": "participant__simulated"}
 
@@ -88,6 +89,8 @@ def steps(scope: Scope) -> pd.DataFrame:
 def answers(scope: Scope) -> pd.DataFrame:
     """A question with several choices ticked has a row for each."""
     rows = Answer.objects.filter(participant__in=scope.participants).order_by("pk")
+    if scope.for_sharing:
+        rows = rows.exclude(step=demographics.STEP)
     table = frame(rows, **_WHO, step="step", question="question", answer="value")
     return numbered(table.explode("answer"), "participant", "step", "question")
 
