@@ -12,6 +12,7 @@ NAMES = {
     *("source", "challenge", "goal", "level", "level_hash", "edges", "order", "purpose", "file"),
     *("state", "flags", "problem", "device", "part", "rooms", "event", "items"),
     *("from_study", "turned_away", "excluded_because", "dropped_because", "dropped_source"),
+    *("left", "right", "winner", "left_clip", "right_clip"),
     *("seems", "origin", "about", "name", "game", "measure", "film", "instrument"),
     *("same_run", "left_same_run", "right_same_run"),
 }
