@@ -1,8 +1,10 @@
-"""How many judges and clips a verdict needs, by simulation."""
+"""How many judges and clips a study needs, by simulation."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
+from typing import ClassVar, Protocol
 
 import numpy as np
 import pandas as pd
@@ -18,8 +20,33 @@ JUDGES = (10, 20, 40, 60, 100, 150, 250)
 SETS = (6, 10, 20, 30, 50, 80)
 
 
+class AnyPlan(Protocol):
+    @property
+    def trials(self) -> int: ...
+    @property
+    def sets_per_player(self) -> int: ...
+    @property
+    def answers(self) -> str:
+        """What a judge gives, in the plural."""
+
+    @property
+    def wanted(self) -> str:
+        """The right outcome."""
+
+    def outcomes(self, size: Size, rng: np.random.Generator) -> Iterator[str]:
+        """Of one simulated study after another."""
+
+
+def right_conclusion(difference: float, margin: float) -> Conclusion:
+    if abs(difference) < margin:
+        return "equivalent"
+    return "less-human" if difference < 0 else "more-human"
+
+
 @dataclass(frozen=True)
 class Plan:
+    """For a verdict from ratings."""
+
     population: Population
     # The agent's true mean rating, less the humans'.
     difference: float = 0
@@ -29,31 +56,32 @@ class Plan:
     trials: int = 12
     sets_per_player: int = 2
     method: Method = DEFAULT_METHOD
+    answers: ClassVar[str] = "ratings"
+    aim: ClassVar[str] = "Right verdict"
 
     @property
     def wanted(self) -> Conclusion:
-        if abs(self.difference) < self.margin:
-            return "equivalent"
-        return "less-human" if self.difference < 0 else "more-human"
+        return right_conclusion(self.difference, self.margin)
 
-    def sizes(self) -> Iterator[Size]:
-        for sets in SETS:
-            for judges in JUDGES:
-                yield Size(judges, self.trials, sets, players=-(-sets // self.sets_per_player))
+    def outcomes(self, size: Size, rng: np.random.Generator) -> Iterator[str]:
+        effects = [self.population.effect_for(self.difference)] * (self.sources - 1)
+        while True:
+            human, agent, *_ = simulate(self.population, size, effects, rng)
+            yield compare("agent", agent, human, self.margin, method=self.method).outcome
 
 
 def power(
-    plan: Plan, studies: int, seed: int, progress: Callable[[float], object] = lambda share: None
+    plan: AnyPlan, studies: int, seed: int, progress: Callable[[float], object] = lambda share: None
 ) -> pd.DataFrame:
-    """For each size, the share of simulated studies that reach the right verdict, or none."""
-    rng, sizes = np.random.default_rng(seed), list(plan.sizes())
-    effects = [plan.population.effect_for(plan.difference)] * (plan.sources - 1)
-    rows = []
+    """For each size, the share of simulated studies that reach the right outcome, or none."""
+    rng, rows = np.random.default_rng(seed), []
+    sizes = [
+        Size(judges, plan.trials, sets, players=-(-sets // plan.sets_per_player))
+        for sets in SETS
+        for judges in JUDGES
+    ]
     for done, size in enumerate(sizes, 1):
-        outcomes: Counter[str] = Counter()
-        for _ in range(studies):
-            human, agent, *_ = simulate(plan.population, size, effects, rng)
-            outcomes[compare("agent", agent, human, plan.margin, method=plan.method).outcome] += 1
+        outcomes = Counter(islice(plan.outcomes(size, rng), studies))
         rows.append(
             {"judges": size.judges, "sets": size.clips, "players": size.players}
             | {"trials": min(size.trials, size.clips), "power": outcomes[plan.wanted] / studies}
@@ -69,15 +97,16 @@ def smallest(table: pd.DataFrame) -> dict[Hashable, float] | None:
     return min(enough, key=lambda row: row["judges"] + row["players"], default=None)
 
 
-def advice(plan: Plan, table: pd.DataFrame) -> str:
+def advice(plan: AnyPlan, table: pd.DataFrame, has_humans: bool = True) -> str:
     if not (size := smallest(table)):
         return (
             f"Even {JUDGES[-1]} judges and {SETS[-1]} sets end in “{plan.wanted}” less than "
             f"{TARGET:.0%} of the time. Give each judge more trials, or compare fewer agents."
         )
+    players = f" from {size['players']} players" * has_humans
     return (
-        f"{size['judges']} judges with {size['trials']} ratings each, and {size['sets']} sets from "
-        f"{size['players']} players, end in “{plan.wanted}” {size['power']:.0%} of the time."
+        f"{size['judges']} judges with {size['trials']} {plan.answers} each, and {size['sets']} "
+        f"sets{players}, end in “{plan.wanted}” {size['power']:.0%} of the time."
     )
 
 

@@ -47,7 +47,7 @@ def next_pairs(
 def picks(
     wins: Values, shown: Values, pairings: Codes, count: int, rng: np.random.Generator
 ) -> Codes:
-    """Places in `pairings`. In `wins` a tie is half a win; `shown` also counts what is under way."""
+    """Places in `pairings`. A tie is half of each's `wins`, and `shown` counts all that began."""
     strengths = _strengths(wins)
     difference = strengths[:, None] - strengths
     information = expit(difference) * expit(-difference)

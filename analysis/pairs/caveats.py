@@ -76,6 +76,9 @@ def _left_out(pairs: pd.DataFrame, choices: Choices, sources: np.ndarray) -> Ite
     elif judges < LEAST_JUDGES:
         yield f"With {judges} judges, the intervals can say little of how judges differ."
 
+    if pairs["player"].nunique() == 1:
+        yield "There is one player, so the intervals leave out how players differ."
+
     unknown = np.r_[choices.left_cluster, choices.right_cluster] < 0
     if pairs[["left_clip", "right_clip", "set", "player"]].isna().all(axis=None):
         yield (

@@ -7,8 +7,8 @@ cluster move the estimate:
              two clips are in different clusters
     judges = Σ u² over judges, less what `clips` already holds of each judge
 
-Each Σ u² is raised for what the fit has absorbed. The total is at least the model's own variance. Its
-degrees of freedom are Satterthwaite's, from the effective number of clusters in each part.
+Each Σ u² is raised for what the fit has absorbed. The total is at least the model's own variance.
+Its degrees of freedom are Satterthwaite's, from the effective number of clusters in each part.
 """
 
 from typing import NamedTuple
@@ -116,7 +116,7 @@ class _Sandwich:
             second += squared.sum(axis=0)
             third += (squared * leverage).sum(axis=0)
         variance = self.plain(rows, cluster) / (1 - np.minimum(second, MOST_LEVERAGE))
-        # Stricter than Kish's number, as a large cluster's own effect counts for more than its size.
+        # Stricter than Kish's number, as a large cluster's own effect outweighs its size.
         return variance, np.maximum(second / third - 1, 1)
 
 

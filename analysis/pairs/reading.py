@@ -37,10 +37,11 @@ class Pairs(NamedTuple):
     notes: list[str]
 
 
-def read_pairs(given: File | pd.DataFrame) -> Pairs:
-    """Raises `TableError`, with the row as a spreadsheet numbers it, or a frame's from 0."""
-    table = _columns(given, 1) if isinstance(given, File) else _columns(_saved(given), -1)
-    name = table.attrs["file"]
+def read_pairs(file: File | pd.DataFrame) -> Pairs:
+    """Raises `TableError`, with the row as a spreadsheet numbers it."""
+    if isinstance(file, pd.DataFrame):
+        file = File(file.to_csv(index=False).encode(), "The table")
+    table, name = _columns(file), file.name
     if len(table) > MAX_PAIRS:
         raise TableError(f"{name} has {len(table):,} rows: the limit is {MAX_PAIRS:,} pairs.")
     # A footnote is no pair, not even one without an answer.
@@ -75,21 +76,14 @@ def read_pairs(given: File | pd.DataFrame) -> Pairs:
     return Pairs(pairs[~sideless].reset_index(drop=True), notes)
 
 
-def _saved(frame: pd.DataFrame) -> File:
-    """Read as a file is, so that the two cannot come to differ."""
-    named = [each for each in frame.index.names if each and each not in frame.columns]
-    plain = frame.reset_index(named) if named else frame
-    return File(plain.convert_dtypes().to_csv(index=False).encode(), "The table")
-
-
-def _columns(file: File, first_row: int) -> pd.DataFrame:
+def _columns(file: File) -> pd.DataFrame:
     try:
-        return read_table(*file, REQUIRED, [*OPTIONAL, *OF_THE_ROW], SYNONYMS, first_row)
+        return read_table(*file, REQUIRED, [*OPTIONAL, *OF_THE_ROW], SYNONYMS)
     except MissingColumns as error:
         needed = f"{error} A table of pairs needs the columns {listed(REQUIRED)}."
     try:
         optional = ["clip", "set", "player", "trial", *OF_THE_ROW]
-        return _from_the_agents_side(read_table(*file, ABOUT_THE_AGENT, optional, None, first_row))
+        return _from_the_agents_side(read_table(*file, ABOUT_THE_AGENT, optional))
     except MissingColumns:
         raise TableError(needed) from None
 

@@ -103,6 +103,18 @@ class Pool:
         cluster = self.player[sets] if matched else sides * len(self.player) + sets
         return Choices(sides[0], sides[1], lean, judge, cluster[0], cluster[1])
 
+    def orderings(self, judges: int, trials: int, rng: np.random.Generator) -> Choices:
+        """Every pair of each order. With Gumbel noise, each alone follows Bradley-Terry."""
+        sets = self.sets_for(judges, trials, rng).ravel()
+        judge = np.repeat(np.arange(judges), trials)
+        seen = self.clips.T[sets] + self.views(judges, rng)[judge]
+        seen += rng.gumbel(size=seen.shape)
+        a, b = all_pairings(len(self.clips)).T
+        left, right = np.tile([a, b], len(sets))
+        lean = np.sign(seen[:, a] - seen[:, b]).ravel() / 2
+        player = np.repeat(self.player[sets], len(a))
+        return Choices(left, right, lean, np.repeat(judge, len(a)), player, player)
+
     def sets_for(self, judges: int, trials: int, rng: np.random.Generator) -> Codes:
         sets = len(self.player)
         return rng.permuted(np.tile(np.arange(sets), (judges, 1)), axis=1)[

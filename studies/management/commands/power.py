@@ -1,5 +1,5 @@
 import json
-from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -7,18 +7,21 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
 from analysis.errors import NotEstimable
+from analysis.pairs.power import USUAL_LEAD, ComparisonPlan, PairDesign, VerdictPlan
+from analysis.pairs.simulation import PairPopulation
 from analysis.power import TARGET, Plan, advice, population_of, power, smallest
 from analysis.simulation import Population
 from analysis.tables import TableError
-from analysis.verdict import default_margin
+from analysis.verdict import PAIR_MARGIN, default_margin
 from studies.management.tables import add_table_arguments, between, ratings_in
 
 BAR = "{l_bar}{bar}| {remaining}"
+MEETINGS = ("human-agent", "agent-agent", "all")
 SPREADS = {"judge_sd": 0.8, "clip_sd": 0.5, "judge_by_source_sd": 0.3, "player_sd": 0.3}
 
 
 class Command(BaseCommand):
-    help = "Simulates studies of many sizes, to find the judges and clips that a verdict needs."
+    help = "Simulates studies of many sizes, to find the judges and clips that a study needs."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -29,9 +32,28 @@ class Command(BaseCommand):
             )
 
         parser.add_argument(
-            "--difference", type=between(-10, 10), default=0, help="true, agent less human (0)"
+            "--difference",
+            type=between(-10, 10),
+            help="true, agent less human (0). In pairs, a win rate less a half",
         )
-        whole("--trials", 12, 1, 200, "ratings by each judge")
+        parser.add_argument(
+            "--pairs",
+            nargs="?",
+            const=MEETINGS[0],
+            choices=MEETINGS,
+            help=f"plan choices in pairs, and say who meets ({MEETINGS[0]})",
+        )
+        parser.add_argument(
+            "--compare",
+            nargs="?",
+            const="primary",
+            choices=("primary", "holm"),
+            help="plan to tell two sources apart in pairs, as the primary comparison or with Holm",
+        )
+        parser.add_argument(
+            "--ties", type=between(0, 0.9), default=0, help="their share among like clips (0)"
+        )
+        whole("--trials", 12, 1, 200, "ratings or pairs for each judge")
         whole("--sources", 3, 2, 20, "the humans, the control and the agents")
         whole("--sets-per-player", 2, 1, 50, "human clips from one player")
         whole("--points", 5, 2, 11, "of the scale")
@@ -49,17 +71,9 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        population = Population.with_points(options["points"], **{n: options[n] for n in SPREADS})
         try:
-            if options["pilot"]:
-                pilot = ratings_in(options["pilot"], options)
-                for note in pilot.notes:
-                    self.stderr.write(note, str)
-                population = population_of(pilot.table, options["human"], population)
-            margin = options["margin"] or default_margin((0, len(population.thresholds)))
-            shape = (options[name] for name in ("sources", "trials", "sets_per_player"))
-            plan = Plan(population, options["difference"], margin, *shape)
-            plan = replace(plan, method=options["interval"])
+            is_of_pairs = options["pairs"] or options["compare"]
+            plan = _of_pairs(options) if is_of_pairs else self._of_ratings(options)
             studies, seed = options["studies"], options["seed"]
             with tqdm(total=1, bar_format=BAR, disable=None, leave=False) as bar:
                 table = power(plan, studies, seed, lambda done: bar.update(done - bar.n))
@@ -67,6 +81,8 @@ class Command(BaseCommand):
             raise CommandError(error) from None
 
         if options["json"]:
+            population = plan.population if isinstance(plan, Plan) else plan.design.population
+            margin = None if isinstance(plan, ComparisonPlan) else plan.margin
             about = {"verdict": plan.wanted, "margin": margin, "population": vars(population)}
             found = {
                 "target": TARGET,
@@ -78,4 +94,48 @@ class Command(BaseCommand):
             grid = table.pivot(index="sets", columns="judges", values="power")
             self.stdout.write(f"Share of simulated studies that end in “{plan.wanted}”:\n")
             self.stdout.write(grid.to_string(float_format="{:.0%}".format))
-            self.stdout.write(f"\n{advice(plan, table)}")
+            self.stdout.write(f"\n{advice(plan, table, options['pairs'] != 'agent-agent')}")
+
+    def _of_ratings(self, options: dict[str, Any]) -> Plan:
+        if options["ties"]:
+            raise CommandError("--ties is for pairs. Add --pairs or --compare.")
+        population = Population.with_points(options["points"], **{n: options[n] for n in SPREADS})
+        if options["pilot"]:
+            pilot = ratings_in(options["pilot"], options)
+            for note in pilot.notes:
+                self.stderr.write(note, str)
+            population = population_of(pilot.table, options["human"], population)
+        margin = options["margin"] or default_margin((0, len(population.thresholds)))
+        sources, trials, sets = (options[n] for n in ("sources", "trials", "sets_per_player"))
+        difference = options["difference"] or 0
+        return Plan(population, difference, margin, sources, trials, sets, options["interval"])
+
+
+def _of_pairs(options: dict[str, Any]) -> VerdictPlan | ComparisonPlan:
+    meeting, sources, difference = (
+        options["pairs"] or "all",
+        options["sources"],
+        options["difference"],
+    )
+    has_humans, margin = meeting != "agent-agent", options["margin"] or PAIR_MARGIN
+    if options["pilot"]:
+        raise CommandError("--pilot takes ratings, and plans ratings. For pairs, give the SDs.")
+    if margin >= 0.5:
+        raise CommandError("In pairs, --margin is a share of the choices, under 0.5.")
+    if not (has_humans or options["compare"]):
+        raise CommandError("A verdict needs pairs with humans. For agents alone, add --compare.")
+    population = PairPopulation(
+        options["clip_sd"],
+        options["judge_by_source_sd"],
+        options["player_sd"] * has_humans,
+        options["ties"],
+    )
+    pairings = [
+        (a, b) for a, b in combinations(range(sources), 2) if a == 0 or meeting != "human-agent"
+    ]
+    sets_per_player = options["sets_per_player"] if has_humans else 1
+    design = PairDesign(population, tuple(pairings), options["trials"], sets_per_player)
+    if not options["compare"]:
+        return VerdictPlan(design, difference or 0, margin, options["interval"])
+    lead = USUAL_LEAD if difference is None else difference
+    return ComparisonPlan(design, lead, (sources - 2, sources - 1), options["compare"] == "primary")
