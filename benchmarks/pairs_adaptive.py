@@ -1,11 +1,11 @@
 """How many judgments adaptive pairs save in ranking 12 agents, and whether the intervals cover.
 
-    python -m benchmarks.pairs_adaptive [--studies 1000]
+python -m benchmarks.pairs_adaptive [--studies 1000]
 
-The measure and the spreads were fixed before the first run. Accuracy is the share of the 66 pairings
-that the fitted strengths put in the wrong order. The saving is how many fewer judgments adaptive
-pairs need to be as accurate as even assignment is with all its judges. They are worth having if it
-averages a fifth over the three spreads, with 100 judges of whom 20 are under way at a time.
+The measure and the spreads were fixed before the first run. Accuracy is the share of the 66
+pairings that the fitted strengths put in the wrong order. The saving is how many fewer judgments
+adaptive pairs need to be as accurate as even assignment is with all its judges. They are worth
+having if it averages a fifth over SDs of 0.5, 1 and 2, with 20 judges under way at a time.
 """
 
 import argparse
@@ -26,7 +26,7 @@ NAMES = [f"agent-{number}" for number in range(AGENTS)]
 PAIRINGS = all_pairings(AGENTS)
 POPULATION = PairPopulation(player_sd=0, ties=0.15)
 # The SD of the agents' effects, the judges, and how many of them are under way at a time.
-DESIGNS = [(0.5, 100, 20), (1, 100, 20), (2, 100, 20), (1, 50, 10), (1, 100, 50)]
+DESIGNS = [(0.5, 100, 20), (1, 100, 20), (2, 100, 20), (1, 100, 50), (0, 100, 20)]
 # The parts of its judges after which an adaptive study is looked at.
 STAGES = np.array([0.4, 0.7, 1])
 MEASURES = ("misordered", "rank width", "strength error")
@@ -54,6 +54,7 @@ def scored(choices: Choices, truth: Values) -> dict[str, float]:
     zero = np.mean([true[name] for name in found.of] or 0)
     sized = [each for each in found.contrasts if not each.reason]
     return {
+        "finds a difference": any(row["rank_low"] > 1 for row in intervals),
         "misordered": np.mean(wrong),
         "rank width": np.mean([row["rank_high"] - row["rank_low"] for row in intervals]),
         "strength error": np.mean(
@@ -78,7 +79,7 @@ def simulated(spread: float, judges: int, together: int, studies: int, seed: int
         even = pool.answers(evenly(PAIRINGS, judges, TRIALS, rng), rng)
         yield {"study": study, "stage": 0} | scored(even, truth)
         adaptive = adaptively(pool, judges, together, rng)
-        for stage in STAGES:
+        for stage in STAGES if spread else STAGES[-1:]:
             so_far = adaptive.where(adaptive.judge < stage * judges)
             yield {"study": study, "stage": stage} | scored(so_far, truth)
 
@@ -101,7 +102,7 @@ def main() -> None:
     for number, design in enumerate(DESIGNS):
         table = pd.DataFrame(simulated(*design, options.studies, options.seed * 100 + number))
         print("SD {}, {} judges, {} at a time".format(*design))
-        for measure in MEASURES:
+        for measure in MEASURES if design[0] else ():
             errors = table.pivot(index="study", columns="stage", values=measure).to_numpy(float)
             mean = np.nanmean(errors, axis=0)
             error = np.std([saving(np.nanmean(errors[rows], axis=0)) for rows in resampled])
@@ -109,7 +110,12 @@ def main() -> None:
                 f"  {measure}: even {mean[0]:.3f}, adaptive {mean[-1]:.3f}, "
                 f"saves {saving(mean):.0%} (SE {error:.0%})"
             )
-        for name, row in table.groupby("stage").mean().filter(like="cover").T.iterrows():
+        for name, row in (
+            table.groupby("stage")
+            .mean()
+            .filter(regex="cover" if design[0] else "(strengths|contrasts) cover|finds")
+            .T.iterrows()
+        ):
             print(f"  {name}: even {row[0]:.1%}, adaptive {row[1]:.1%}", flush=True)
 
 

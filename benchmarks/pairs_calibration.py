@@ -1,6 +1,6 @@
 """Whether the intervals of strengths cover, and how often equal sources seem to differ.
 
-    python -m benchmarks.pairs_calibration [--studies 1000]
+python -m benchmarks.pairs_calibration [--studies 1000]
 
 The truth is what the fit tends to with ever more judges and clips. An interval that a clean sweep
 leaves open at one end is scored as it stands, and a strength that is not given is not scored.

@@ -53,7 +53,7 @@ def _links(sources: np.ndarray, tally: Tally, found: Strengths) -> Iterator[str]
     if not above.any():
         return
     # The largest tier needs no sentence: those of the others place it.
-    tiers = sorted(set(tier), key=lambda each: ((tier == each).sum(), -above[:, each].sum()))
+    tiers = sorted(set(tier), key=lambda each: ((tier == each).sum(), -above[each].sum()))
     for each in tiers[:-1]:
         inside = tier == each
         met = tally.met[inside].any(axis=0)

@@ -91,6 +91,7 @@ def as_text(summary: Summary) -> str:
 
 
 def _contrast(row: Summary) -> str:
+    """Its `a` is the higher."""
     size = "at least {low:z.2f}"
     if row["difference"] is not None:
         size = "{difference:z.2f} ({low:z.2f} to {high:z.2f})"

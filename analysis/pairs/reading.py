@@ -70,7 +70,7 @@ def read_pairs(file: File | pd.DataFrame) -> Pairs:
     sideless = (pairs["left"] == pairs["right"]) & pairs["winner"].eq("").any()
     notes += _counted(sideless, "Pairs of one source left out, as its name tells no side")
     notes += _counted(_is(table, "simulated", YES), "Pairs that are marked as simulated")
-    if pairs.reindex(columns=["left_clip", "right_clip"]).fillna("").ne("").all(axis=None):
+    if pairs.reindex(columns=["left_clip", "right_clip"], fill_value="").ne("").all(axis=None):
         shown = pairs.filter(["judge", *SIDES, "left_clip", "right_clip"])
         notes += _counted(shown.duplicated(), "Pairs of clips that a judge saw again, all kept")
     return Pairs(pairs[~sideless].reset_index(drop=True), notes)

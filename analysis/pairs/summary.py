@@ -116,7 +116,9 @@ def _contrasts(
     at = {name: index for index, name in enumerate(order)}
     in_order = sorted(found.contrasts, key=lambda each: (at[each.a], at[each.b]))
     rows = contrast_rows(in_order, primary)
+    higher_first = {(each.a, each.b) for each in in_order}
     for row in rows:
         if row["reason"] == SWEPT:
-            row |= {"difference": None, "high" if at[row["a"]] < at[row["b"]] else "low": None}
+            open_end = "high" if (row["a"], row["b"]) in higher_first else "low"
+            row |= {"difference": None, open_end: None}
     return rows

@@ -34,7 +34,7 @@ def pairs(**counts):
 def summarised(table, primary=None):
     found = summarise_pairs(table, primary)
     json.dumps(found, allow_nan=False)
-    return found | {"text": as_text(found)}
+    return found | {"text": as_text(summarise_pairs(table) if primary else found)}
 
 
 def column(found, key):
@@ -64,7 +64,7 @@ def test_strengths_with_ties_match_r():
     )
     assert sum(column(found, "strength").values()) == approx(0)
     assert found["tie_rate"] == approx(1 / (1 + 2 / np.exp(-0.4789280709)))
-    model = fit(coded(filled(WITH_TIES), "abcd").tally(4))
+    model = fit(coded(filled(WITH_TIES), list("abcd")).tally(4))
     from_d = np.eye(5)[[0, 1, 2, 4]] - np.outer([1, 1, 1, 0], np.eye(5)[3])
     errors = np.sqrt(np.diag(from_d @ model.covariance @ from_d.T))
     assert errors == approx([0.4265363180, 0.3666745140, 0.3641827175, 0.2212237197])
