@@ -6,14 +6,10 @@ likely it is to be near 0 (a greedy, weighted A-optimal design). Pairs that are 
 information that is coming, so judges who start together get different ones.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
-import pandas as pd
 from scipy.special import expit
 
 from analysis.intervals import Codes, Values
-from analysis.pairs.choices import LEANS, SIDES
 
 # Every pairing gets at least this part of what even assignment would give it.
 FLOOR = 0.25
@@ -24,30 +20,14 @@ PRIOR_SD = 1.5
 DOUBT = 3
 
 
-def next_pairs(
-    given: pd.DataFrame, allowed: Sequence[tuple[str, str]], count: int, rng: np.random.Generator
-) -> list[tuple[str, str]]:
-    """`count` of the `allowed` pairings of two different sources, for one judge, in random order.
-
-    `given` has `left`, `right` and `winner` of every pair so far. One under way has no winner.
-    """
-    names = pd.Index(sorted({name for pairing in allowed for name in pairing}))
-    left, right = (names.get_indexer(pd.Index(given[side])) for side in SIDES)
-    lean = given["winner"].astype(object).map(LEANS).to_numpy(float)
-    known = (left >= 0) & (right >= 0) & (left != right)
-    answered = known & ~np.isnan(lean)
-    wins, shown = np.zeros((2, len(names), len(names)))
-    np.add.at(wins, (left[answered], right[answered]), 0.5 + lean[answered])
-    np.add.at(wins, (right[answered], left[answered]), 0.5 - lean[answered])
-    np.add.at(shown, (left[known], right[known]), 1)
-    pairings = np.array([[names.get_loc(name) for name in pairing] for pairing in allowed])
-    return [allowed[at] for at in picks(wins, shown + shown.T, pairings, count, rng)]
-
-
 def picks(
     wins: Values, shown: Values, pairings: Codes, count: int, rng: np.random.Generator
 ) -> Codes:
-    """Places in `pairings`. A tie is half of each's `wins`, and `shown` counts all that began."""
+    """`count` places in `pairings`, for one judge, in random order.
+
+    `wins` counts how often the row's source beat the column's, with half for a tie. `shown` is
+    symmetric, and also counts the pairs that are under way.
+    """
     strengths = _strengths(wins)
     difference = strengths[:, None] - strengths
     information = expit(difference) * expit(-difference)

@@ -127,7 +127,7 @@ def _df_by_source(choices: Choices, weights: Values) -> Values:
     sizes = _summing(cluster[cluster >= 0], source[cluster >= 0], weights.shape[1])
     inverse_count = sizes.power(2).sum(axis=0) / np.maximum(sizes.sum(axis=0), 1) ** 2
     variances = weights**2 * inverse_count
-    inverse_df = np.minimum(inverse_count / (1 - inverse_count), 1)
+    inverse_df = inverse_count / np.maximum(1 - inverse_count, inverse_count)
     with np.errstate(invalid="ignore"):
         return np.asarray(variances.sum(axis=1) ** 2 / (variances**2 @ inverse_df))
 

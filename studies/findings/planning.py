@@ -86,6 +86,9 @@ def assumed(design: Design, goal: str) -> dict[str, Any]:
     if goal == PAIRS:
         return found | {"margin": judging.pair_margin}
     named = judging.primary if judging.is_primary_by_pairs else None
+    if named and HUMAN in named and step_for(design, PAIRS):
+        # It is that agent's verdict, and no contrast of strengths.
+        named = None
     primary = list(named) if named and {*named} <= {*shown} else None
     compared = [shown.index(name) for name in primary or shown[-2:]]
     return found | {"primary": primary, "compared": compared}

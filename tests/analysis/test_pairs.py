@@ -1,14 +1,13 @@
 import json
-from collections import Counter
-from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
 from scipy import stats
+from scipy.special import expit
 
-from analysis.pairs.adaptive import FLOOR, next_pairs
+from analysis.pairs.adaptive import FLOOR, picks
 from analysis.pairs.choices import coded, filled
 from analysis.pairs.davidson import fit
 from analysis.pairs.presenting import as_text
@@ -176,24 +175,22 @@ def test_pairs_of_one_source_show_side_bias_and_ties_but_no_strength():
 
 
 def test_adaptive_pairs_go_to_close_sources_and_keep_a_floor():
-    rng, allowed = np.random.default_rng(1), list(combinations("abcdef", 2))
-    # Three tiers of two.
-    close = {"ab", "cd", "ef"}
-    answered = pairs(**{a + b: (5, 0, 5) if a + b in close else (9, 0, 1) for a, b in allowed})
-    given = answered
-    for _ in range(60):
-        theirs = next_pairs(given, allowed, 5, rng)
-        assert len(set(theirs)) == 5
-        given = pd.concat([given, pd.DataFrame(theirs * 3, columns=["left", "right"])])
-    shown = Counter(map("".join, np.sort(given[["left", "right"]].to_numpy())))
-    assert {name for name, _ in shown.most_common(3)} == close
-    assert min(shown.values()) >= FLOOR * len(given) / len(allowed) - 1 > 10
+    rng, pairings = np.random.default_rng(1), all_pairings(6)
+    true, shown = np.repeat([3.0, 0, -3], 2), np.zeros((6, 6))
+    for _ in range(200):
+        met = shown + shown.T
+        theirs = picks(met * expit(true[:, None] - true), met, pairings, 3, rng)
+        assert len(set(theirs)) == 3
+        shown[*pairings[theirs].T] += 1
+    times = shown[*pairings.T]
+    assert sorted(pairings[times.argsort()[-3:]].tolist()) == [[0, 1], [2, 3], [4, 5]]
+    assert times.min() == FLOOR * times.mean() == 10
 
 
 def test_judges_who_start_together_get_different_pairs():
-    rng, allowed = np.random.default_rng(1), list(combinations("abcd", 2))
-    nothing = pd.DataFrame(columns=["left", "right", "winner"])
-    first = next_pairs(nothing, allowed, 3, rng)
-    under_way = pd.DataFrame(first, columns=["left", "right"]).assign(winner=None)
-    assert sorted(first + next_pairs(under_way, allowed, 3, rng)) == allowed
-    assert Counter(next_pairs(nothing, allowed, 12, rng)) == dict.fromkeys(allowed, 2)
+    rng, pairings, nothing = np.random.default_rng(1), all_pairings(4), np.zeros((4, 4))
+    first, under_way = picks(nothing, nothing, pairings, 3, rng), nothing.copy()
+    under_way[*pairings[first].T] = 1
+    second = picks(nothing, under_way + under_way.T, pairings, 3, rng)
+    assert sorted([*first, *second]) == list(range(6))
+    assert np.bincount(picks(nothing, nothing, pairings, 12, rng)).tolist() == [2] * 6
