@@ -25,7 +25,7 @@ from studies.export.codebook import codebook
 from studies.export.package import write_package
 from studies.export.scope import Scope
 from studies.export.tables import builders
-from studies.models import Participant, Take
+from studies.models import Participant, Take, Trial
 from studies.versions import store_design
 from tests.support.crowds import crowded_study, enrol, fill_the_rest
 from tests.support.site import ROOT, tables_in
@@ -72,6 +72,11 @@ def full():
     Take.objects.filter(
         speaker=Take.objects.exclude(trial=None).latest("created_at").speaker
     ).delete()
+    ordered = Trial.objects.exclude(choice=None).last()
+    Trial.objects.filter(pk=ordered.pk).update(kind="lineup")
+    for showing in ordered.showings.all():
+        place = 1 if showing == ordered.choice.showing else 2
+        ordered.showings.filter(pk=showing.pk).update(answer={"place": place})
     run = Scope(study).runs.first()
     Run.objects.filter(pk=run.pk).update(measures=run.measures | {"of another game": 1})
     return study

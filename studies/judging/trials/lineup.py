@@ -45,10 +45,8 @@ class Lineup(TrialType):
         return "orders" if self.asks_for == "order" else "ratings"
 
     def in_methods(self) -> str:
-        clips = "the clips of one set, shown side by side"
-        if self.asks_for == "order":
-            return f"ordered {clips}, from the most human-like to the least"
-        return f"rated {clips}"
+        verb = "ordered by human-likeness" if self.asks_for == "order" else "rated"
+        return f"{verb} the clips of one set shown side by side"
 
     def ask_among(self, count: int) -> dict[str, forms.Field]:
         if self.asks_for != "order":

@@ -135,7 +135,7 @@ class Pair(TrialType):
     def in_methods(self) -> str:
         chose = "chose the human in" if self.has_one_human else "chose the more human-like clip of"
         verb = chose if self.task == "choose" else "rated both clips of"
-        kinds = " or ".join(kind.replace("-", " with ") for kind in self.pairs)
+        kinds = "; ".join(kind.replace("-", " with ") for kind in self.pairs)
         who = "" if self.has_one_human else f" ({kinds})"
         unsure = ", or said that they could not tell" * self.cannot_tell
         return f"{verb} a pair{who} shown {self.layout.replace('-', ' ')}{unsure}"
