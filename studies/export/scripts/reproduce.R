@@ -3,7 +3,9 @@
 #     Rscript reproduce.R
 #
 # Judges and clips are crossed samples, so the variance has a part for the clips' clusters and a
-# part for the judges. Each part is a jackknife, and gets a t quantile of its own.
+# part for the judges. Each part is a jackknife. The study's design says how they make an interval:
+# with Satterthwaite's degrees of freedom, or by Banerjee's method, with a t quantile for each part.
+# The strengths from pairs are not fitted here: `lookalike rank` on the table of choices does that.
 
 script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
 here <- if (length(script)) dirname(gsub("~+~", " ", script, fixed = TRUE)) else "."
@@ -42,17 +44,17 @@ read_json <- function(path) {
 }
 
 # Puts a clip with its player, else with its set, else by itself. The last group names the players.
-# The other's clips go with the player of their set, unless several sets share the clip.
+# The others' clips go with the player of their set, unless several sets share the clip's run.
 clustered <- function(...) {
   groups <- list(...)
-  in_one_set <- function(rows) as.vector(tapply(rows$set, rows$clip, distinct)[rows$clip] == 1)
+  in_one_set <- function(rows) as.vector(tapply(rows$set, rows$same_run, distinct)[rows$same_run] == 1)
   last <- groups[[length(groups)]]
   named <- last[in_one_set(last) & last$player != "", ]
   lapply(groups, function(rows) {
     alone <- in_one_set(rows)
     of_set <- ifelse(alone, named$player[match(rows$set, named$set)], NA)
     player <- ifelse(rows$player != "", rows$player, of_set)
-    otherwise <- ifelse(alone, paste("set", rows$set), paste("clip", rows$clip))
+    otherwise <- ifelse(alone, paste("set", rows$set), paste("run", rows$same_run))
     rows$cluster <- ifelse(is.na(player), otherwise, paste("player", player))
     rows
   })
@@ -86,23 +88,41 @@ noise <- function(groups) {
 
 fewest <- function(groups, by) min(sapply(groups, function(rows) distinct(rows[[by]])))
 
-# Of the last group's clusters, of the other clusters, and of the judges.
-variance_parts <- function(groups) {
+are_enough <- function(groups) all(sapply(names(least), fewest, groups = groups) >= least)
+
+# Of the last group's clusters, of the other clusters, of shared ones, and of the judges.
+# Only between `peers`, two agents, are shared clusters a part of their own.
+variance_parts <- function(groups, peers = FALSE) {
   if (fewest(groups, "judge") < 2 || fewest(groups, "cluster") < 2) return(NULL)
   squares <- shifts(groups, "cluster")^2
   first <- groups[[1]]$cluster
   last <- groups[[length(groups)]]$cluster
   in_last <- names(squares) %in% last
-  judges <- max(sum(shifts(groups, "judge")^2) - noise(groups), 0)
+  shared <- in_last & names(squares) %in% first & peers
+  rest <- noise(groups)
+  judges <- max(sum(shifts(groups, "judge")^2) - rest, 0)
   judges_df <- min(sapply(groups, function(rows) degrees(rows$judge)))
   list(
-    variance = c(sum(squares[in_last]), sum(squares[!in_last]), judges),
-    df = c(degrees(last), degrees(first), judges_df)
+    variance = c(sum(squares[in_last & !shared]), sum(squares[!in_last]), sum(squares[shared]), judges),
+    df = c(degrees(last), degrees(first), min(degrees(first), degrees(last)), judges_df),
+    noise = c(0, 0, 0, if (judges > 0) rest else 0)
   )
 }
 
 interval <- function(centre, parts, level) {
-  centre + c(-1, 1) * sqrt(sum(qt((1 + level) / 2, parts$df)^2 * parts$variance))
+  df <- parts$df
+  total <- sum(parts$variance)
+  # Satterthwaite's degrees of freedom are too rough with only two clusters.
+  if (reported$interval == "satterthwaite" && total > 0 && min(df) >= 1.5) {
+    df <- max(total^2 / sum((parts$variance + parts$noise)^2 / df), min(df))
+  }
+  centre + c(-1, 1) * sqrt(sum(qt((1 + level) / 2, df)^2 * parts$variance))
+}
+
+# The level at which the interval just touches 0, subtracted from 1.
+p_value <- function(gap, parts) {
+  low_end <- function(p) interval(abs(gap), parts, 1 - p)[1]
+  if (gap == 0) 1 else if (low_end(1e-12) >= 0) 0 else uniroot(low_end, c(1e-12, 1), tol = 1e-12)$root
 }
 
 bounded <- function(ends, lowest, highest) {
@@ -120,8 +140,7 @@ decide <- function(gap, parts, groups, margin) {
   if (is.null(parts)) return(list(difference = gap, verdict = "inconclusive"))
   wide <- interval(gap, parts, 0.95)
   narrow <- interval(gap, parts, 0.9)
-  too_few <- any(sapply(names(least), fewest, groups = groups) < least)
-  verdict <- if (too_few) "inconclusive"
+  verdict <- if (!are_enough(groups)) "inconclusive"
     else if (all(abs(narrow) < margin)) (if (hardly_varies(groups)) "inconclusive" else "equivalent")
     else if (wide[2] < 0) "less-human"
     else if (wide[1] > 0) "more-human"
@@ -160,9 +179,59 @@ check_control <- function(sources, control, careless) {
   })
 }
 
-from_ratings <- function(settings) {
-  ratings <- analysed("ratings")
-  ratings$value <- as.numeric(ratings$rating)
+# Between every two sources, with the humans last.
+contrasts <- function(ratings) {
+  of <- split(ratings, ratings$source)
+  if (length(of) < 2) return(list())
+  humans <- if (is.null(of[["human"]])) ratings[0, ] else of[["human"]]
+  combn(names(of)[order(names(of) == "human")], 2, simplify = FALSE, FUN = function(two) {
+    groups <- clustered(of[[two[1]]], of[[two[2]]], humans)[1:2]
+    gap <- mean(groups[[1]]$value) - mean(groups[[2]]$value)
+    row <- list(a = two[1], b = two[2], difference = gap)
+    varies <- any(sapply(groups, function(rows) distinct(rows$value)) > 1)
+    if (!(varies && are_enough(groups))) return(row)
+    parts <- variance_parts(groups, peers = row$b != "human")
+    c(row, bounded(interval(gap, parts, 0.95), -Inf, Inf), p = p_value(gap, parts))
+  })
+}
+
+# Adds Holm's p, and the source that is surely higher. The primary comparison's own p decides.
+corrected <- function(rows, primary = NULL) {
+  tested <- which(vapply(rows, function(row) !is.null(row[["p"]]), NA))
+  holm <- p.adjust(vapply(rows[tested], `[[`, 0, "p"), "holm")
+  rows[tested] <- Map(function(row, p_holm) {
+    deciding <- if (setequal(c(row$a, row$b), unlist(primary))) row[["p"]] else p_holm
+    c(row, p_holm = p_holm, higher = if (deciding < 0.05) (if (row$difference > 0) row$a else row$b))
+  }, rows[tested], holm)
+  rows
+}
+
+# A source ranks below all that are surely above it, and above all that are surely below it.
+with_ranks <- function(sources, rows) {
+  decided <- Filter(function(row) !is.null(row$higher), corrected(rows))
+  means <- sapply(sources, `[[`, "mean")
+  Map(function(found, name) {
+    its <- Filter(function(row) name %in% c(row$a, row$b), decided)
+    won <- vapply(its, function(row) row$higher == name, NA)
+    rank <- 1 + sum(means > found$mean + 1e-9)
+    c(found, rank = rank, rank_low = 1 + sum(!won), rank_high = length(means) - sum(won))
+  }, sources, names(sources))
+}
+
+# Each contrast the way round that the alphabet gives.
+by_name <- function(rows) {
+  named <- list()
+  for (row in rows) {
+    if (row$a > row$b) {
+      row$difference <- -row$difference
+      if (!is.null(row[["low"]])) row[c("low", "high")] <- list(-row[["high"]], -row[["low"]])
+    }
+    named[[paste(sort(c(row$a, row$b)), collapse = " less ")]] <- row[!names(row) %in% c("a", "b")]
+  }
+  named
+}
+
+from_ratings <- function(ratings, settings) {
   humans <- ratings[ratings$source == "human", ]
   sources <- lapply(split(ratings, ratings$source), function(rows) {
     found <- list(n = nrow(rows), mean = mean(rows$value))
@@ -172,7 +241,7 @@ from_ratings <- function(settings) {
       ends <- interval(found$mean, parts, 0.95)
       found <- c(found, bounded(ends, settings$scale[[1]], settings$scale[[2]]))
     }
-    if (rows$source[1] == "human") return(found)
+    if (rows$source[1] == "human" || !settings$has_humans) return(found)
     if (!nrow(humans)) return(c(found, verdict = "inconclusive"))
     groups <- clustered(rows, humans)
     any_vary <- varies || distinct(humans$value) > 1
@@ -185,9 +254,11 @@ from_ratings <- function(settings) {
 }
 
 # The difference is the share of pairs in which the agent was chosen, less a half.
+# Only a choice between a human and an agent has a score, and "cannot tell" counts as half.
 from_choices <- function(settings) {
   choices <- analysed("choices")
-  choices$value <- 0.5 - (choices$correct == "true")
+  choices <- choices[choices$correct_score != "", ]
+  choices$value <- 0.5 - as.numeric(choices$correct_score)
   sources <- lapply(split(choices, choices$source), function(rows) {
     groups <- clustered(rows)
     gap <- mean(rows$value)
@@ -219,9 +290,19 @@ same <- function(ours, theirs) {
 }
 
 reported <- read_json(file.path(here, "results.json"))
-computed <- list(ratings = from_ratings(reported), choices = from_choices(reported))
+reported$contrasts <- by_name(reported$contrasts)
+ratings <- analysed("ratings")
+ratings$value <- as.numeric(ratings$rating)
+compared <- contrasts(ratings)
+of_agents <- Filter(function(row) row$b != "human", compared)
+computed <- list(
+  ratings = with_ranks(from_ratings(ratings, reported), compared),
+  contrasts = by_name(corrected(of_agents, reported[["primary"]])),
+  choices = from_choices(reported)
+)
 figures <- c("n", "mean", "correct", "low", "high", "difference", "verdict", "lapses_p", "caught_clips")
 figures <- c(figures, paste0("difference_", c("low", "high", "low_90", "high_90")))
+figures <- c(figures, "rank", "rank_low", "rank_high")
 faults <- character()
 for (kind in names(computed)) {
   for (source in union(names(computed[[kind]]), names(reported[[kind]]))) {
@@ -229,7 +310,7 @@ for (kind in names(computed)) {
     cat(sprintf("\n%s of %s:\n", kind, source))
     print(as.data.frame(ours[names(ours) != "caught_clips"]), digits = 4, row.names = FALSE)
     if (nzchar(ours$caught_clips)) cat("Clips that judges clearly caught:", ours$caught_clips, "\n")
-    for (name in figures) {
+    for (name in c(figures, if (kind == "contrasts") c("p", "p_holm", "higher"))) {
       theirs <- flat(reported[[kind]][[source]])[[name]]
       if (!same(ours[[name]], theirs)) {
         both <- paste(toString(ours[[name]]), "here,", toString(theirs), "reported")

@@ -3,7 +3,9 @@
     python reproduce.py
 
 Judges and clips are crossed samples, so the variance has a part for the clips' clusters and a
-part for the judges. Each part is a jackknife, and gets a t quantile of its own.
+part for the judges. Each part is a jackknife. The study's design says how they make an interval:
+with Satterthwaite's degrees of freedom, or by Banerjee's method, with a t quantile for each part.
+The strengths from pairs are not fitted here: `lookalike rank` on the table of choices does that.
 """
 
 # ruff: noqa: T201
@@ -11,20 +13,27 @@ part for the judges. Each part is a jackknife, and gets a t quantile of its own.
 import json
 import math
 import sys
+from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
-from scipy import stats
+from scipy import optimize, stats
 
 HERE = Path(__file__).parent
+REPORTED = json.loads((HERE / "results.json").read_text("utf-8"))
 LEAST = {"judge": 5, "clip": 3, "cluster": 3}
 MOST_CARELESS = 0.25
 TOWARDS_MACHINE = 0.4
 
 Figures = dict[str, Any]
-# A variance, and its degrees of freedom.
-Part = tuple[float, float]
+
+
+class Part(NamedTuple):
+    variance: float
+    df: float
+    # What was taken off the variance.
+    noise: float = 0
 
 
 def analysed(name: str) -> pd.DataFrame:
@@ -35,20 +44,20 @@ def analysed(name: str) -> pd.DataFrame:
 def clustered(*groups: pd.DataFrame) -> list[pd.DataFrame]:
     """Puts a clip with its player, else with its set, else by itself.
 
-    The last group names the players. The other's clips go with the player of their set, unless
-    several sets share the clip.
+    The last group names the players. The others' clips go with the player of their set, unless
+    several sets share the clip's run.
     """
-    alone = [rows["set"].groupby(rows["clip"]).transform("nunique") == 1 for rows in groups]
+    alone = [rows["set"].groupby(rows["same_run"]).transform("nunique") == 1 for rows in groups]
     named = groups[-1][alone[-1] & (groups[-1]["player"] != "")]
     player_of = dict(zip(named["set"], named["player"], strict=True))
 
-    def cluster(player: str, clip_set: str, clip: str, in_one_set: bool) -> str:
+    def cluster(player: str, clip_set: str, run: str, in_one_set: bool) -> str:
         if in_one_set and not player:
             player = player_of.get(clip_set, "")
-        return f"player {player}" if player else f"set {clip_set}" if in_one_set else f"clip {clip}"
+        return f"player {player}" if player else f"set {clip_set}" if in_one_set else f"run {run}"
 
     return [
-        rows.assign(cluster=list(map(cluster, rows["player"], rows["set"], rows["clip"], once)))
+        rows.assign(cluster=list(map(cluster, rows["player"], rows["set"], rows["same_run"], once)))
         for rows, once in zip(groups, alone, strict=True)
     ]
 
@@ -79,23 +88,50 @@ def noise(groups: list[pd.DataFrame]) -> float:
     return float(((rest / rows["n"]) ** 2).sum() * len(rows) / df) if df > 0 else 0
 
 
-def variance_parts(groups: list[pd.DataFrame]) -> list[Part]:
-    """Of the last group's clusters, of the other clusters, and of the judges."""
+def variance_parts(groups: list[pd.DataFrame], peers: bool = False) -> list[Part]:
+    """Of the last group's clusters, of the other clusters, of shared ones, and of the judges.
+
+    Only between `peers`, two agents, are shared clusters a part of their own.
+    """
     if any(rows[by].nunique() < 2 for rows in groups for by in ("judge", "cluster")):
         return []
-    squares, first, last = shifts(groups, "cluster") ** 2, groups[0], groups[-1]["cluster"]
-    judges = max((shifts(groups, "judge") ** 2).sum() - noise(groups), 0)
-    in_last = squares.index.isin(last)
+    squares = shifts(groups, "cluster") ** 2
+    first, last = groups[0]["cluster"], groups[-1]["cluster"]
+    in_first, in_last = squares.index.isin(first), squares.index.isin(last)
+    shared, rest = in_first & in_last & peers, noise(groups)
+    judges = max((shifts(groups, "judge") ** 2).sum() - rest, 0)
     return [
-        (squares[in_last].sum(), degrees(last)),
-        (squares[~in_last].sum(), degrees(first["cluster"])),
-        (judges, min(degrees(rows["judge"]) for rows in groups)),
+        Part(squares[in_last & ~shared].sum(), degrees(last)),
+        Part(squares[~in_last].sum(), degrees(first)),
+        Part(squares[shared].sum(), min(degrees(first), degrees(last))),
+        Part(judges, min(degrees(rows["judge"]) for rows in groups), rest if judges else 0),
     ]
 
 
 def interval(centre: float, parts: list[Part], level: float) -> tuple[float, float]:
-    half = math.sqrt(sum(stats.t.ppf((1 + level) / 2, df) ** 2 * part for part, df in parts))
+    total, fewest = sum(each.variance for each in parts), min(each.df for each in parts)
+    dfs = [each.df for each in parts]
+    # Satterthwaite's degrees of freedom are too rough with only two clusters.
+    if REPORTED["interval"] == "satterthwaite" and total and fewest >= 1.5:
+        pooled = total**2 / sum((each.variance + each.noise) ** 2 / each.df for each in parts)
+        dfs = [max(pooled, fewest)] * len(parts)
+    half = math.sqrt(stats.t.ppf((1 + level) / 2, dfs) ** 2 @ [each.variance for each in parts])
     return centre - half, centre + half
+
+
+def p_value(gap: float, parts: list[Part]) -> float:
+    """The level at which the interval just touches 0, subtracted from 1."""
+
+    def low_end(p: float) -> float:
+        return interval(abs(gap), parts, 1 - p)[0]
+
+    if not gap:
+        return 1
+    return 0 if low_end(1e-12) >= 0 else float(optimize.brentq(low_end, 1e-12, 1, xtol=1e-12))
+
+
+def are_enough(groups: list[pd.DataFrame]) -> bool:
+    return all(rows[by].nunique() >= least for rows in groups for by, least in LEAST.items())
 
 
 def hardly_varies(groups: list[pd.DataFrame]) -> bool:
@@ -109,7 +145,7 @@ def decide(gap: float, parts: list[Part], groups: list[pd.DataFrame], margin: fl
     if not parts:
         return found
     (low, high), (low_90, high_90) = interval(gap, parts, 0.95), interval(gap, parts, 0.9)
-    if all(rows[by].nunique() >= least for rows in groups for by, least in LEAST.items()):
+    if are_enough(groups):
         if -margin < low_90 and high_90 < margin:
             found["verdict"] = "inconclusive" if hardly_varies(groups) else "equivalent"
         elif high < 0:
@@ -149,9 +185,55 @@ def check_control(sources: dict[str, Figures], control: str | None, careless: fl
                 found["verdict"] = "inconclusive"
 
 
-def from_ratings(settings: Figures) -> dict[str, Figures]:
-    table = analysed("ratings")
-    table = table.assign(value=table["rating"].astype(float))
+def contrasts(table: pd.DataFrame) -> list[Figures]:
+    """Between every two sources, in the order of the alphabet but for the humans, who come last."""
+    of = dict(list(table.groupby("source")))
+    humans, found = table[table["source"] == "human"], []
+    for a, b in combinations(sorted(of, key=lambda name: (name == "human", name)), 2):
+        groups = clustered(of[a], of[b], humans)[:2]
+        gap = of[a]["value"].mean() - of[b]["value"].mean()
+        row = {"a": a, "b": b, "difference": gap}
+        if are_enough(groups) and any(rows["value"].nunique() > 1 for rows in groups):
+            parts = variance_parts(groups, peers=b != "human")
+            low, high = interval(gap, parts, 0.95)
+            row |= {"low": low, "high": high, "p": p_value(gap, parts)}
+        found.append(row)
+    return found
+
+
+def corrected(rows: list[Figures], primary: list[str] | None = None) -> list[Figures]:
+    """Adds Holm's p, and the source that is surely higher. A primary one goes by its own p."""
+    rows = [dict(row) for row in rows]
+    tested, highest = sorted((row for row in rows if "p" in row), key=lambda row: row["p"]), 0
+    for place, row in enumerate(tested):
+        row["p_holm"] = highest = min(max(highest, row["p"] * (len(tested) - place)), 1)
+        if row["p" if {row["a"], row["b"]} == set(primary or ()) else "p_holm"] < 0.05:
+            row["higher"] = row["a" if row["difference"] > 0 else "b"]
+    return rows
+
+
+def add_ranks(sources: dict[str, Figures], rows: list[Figures]) -> None:
+    """A source ranks below all that are surely above it, and above all that are surely below it."""
+    decided = [row for row in corrected(rows) if "higher" in row]
+    for name, found in sources.items():
+        won = [row["higher"] == name for row in decided if name in (row["a"], row["b"])]
+        found["rank"] = 1 + sum(each["mean"] > found["mean"] + 1e-9 for each in sources.values())
+        found |= {"rank_low": 1 + won.count(False), "rank_high": len(sources) - won.count(True)}
+
+
+def by_name(rows: list[Figures]) -> dict[str, Figures]:
+    """Each contrast the way round that the alphabet gives."""
+    named = {}
+    for row in rows:
+        if row["a"] > row["b"]:
+            turned = {"difference": "difference", "low": "high", "high": "low"}
+            row = row | {new: row[old] and -row[old] for new, old in turned.items()}
+        name = " less ".join(sorted([row["a"], row["b"]]))
+        named[name] = {key: value for key, value in row.items() if key not in ("a", "b")}
+    return named
+
+
+def from_ratings(table: pd.DataFrame, settings: Figures) -> dict[str, Figures]:
     humans, sources = table[table["source"] == "human"], {}
     for source, rows in table.groupby("source"):
         mean, varies = rows["value"].mean(), rows["value"].nunique() > 1
@@ -160,7 +242,7 @@ def from_ratings(settings: Figures) -> dict[str, Figures]:
             (low, high), (lowest, highest) = interval(mean, parts, 0.95), settings["scale"]
             found |= {"low": max(low, lowest), "high": min(high, highest)}
         if humans.empty:
-            found["verdict"] = "inconclusive"
+            found["verdict"] = "inconclusive" if settings["has_humans"] else None
         elif source != "human":
             groups = clustered(rows, humans)
             baseline, any_vary = humans["value"].mean(), varies or humans["value"].nunique() > 1
@@ -175,9 +257,12 @@ def from_ratings(settings: Figures) -> dict[str, Figures]:
 
 
 def from_choices(settings: Figures) -> dict[str, Figures]:
-    """The difference is the share of pairs in which the agent was chosen, less a half."""
-    table = analysed("choices")
-    table = table.assign(value=0.5 - (table["correct"] == "true"))
+    """The difference is the share of pairs in which the agent was chosen, less a half.
+
+    Only a choice between a human and an agent has a score, and "cannot tell" counts as half.
+    """
+    table = analysed("choices").query("correct_score != ''")
+    table = table.assign(value=0.5 - table["correct_score"].astype(float))
     sources = {}
     for source, rows in table.groupby("source"):
         groups, gap = clustered(rows), rows["value"].mean()
@@ -185,7 +270,7 @@ def from_choices(settings: Figures) -> dict[str, Figures]:
         if parts and rows["value"].nunique() == 1:
             # A clean sweep has no spread, so assume that one more cluster goes the other way.
             clusters = groups[0]["cluster"].nunique()
-            parts[0] = (1 / clusters**2, clusters - 1)
+            parts[0] = Part(1 / clusters**2, clusters - 1)
         found = {"n": len(rows), "correct": 0.5 - gap}
         if parts:
             low, high = interval(0.5 - gap, parts, 0.95)
@@ -211,23 +296,30 @@ def same(ours: Any, theirs: Any) -> bool:
 
 
 def main() -> None:
-    reported = json.loads((HERE / "results.json").read_text("utf-8"))
+    ratings = analysed("ratings")
+    ratings = ratings.assign(value=ratings["rating"].astype(float))
+    rated, compared = from_ratings(ratings, REPORTED), contrasts(ratings)
+    add_ranks(rated, compared)
+    of_agents = corrected([row for row in compared if row["b"] != "human"], REPORTED.get("primary"))
+    tables = {
+        "ratings": (rated, REPORTED["ratings"]),
+        "contrasts": (by_name(of_agents), by_name(REPORTED["contrasts"])),
+        "choices": (from_choices(REPORTED), REPORTED["choices"]),
+    }
     names = ["n", "mean", "correct", "low", "high", "difference", "verdict"]
-    names += ["lapses_p", "caught_clips"]
+    names += ["lapses_p", "caught_clips", "rank", "rank_low", "rank_high"]
     names += [f"difference_{end}" for end in ("low", "high", "low_90", "high_90")]
     faults = []
-    for table, compute in ("ratings", from_ratings), ("choices", from_choices):
-        ours, theirs = (
-            {source: flat(found) for source, found in each.items()}
-            for each in (compute(reported), reported[table])
-        )
-        shown = pd.DataFrame(ours).drop("caught_clips", errors="ignore")
+    for table, both in tables.items():
+        ours, theirs = ({name: flat(found) for name, found in each.items()} for each in both)
+        shown = pd.DataFrame(ours).drop("caught_clips", errors="ignore").dropna(how="all")
+        shown = shown.T if table == "contrasts" else shown
         print(f"\n{table}:", shown.to_string(na_rep="") if ours else "none", sep="\n")
         for source, found in ours.items():
             if found["caught_clips"]:
                 print(f"Clips of {source} that judges clearly caught: {found['caught_clips']}")
         for source in sorted({*ours, *theirs}):
-            for name in names:
+            for name in names + ["p", "p_holm", "higher"] * (table == "contrasts"):
                 here, there = (each.get(source, {}).get(name) for each in (ours, theirs))
                 if not same(here, there):
                     faults.append(f"{table}, {source}, {name}: {here} here, {there} reported")
