@@ -60,7 +60,7 @@ def add_table_arguments(parser: CommandParser) -> None:
 
 def ratings_in(path: Path, options: dict[str, Any]) -> Ratings:
     return read_ratings(
-        *_file(path),
+        *file_at(path),
         {column: options[column] for column in COLUMNS},
         None if options.get("no_humans") else options["human"],
         options.get("control"),
@@ -68,7 +68,7 @@ def ratings_in(path: Path, options: dict[str, Any]) -> Ratings:
         options["scale"] and tuple(options["scale"]),
         missing=[code for given in options["missing"] or [] for code in _codes(given)],
         labels=_labels(options["labels"] or ""),
-        key=options["key"] and _file(options["key"]),
+        key=options["key"] and file_at(options["key"]),
         screens=options["screen"] or [],
         by=options.get("by"),
         method=options["interval"],
@@ -84,7 +84,7 @@ def _codes(given: str) -> list[str]:
     return given.split(",") if re.fullmatch(r"[-\d,]+", given) else [given]
 
 
-def _file(path: Path) -> File:
+def file_at(path: Path) -> File:
     try:
         with path.open("rb") as file:
             return File(file.read(MAX_BYTES + 1), str(path))
