@@ -103,7 +103,7 @@ def estimate(
     `peers` it takes the fewer, so that it does not matter which of them is the baseline.
     """
     samples = [sample] if baseline is None else [sample, baseline]
-    if any(len(np.unique(codes)) < 2 for each in samples for codes in (each.judge, each.cluster)):
+    if any(distinct(codes) < 2 for each in samples for codes in (each.judge, each.cluster)):
         return None
     clusters, cluster_sizes = _contributions(samples, [each.cluster for each in samples])
     judges, judge_sizes = _contributions(samples, [each.judge for each in samples])
@@ -120,6 +120,14 @@ def estimate(
     )
     means = [float(each.value.mean()) for each in samples]
     return Estimate(means[0] - sum(means[1:]), parts, method, residual)
+
+
+def distinct(codes: Codes) -> int:
+    return int(np.count_nonzero(np.bincount(codes)))
+
+
+def _without_gaps(codes: Codes) -> Codes:
+    return (np.bincount(codes) > 0).cumsum()[codes] - 1
 
 
 def _contributions(samples: Sequence[Sample], codes: Sequence[Codes]) -> tuple[Values, list[Codes]]:
@@ -142,12 +150,12 @@ def _df(sizes: Codes) -> float:
 def _residual(samples: Sequence[Sample]) -> float:
     """What remains of the estimate's variance with each judge's and clip's mean taken out."""
     value = np.concatenate([each.value for each in samples])
-    judge = np.unique(np.concatenate([each.judge for each in samples]), return_inverse=True)[1]
-    clip = np.unique(np.concatenate([each.clip for each in samples]), return_inverse=True)[1]
+    judge = _without_gaps(np.concatenate([each.judge for each in samples]))
+    clip = _without_gaps(np.concatenate([each.clip for each in samples]))
     df = len(value) - (judge.max() + 1) - (clip.max() + 1) + 1
     if df <= 0:
         return 0
-    for code in (clip, judge) * 10:
-        value = value - (np.bincount(code, value) / np.bincount(code))[code]
+    for code, sizes in [(each, np.bincount(each)) for each in (clip, judge)] * 10:
+        value = value - (np.bincount(code, value) / sizes)[code]
     weights = np.concatenate([np.full(len(each.value), 1 / len(each.value)) for each in samples])
     return float((weights * value) @ (weights * value) * len(value) / df)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.carelessness import careless_share
-from analysis.intervals import DEFAULT_METHOD, Estimate, Method, Part, Sample, estimate
+from analysis.intervals import DEFAULT_METHOD, Estimate, Method, Part, Sample, distinct, estimate
 from analysis.lapses import Lapses, lapses
 from analysis.scores import holm
 
@@ -98,7 +98,7 @@ def compare_pairs(
     result = estimate(sample, method=method)
     if result and not np.ptp(sample.value):
         # A clean sweep shows no spread. Assume that one more cluster would go the other way.
-        clusters = len(np.unique(sample.cluster))
+        clusters = distinct(sample.cluster)
         result = result._replace(parts=(Part(clusters**-2, clusters - 1), *result.parts[1:]))
     # A human's clip wins the pairs that the agent's loses.
     caught = lapses(sample, sample._replace(value=-sample.value), 0, -0.5)
@@ -254,7 +254,7 @@ def too_few(compared: list[Sample], claim: str = "A verdict") -> str:
         ("clips of each source", LEAST_CLIPS, [each.clip for each in compared]),
         ("different players or sets", LEAST_PLAYERS, [each.cluster for each in compared]),
     ):
-        if (count := min(len(np.unique(each)) for each in codes)) < least:
+        if (count := min(map(distinct, codes))) < least:
             return f"{claim} needs at least {least} {what}, and this has {count}."
     return ""
 
