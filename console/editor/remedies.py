@@ -123,6 +123,34 @@ REMEDIES = [
         "or leave them empty.",
     ),
     (
+        r"'(.*)' needs as sources (?:at least two|two or more) of (.*)",
+        "sources agents recorded uploaded control",
+        r"the “Sources” of the step “\1” do not fit the pool. List at least two of \2 there, "
+        "or leave them empty.",
+    ),
+    (
+        r"'(.*)' shows (\S+) pairs, which its sources cannot make: (.*)",
+        "pairs sources agents recorded uploaded control humans",
+        r"the step “\1” cannot make \2 pairs of \3. Change its “Who meets in a pair”, or give "
+        "it more sources.",
+    ),
+    (
+        r"'(.*)' can show (\d+) sources side by side, not (\d+)",
+        "sources trial agents recorded uploaded control",
+        r"the lineup “\1” can show \2 sources, not \3. List some of them as its “Sources”.",
+    ),
+    (
+        "cannot_tell: ",
+        "cannot_tell task",
+        "“I cannot tell” is an answer to a choice. Set “Task in pairs” to Choose, or untick it.",
+    ),
+    (
+        "adaptive: ",
+        "adaptive task practice",
+        "adaptive pairs are steered by choices that count. Set “Task in pairs” to Choose and "
+        "untick “This is practice”, or untick “Adaptive pairs”.",
+    ),
+    (
         r"primary_comparison: expected two of (.*), not '(.*)'",
         "primary_comparison agents recorded uploaded control",
         r"the “Primary comparison” of Judging names “\2”, which is not in the pool. Name two of "
@@ -174,6 +202,12 @@ REMEDIES = [
         "start seconds least_seconds difficulty challenge",
         r"\1. Lower the pool's “Clips start at second” or “Shortest clip”, or make the Play step's "
         "rounds longer.",
+    ),
+    (
+        r"a judge's (\d+) trials needs .* two humans (\d+) more, .* allow only (\d+)",
+        "trials pairs quota sets sets_per_player rounds calibration only practice",
+        r"a judge needs \1 sets of clips, and \2 more for pairs of two humans, and there can be "
+        r"only \3. Lower “Number of trials”, untick “Human with human”, or allow the pool more sets.",
     ),
     (
         r"a judge's (\d+) trials needs .* allow only (\d+)",
