@@ -26,8 +26,11 @@ class Results(Schema):
     early_looks: int = Field(description="How often anyone looked before judging closed.")
     simulated: findings.Simulated | None = None
     audit: list[str] = Field([], description="What the blinding audit finds in the clips.")
+    primary: findings.Primary | None = None
     ratings: findings.Ratings | None = None
     choices: findings.Choices | None = None
+    pairs: findings.Pairs | None = None
+    detection: list[findings.Detection]
 
 
 @router.get(
@@ -51,4 +54,5 @@ def get_results(
         "pilot": pilot,
         "flow": [phase | {"left_out": dict(phase["left_out"])} for phase in found["flow"]],
         "early_looks": found["looks"],
+        "detection": found.get("detection", {}).get("shown", []),
     }
