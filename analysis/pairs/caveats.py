@@ -21,13 +21,14 @@ def caveats(
     names: Sequence[str],
     found: Strengths | None,
     sides: Mapping[str, Any],
+    labels: Mapping[str, str],
 ) -> list[str]:
     """`choices` and `names` are of the pairs with two different sources."""
     if not found:
         return ["No pair has two different sources, so there is nothing to rank."]
-    sources, tally = np.array(names, object), choices.tally(len(names))
-    notes = []
-    if apart := sorted(sides["same_source"].keys() - set(names)):
+    sources = np.array([labels.get(name, name) for name in names], object)
+    tally, notes = choices.tally(len(names)), []
+    if apart := [labels.get(name, name) for name in sides["same_source"] if name not in names]:
         notes.append(f"Not ranked, having never met another source: {listed(apart)}.")
     if not tally.wins.any():
         return [*notes, "Every pair of two sources is a tie, so there are no strengths or ranks."]
@@ -40,7 +41,7 @@ def caveats(
 def _links(sources: np.ndarray, tally: Tally, found: Strengths) -> Iterator[str]:
     group, tier, above = found.links
     if group.any():
-        groups = listed((f"({listed(sources[group == each])})" for each in set(group)), "; ")
+        groups = listed((f"({listed(sources[group == each])})" for each in np.unique(group)), "; ")
         yield (
             f"These groups of sources never met: {groups}. So there are no strengths or ranks, "
             "only differences within a group. Add pairs that link the groups."

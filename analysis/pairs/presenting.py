@@ -22,7 +22,7 @@ def present_pairs(
     primary: tuple[str, str] | None = None,
 ) -> Summary:
     """What `report/pairs.html` takes as `found`. `order` settles the sources' colours."""
-    return as_page(summarise_pairs(table, primary), order, labels, control)
+    return as_page(summarise_pairs(table, primary, labels), order, labels, control)
 
 
 def as_page(

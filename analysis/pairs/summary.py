@@ -1,6 +1,6 @@
 """All that is said of a table of pairs, as plain data."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,8 +16,15 @@ from analysis.ranks import RANK_KEYS, TIED, ranks
 Summary = dict[str, Any]
 
 
-def summarise_pairs(table: pd.DataFrame, primary: tuple[str, str] | None = None) -> Summary:
-    """The sources come best first. What the pairs cannot tell is None, and `notes` says why."""
+def summarise_pairs(
+    table: pd.DataFrame,
+    primary: tuple[str, str] | None = None,
+    labels: Mapping[str, str] | None = None,
+) -> Summary:
+    """The sources come best first. What the pairs cannot tell is None, and `notes` says why.
+
+    The notes call a source by its label, if it has one.
+    """
     pairs = filled(table)
     is_mixed = pairs["left"] != pairs["right"]
     mixed = pairs[is_mixed]
@@ -36,7 +43,7 @@ def summarise_pairs(table: pd.DataFrame, primary: tuple[str, str] | None = None)
         "contrasts": _contrasts(found, list(sources), primary) if found else [],
         "tie_rate": found and found.tie_rate,
         "sides": by_side,
-        "notes": caveats(pairs, choices, names, found, by_side),
+        "notes": caveats(pairs, choices, names, found, by_side, labels or {}),
     }
 
 
