@@ -45,7 +45,7 @@ class KaplanMeier:
         """Pseudo-values of the share that lasts beyond this time."""
         passed = self.times <= time
         share = float(np.prod(1 - self._hazard[passed]))
-        return self._pseudo_values(share, share * passed)
+        return self._pseudo_values(share, np.where(passed, share, 0.0))
 
     def area(self, horizon: float) -> Values:
         """Pseudo-values of the restricted mean, which is the area under the curve up to there."""
