@@ -27,6 +27,8 @@ class ExperimentResult(NamedTuple):
     agent: SavedAgent | None = None
     # To download.
     file: bytes = b""
+    # The players whose runs were read only to check the agent.
+    only_checked_on: Collection[str] = ()
 
 
 class ExperimentContext:

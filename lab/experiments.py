@@ -92,7 +92,9 @@ def _finish(context: ExperimentContext, finished: ExperimentResult) -> None:
         if not (experiment := context.unfinished.select_for_update().first()):
             raise Stopped
         if finished.agent:
-            saved = store.save(finished.agent, context.study, context.participants)
+            saved = store.save(
+                finished.agent, context.study, context.participants, finished.only_checked_on
+            )
             experiment.agent = store.stored(saved.versioned_name)
         if name:
             claim(name)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from agents import AgentError
 from agents.likeness.samples import Played
 from agents.spec import AgentSpec
-from agents.tuning import Likeness
+from agents.tuning import Likeness, Objective
 from agents.tuning.objectives import is_held_out
 from lab.runs import PlayedRun, human_runs
 from studies.models import Study
@@ -41,6 +41,10 @@ def target_of(study: Study, goals: tuple[str, ...] | None, challenge: str | None
         wanted = challenge or "a challenge that the agent plays"
         raise AgentError(f"{study.slug} has runs of {played}, and none of {wanted}")
     return Target(runs)
+
+
+def only_checking(objective: Objective) -> set[str]:
+    return objective.checking_players if isinstance(objective, Likeness) else set()
 
 
 def likeness_to(

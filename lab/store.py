@@ -1,7 +1,7 @@
 """Saved agents in the database, where the registry finds them by name."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
@@ -19,8 +19,14 @@ _within_reach: ContextVar[QuerySet[AgentVersion] | None] = ContextVar("agents", 
 
 
 @transaction.atomic
-def save(agent: SavedAgent, study: Study | None, players: Iterable[str | UUID] = ()) -> SavedAgent:
-    """Gives it the next version of its name. `players` are those whose runs it was made from."""
+def save(
+    agent: SavedAgent,
+    study: Study | None,
+    players: Iterable[str | UUID] = (),
+    only_checked_on: Collection[str] = (),
+) -> SavedAgent:
+    """Gives it the next version of its name. `players` are those whose runs were read to make it,
+    and `only_checked_on` those of them whose runs did not shape it."""
     registry.spec_of(agent)
     wanted = set(map(str, players))
     parent = AgentVersion.objects.filter(_named(agent.parent)).first() if agent.parent else None
@@ -32,8 +38,10 @@ def save(agent: SavedAgent, study: Study | None, players: Iterable[str | UUID] =
     check_name(agent.name, study)
     present = list(Participant.objects.filter(pk__in=wanted))
     flagged = len(present) < len(wanted)
+    fitted = {each.pk for each in present if str(each.pk) not in only_checked_on}
     if parent:
         parent.refresh_from_db()
+        fitted |= parent.fitted_to
         present += parent.players.all()
         flagged |= parent.needs_retraining
 
@@ -54,6 +62,7 @@ def save(agent: SavedAgent, study: Study | None, players: Iterable[str | UUID] =
     except IntegrityError:
         raise AgentError(f"someone else has just saved {agent.versioned_name}: try again") from None
     row.players.set(present)
+    row.only_checked_on.set(each for each in present if each.pk not in fitted)
     return agent
 
 

@@ -48,6 +48,10 @@ class Likeness(Objective):
         self.setups = sorted(setups, key=lambda setup: (setup.goal, setup.level.hash))
 
     @property
+    def checking_players(self) -> set[str]:
+        return {run.player for run in self._checks}
+
+    @property
     def fingerprint(self) -> str:
         return hashlib.sha256(b"\xff".join(run.recording.keys for run in self._guides)).hexdigest()
 

@@ -47,7 +47,7 @@ class Search:
         check_count("the budget", budget, 2 * len(self.space) + 4, MOST_BUDGET)
         check_count("runs", runs, 1, MOST_RUNS)
         check_count("fresh runs", fresh_runs, 10, MOST_RUNS)
-        self._agent, self._objective = agent, objective
+        self._agent, self.objective = agent, objective
         self._budget, self._fresh_runs, self._seed = budget, fresh_runs, seed
         self._episodes = draw_episodes(objective.setups, runs, f"search/{seed}")
         self.resume("")
@@ -55,7 +55,7 @@ class Search:
     @property
     def question(self) -> dict[str, str]:
         """The budget is no part of it, so a search can be resumed with a larger one."""
-        objective = self._objective
+        objective = self.objective
         conditions = [(each.goal, each.level.hash, each.rules) for each in objective.setups]
         return {
             "agent": _digest([self._agent.name, self._agent.resolved().name, self._agent.model]),
@@ -89,9 +89,9 @@ class Search:
         if all(trial.stage == "global" for trial in self._state.trials):
             limit = round(self._budget * _GLOBAL_SHARE)
             mlsl(partial(self._loss_at, "global", limit), self.space.start, max(limit // 2, 4))
-        winner = self._match() if isinstance(self._objective, Likeness) else self._descend()
+        winner = self._match() if isinstance(self.objective, Likeness) else self._descend()
         comparison = Comparison(self._agent, self.space, winner, self._fresh_runs, self._seed)
-        confirmation = self._objective.confirm(comparison, part_of(progress, share, 1))
+        confirmation = self.objective.confirm(comparison, part_of(progress, share, 1))
         return self._result(winner, confirmation)
 
     def saved_agent(self, result: dict[str, Any], name: str) -> SavedAgent:
@@ -139,7 +139,7 @@ class Search:
         return 1 + max((self._loss(each) for each in earlier if not each.failure), default=0)
 
     def _loss(self, trial: Trial) -> float:
-        return self._objective.loss(np.array(trial.reading))
+        return self.objective.loss(np.array(trial.reading))
 
     def _trial(self, stage: Stage, limit: int, point: Point) -> Trial:
         settings = self.space.settings_at(point)
@@ -150,7 +150,7 @@ class Search:
         agent = self.space.agent_with(settings)
         episodes = self.space.episodes_with(settings, self._episodes)
         try:
-            reading = self._objective.read(agent, episodes).round(6).tolist()
+            reading = self.objective.read(agent, episodes).round(6).tolist()
             trial = Trial(stage=stage, settings=settings, reading=reading)
         except AgentError as error:
             trial = Trial(stage=stage, settings=settings, failure=str(error))
@@ -165,8 +165,8 @@ class Search:
         return {
             "format": FORMAT,
             "agent": self._agent.name,
-            "aim": self._objective.aim,
-            "loss_label": self._objective.loss_label,
+            "aim": self.objective.aim,
+            "loss_label": self.objective.loss_label,
             "budget": self._budget,
             "runs": len(self._episodes),
             "seed": self._seed,

@@ -98,18 +98,22 @@ class PartForm(forms.Form):
         """Leaves out the boxes that mean nothing to the study's game."""
         if not (game := design.installed_game):
             return
+        has_humans = pool.get("humans", True)
         applies = {f"show.{name}": name in game.overlays for name in Shown.model_fields} | {
             "agents": bool(design.played),
             "held_out": bool(pool.get("reuse")),
-            "reuse": not design.play and bool(design.played),
-            "humans": not design.play,
+            "reuse": bool(pool.get("reuse")),
+            "humans": not design.has_players,
             "challenges": not design.play and bool(design.played),
             "recorded": game.takes_recordings,
-            "match_score": bool(game.scores),
+            "match_score": bool(game.scores) and has_humans,
         }
         for name in (name for name, does in applies.items() if not (does or pool.get(name))):
             del self.fields[name]
-        if game.scores == POINTS:
+        if not has_humans:
+            del self.fields["sets_per_player"]
+            self.fields["sets"].help_text = "How many to make."
+        if game.scores == POINTS and has_humans:
             self.fields["match_score"].help_text = "In points. Empty keeps every set."
         if not game.overlays:
             del self.headings["show"]

@@ -20,7 +20,9 @@ from studies.design.pool import NO_CONTROL
 from studies.design.schema import Design
 from studies.design.starter import first_window, shortest_round
 from studies.models import Participant, Study
-from studies.pool.reuse.naming import owned_studies
+from studies.pool.origins import family_of
+from studies.pool.reuse.naming import is_id_of, owned_studies
+from studies.teams.roles import studies_of
 from studies.versions import OVERTAKEN
 
 CHECK_THE_TEXTS = "Its texts were copied too. Under Design, see that they still fit."
@@ -81,8 +83,11 @@ def next_agent(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 def _found(request: HttpRequest, study: Study, slugs: list[str], form: forms.Form) -> Study | None:
+    mine = set(studies_of(request.user))
+    related = [each.slug for each in family_of(study) if each in mine]
     try:
-        return found_with_media_of(study, request, _design(study, slugs, form.cleaned_data))
+        design = _design(study, slugs, related, form.cleaned_data)
+        return found_with_media_of(study, request, design)
     except ValidationError as error:
         for each in error.errors():
             form.add_error("agents", capfirst(expectation(each).removeprefix("agents: ")))
@@ -91,7 +96,7 @@ def _found(request: HttpRequest, study: Study, slugs: list[str], form: forms.For
     return None
 
 
-def _design(study: Study, slugs: list[str], given: dict[str, Any]) -> Design:
+def _design(study: Study, slugs: list[str], related: list[str], given: dict[str, Any]) -> Design:
     design = study.design
     if design.judge:
         design = design.model_copy(update={"judge": design.judge.for_another_study()})
@@ -103,6 +108,7 @@ def _design(study: Study, slugs: list[str], given: dict[str, Any]) -> Design:
     agents = [name for name in pool.get("agents", []) if name in kept]
     content["pool"] = pool | {
         "reuse": slugs,
+        "held_out": _still_there(pool.get("held_out", []), slugs),
         "play": [step.model_dump(mode="json", exclude_none=True) for step in design.played],
         "agents": [*given["agents"], *agents],
         "recorded": [name for name in pool.get("recorded", []) if name in kept],
@@ -113,8 +119,14 @@ def _design(study: Study, slugs: list[str], given: dict[str, Any]) -> Design:
     for name in ("primary_comparison", "primary_evidence", "interval"):
         judge.pop(name, None)
     if given["new_judges"]:
-        judge["not_after"] = list(dict.fromkeys([*judge.get("not_after", []), *slugs, study.slug]))
+        judge["not_after"] = list(dict.fromkeys([*judge.get("not_after", []), *related]))
     return completed(content)
+
+
+def _still_there(held_out: list[str], slugs: list[str]) -> list[str]:
+    """The id of someone who has withdrawn would be refused."""
+    ids = Participant.objects.filter(phase__study__slug__in=slugs).values_list("pk", flat=True)
+    return [name for name in held_out if any(is_id_of(name, each.hex) for each in ids)]
 
 
 def _first_pool(design: Design) -> Content:

@@ -9,7 +9,7 @@ from agents.tuning import SCORES, CompletionRate, HighScore, Likeness, Objective
 from agents.tuning.search import BUDGET, FRESH_RUNS, MOST_BUDGET, MOST_RUNS
 from lab import store
 from lab.context import ExperimentContext, ExperimentResult
-from lab.likeness import Target, target_of
+from lab.likeness import Target, only_checking, target_of
 from lab.pages import tuning_page
 from lab.runs import PlayedRun
 from lab.tools import fields
@@ -79,6 +79,7 @@ class Tune(Tool):
             f"{result['agent']}, towards {result['aim']}. {result['confirmation']['statement']}",
             result,
             search.saved_agent(result, name) if name and result["settings"] else None,
+            only_checked_on=only_checking(search.objective),
         )
 
 

@@ -14,7 +14,7 @@ from studies.ethics.leaving_pools import leave_pools
 from studies.judging.withdrawn_runs import clear_later, clear_withdrawn_runs
 from studies.models import ClipSet, LogEntry, Participant
 from studies.models.pool import WITHDRAWN
-from studies.pool.origins import studies_reusing
+from studies.pool.origins import later_studies, studies_reusing
 from studies.recruiting.erasing import detach_recruit, verify_for_bonus
 
 # Sent in the transaction that erases a `participant`, while their rows are still there.
@@ -61,9 +61,11 @@ def _vanish(participant: Participant, by: User | None, detail: str) -> None:
 
 
 def _from_later_studies(player: Participant) -> None:
-    for later in studies_reusing(player):
+    """Even one without a run of theirs may have counted them, in its table of the players."""
+    for later in later_studies(player.study):
         later.lock()
         later.derived.all().delete()
+    for later in studies_reusing(player):
         detail = f"a player of {player.study.slug}, whose runs were reused here"
         later.log.create(action=LogEntry.Action.ERASED, detail=detail)
 

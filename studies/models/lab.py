@@ -25,6 +25,8 @@ class AgentVersion(models.Model):
     shared = models.BooleanField(default=False)
     # Whose runs it was made from. This is never in the document, which can be downloaded.
     players = models.ManyToManyField(Participant, related_name="saved_agents")
+    # Those of them whose runs only checked the result, and so may still be judged beside it.
+    only_checked_on = models.ManyToManyField(Participant, related_name="+")
     needs_retraining = models.BooleanField(default=False)
 
     class Meta:
@@ -35,6 +37,12 @@ class AgentVersion(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name}-v{self.version}"
+
+    @property
+    def fitted_to(self) -> set[uuid.UUID]:
+        """The players whose runs shaped how it plays."""
+        shaping = self.players.exclude(pk__in=self.only_checked_on.all())
+        return set(shaping.values_list("pk", flat=True))
 
     @classmethod
     def in_pool(cls, study: Study) -> "models.QuerySet[AgentVersion]":

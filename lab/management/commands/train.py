@@ -91,10 +91,10 @@ def _check(options: dict[str, Any]) -> None:
     check_writable(out)
 
 
-def _behind(teacher: str | None) -> list[UUID]:
+def _behind(teacher: str | None) -> set[UUID]:
     """An agent that learns from a saved one is made from that one's players too."""
     saved = store.stored(teacher) if teacher else None
-    return list(saved.players.values_list("pk", flat=True)) if saved else []
+    return saved.fitted_to if saved else set()
 
 
 def _groups(text: str) -> int | None:

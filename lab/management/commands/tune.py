@@ -12,7 +12,7 @@ from agents.spec import AgentSpec
 from agents.tuning import SCORES, CompletionRate, HighScore, Likeness, Objective, Search
 from agents.tuning.search import BUDGET, FRESH_RUNS
 from lab import store
-from lab.likeness import likeness_to
+from lab.likeness import likeness_to, only_checking
 from lab.management.base import LabCommand, check_writable, own_levels, progress_bar, write_whole
 from lab.management.searches import InFile, InStudy, usual_place
 from lab.pages import Result, guards_of, tuning_page
@@ -57,7 +57,9 @@ class Command(LabCommand):
 
         result = self._run(search, place) | {"saved": None}
         if name:
-            saved = store.save(search.saved_agent(result, name), study, players)
+            saved = store.save(
+                search.saved_agent(result, name), study, players, only_checking(objective)
+            )
             result["saved"] = saved.versioned_name
             if options["out"]:
                 write_whole(options["out"], saved.dumps())

@@ -10,7 +10,7 @@ from replays.models import Run
 from studies.design.pool import Pool
 from studies.models import AgentVersion, ClipSet, Participant, Recruit, Round, Study
 from studies.pool.origins import earlier_studies
-from studies.pool.reuse.naming import names
+from studies.pool.reuse.naming import is_id_of
 
 # Each completes "3 runs". A run is counted for the first that applies.
 REASONS = {
@@ -78,11 +78,11 @@ def scored_rounds(studies: QuerySet[Study]) -> QuerySet[Round]:
 class _Rules:
     def __init__(self, study: Study, pool: Pool, rounds: QuerySet[Round]) -> None:
         self.is_demo, self.challenges = study.demo, pool.challenges
-        taught = AgentVersion.in_pool(study).values_list("players", flat=True)
-        self.trained_on = _and_their_namesakes(set(taught) - {None})
+        taught = {player for agent in AgentVersion.in_pool(study) for player in agent.fitted_to}
+        self.trained_on = _and_their_namesakes(taught)
         players = Participant.objects.filter(phase__study__in=earlier_studies(study))
         ids = players.values_list("pk", flat=True) if pool.held_out else []
-        named = {each for each in ids if any(names(typed, each.hex) for typed in pool.held_out)}
+        named = {each for each in ids if any(is_id_of(typed, each.hex) for typed in pool.held_out)}
         self.held_out = _and_their_namesakes(named)
         dropped = ClipSet.objects.filter(study__in=earlier_studies(study), dropped_by_hand=True)
         self.dropped = set(dropped.values_list("round", flat=True))

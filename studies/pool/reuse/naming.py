@@ -94,14 +94,14 @@ def _check_held_out(pool: Pool, earlier: list[Study]) -> None:
     players = Participant.objects.filter(phase__study__in=earlier, phase__kind="play")
     ids = list(players.values_list("pk", flat=True))
     for name in pool.held_out:
-        if not any(names(name, each.hex) for each in ids):
+        if not any(is_id_of(name, each.hex) for each in ids):
             raise StudyError(
                 f"pool.held_out: no player of the reused studies has the id “{name}”. Give at "
                 f"least its first {SHORTEST_ID} characters, or leave it out if they have withdrawn."
             )
 
 
-def names(typed: str, player: str) -> bool:
+def is_id_of(typed: str, player: str) -> bool:
     """Whether an id, whole as in an export or short as in the console, is of this player."""
     start = typed.replace("-", "")
     return len(start) >= SHORTEST_ID and player.startswith(start)
