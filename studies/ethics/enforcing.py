@@ -9,7 +9,7 @@ from studies.ethics.deletion import hide, steps_to_delete
 from studies.ethics.erasure import empty_the_log, erase_rows_of
 from studies.ethics.imported_players import erase_listed
 from studies.judging.withdrawn_runs import clear_withdrawn_runs
-from studies.models import Participant, Study
+from studies.models import Participant, Study, Token
 
 IDS_A_QUERY = 500
 
@@ -32,6 +32,9 @@ def enforce(entries: set[str]) -> Erased:
             count += 1
     if any(entry.startswith("player-") for entry in entries):
         count += sum(erase_listed(study, entries) for study in Study.objects.all())
+    for token in Token.objects.all():
+        if ledger.of_token(token) in entries:
+            token.delete()
     return Erased(count, deleted)
 
 

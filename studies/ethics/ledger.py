@@ -13,12 +13,12 @@ from uuid import UUID
 
 from django.core.files.storage import default_storage
 
-from studies.models import Participant, Study
+from studies.models import Participant, Study, Token
 
 FOLDER = "ledger-v1"
 _UUID = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 ENTRY = re.compile(
-    rf"(participant|backup)-{_UUID}|study-[\w-]+-\d{{20}}|player-[0-9a-f]{{64}}", re.ASCII
+    rf"(participant|backup)-{_UUID}|study-[\w-]+-\d{{20}}|(player|token)-[0-9a-f]{{64}}", re.ASCII
 )
 
 
@@ -35,6 +35,10 @@ def of_study(study: Study) -> str:
 def of_player(study: Study, who: str) -> str:
     """Someone in a table of paths, whose name must not outlast their runs."""
     return "player-" + hashlib.sha256(f"{of_study(study)}/{who}".encode()).hexdigest()
+
+
+def of_token(token: Token) -> str:
+    return f"token-{token.sha256}"
 
 
 def of_backup(backup_id: UUID) -> str:
