@@ -103,7 +103,7 @@ FIELDS = {
     "order": Words("Order of levels", "With several, each player is given one."),
     "calibration": Words("The first round is for settling in", "It is never scored or judged."),
     "practice": Words("This is practice", "It is stored, but never analysed."),
-    "trial": Words("Type of trial"),
+    "trial": Words("Type of trial", "Its own settings appear once it has been saved."),
     "trials": Words("Number of trials"),
     "task": Words("Task in pairs"),
     "layout": Words("Layout of pairs"),
@@ -133,6 +133,9 @@ NAMES = {
     "attention": "Attention check",
     "comprehension": "Comprehension check",
     "text": "Free text",
+    "human-agent": "Human with agent",
+    "agent-agent": "Agent with agent",
+    "human-human": "Human with human",
 }
 
 
