@@ -22,7 +22,8 @@ from studies.judging.replacement import vacate
 from studies.judging.tally import right_answers
 from studies.models import Choice, Judgment, Participant, Trial
 from studies.rehearsal.answers import fill
-from tests.support.studies import Visitor, edited
+from tests.support.editor import errors, save, small
+from tests.support.studies import STUDY, Visitor, edited, make_study
 from tests.support.trials import with_a_pool
 
 pytestmark = pytest.mark.django_db
@@ -179,3 +180,31 @@ def test_only_judges_who_count_and_have_finished_steer_adaptive_pairs():
     for change in {"pilot": True}, {"simulated": True}, {"excluded_because": "speeding"}:
         themselves.update(**{"pilot": False, "simulated": False} | change)
         assert not won()
+
+
+def test_without_humans_agents_meet_each_other_and_are_ranked():
+    play = STUDY[STUDY.index("play:") : STUDY.index("pool:")]
+    alone = (play, ""), ("pool:", "pool:\n  humans: false\n  challenges: [houses]\n  sets: 1")
+    study = with_a_pool("trial: pair, trials: 1", changes=alone)
+    judge = Visitor(study, "judge").consent()
+    assert "Which one plays more like a human?" in judge.text
+    judge.watch().submit(choice=sources(judge).index("greedy-v1") + 1, confidence=1, reason="So.")
+    found = current(study, JUDGMENTS)
+    assert "choices" not in found and headline_figures(Scope(study))["choices"] == {}
+    assert [row["win_rate"] for row in found["pairs"]["sources"].values()] == [1, 0]
+
+
+def test_the_editor_sets_up_both(admin_client):
+    make_study(play=None)
+
+    def saved(**typed):
+        assert not errors(save(admin_client, "judge/steps/1/", typed))
+        return small().design.judge.steps[0]
+
+    saved(trial="pair")
+    step = saved(pairs=["agent-agent", "human-agent"], cannot_tell="on", adaptive="on")
+    assert (step.pairs, step.cannot_tell, step.adaptive) == (["human-agent", "agent-agent"], 1, 1)
+    assert saved(trial="lineup").gives() == "orders"
+    assert saved(asks_for="ratings").gives() == "ratings"
+    refused = errors(save(admin_client, "judge/steps/1/", {"sources": "greedy"}))
+    assert "at least two" in refused["sources"]
