@@ -168,7 +168,7 @@ def test_an_erasure_that_was_cut_short_is_finished_by_a_worker(monkeypatch):
 
     player = marked_player(make_study(ASKS_FOR_TEXT))
     with monkeypatch.context() as patch:
-        patch.setattr(erasure, "_leave_the_pool", fail)
+        patch.setattr(erasure, "leave_pools", fail)
         assert Client().post(player.link + "withdraw/").status_code == 503
     assert Participant.objects.exists()
     for chore in CHORES:
