@@ -65,7 +65,10 @@ def analysed_judgments(study: Study) -> QuerySet[Judgment]:
 
 
 def analysed_choices(study: Study) -> QuerySet[Choice]:
-    return Choice.objects.filter(_is_of_an_analysed_showing(study))
+    """Ties too, and no pair of humans that has lost one of its two sets."""
+    analysed = analysed_showings(study).filter(pk=OuterRef("pk"))
+    left_out = Showing.objects.filter(~Exists(analysed), trial=OuterRef("trial"))
+    return Choice.objects.filter(~Exists(left_out), trial__judge__phase__study=study)
 
 
 def analysed_notes(study: Study) -> QuerySet[Note]:
