@@ -108,7 +108,7 @@ def test_sets_that_left_with_their_players_are_told_and_a_researchers_remark_is_
     erase(withdraws)
     Participant.objects.filter(pk=excluded.pk).update(excluded_because="by hand: jane@example.org")
     text = methods(study)
-    assert "1 whose player was excluded; 1 to human (its player withdrew)." in text
+    assert "1 whose player was excluded; 1 whose player withdrew." in text
     assert "1 excluded: by hand" in text and "jane" not in text
 
 

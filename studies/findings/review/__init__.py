@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from studies.findings.cached_results import Request, computes
+from studies.findings.cached_results import Request, computes, made_before
 from studies.findings.covered import Covered
 from studies.findings.judgments import naming_of, question_of
 from studies.findings.review.amendments import versions_record
@@ -14,6 +14,7 @@ from studies.findings.review.phases import phase_records
 from studies.findings.review.questions import trial_questions
 from studies.findings.review.splits import Splitter, offers_to
 from studies.findings.software import versions_used
+from studies.models import Study
 
 REVIEW, SPLIT = "review", "split"
 
@@ -32,6 +33,12 @@ def split(request: Request) -> dict[str, Any] | None:
             if offer.key == request.options["by"]:
                 return Splitter(covered, judges).by(offer)
     return None
+
+
+def split_keys(study: Study) -> set[str]:
+    """Those that the results page has offered. Asking for any other would only store a row."""
+    made = (each.content for each in made_before(study, REVIEW) if each.made)
+    return {key for content in made for key in content["split_by"]}
 
 
 def review_of(covered: Covered) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from operator import methodcaller
 from typing import Any
 
 import pandas as pd
@@ -14,6 +15,7 @@ from studies.database.frames import frame
 from studies.design.judging import Judging
 from studies.design.questions import Choice, Differential, Likert, Question, Scale, Slider, Text
 from studies.findings.covered import Covered
+from studies.findings.review.numbering import with_numbers_for_ids
 
 CONFIDENCE = Likert(
     id="confidence",
@@ -39,13 +41,14 @@ def trial_questions(covered: Covered, analysis: Analysis, naming: Naming) -> lis
     for step, question, versions in _asked(covered):
         of_clips = step.gives() == "ratings"
         if of_clips not in rows:
-            rows[of_clips] = _of_clips(covered) if of_clips else _of_trials(covered, analysis)
+            given = _of_clips(covered) if of_clips else _of_trials(covered, analysis)
+            rows[of_clips] = with_numbers_for_ids(given)
         table = rows[of_clips]
         table = table[(table["step"] == step.name) & table["version"].isin(versions)]
         if question is CONFIDENCE:
             answers = table["confidence"]
         else:
-            answers = table["answers"].map(lambda given, name=question.id: given.get(name))
+            answers = table["answers"].map(methodcaller("get", question.id))
         table = table.assign(answer=answers)[answers.notna()]
         if len(table):
             about = {"step": step.name, "id": question.id, "text": question.text}

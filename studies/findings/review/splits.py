@@ -18,6 +18,7 @@ from studies.findings.covered import Covered
 from studies.findings.judgments import naming_of, question_of, rated
 from studies.findings.review.cohorts import Asked, Cohort
 from studies.findings.review.grouping import Group, grouping_of
+from studies.findings.review.numbering import with_numbers_for_ids
 from studies.recruiting.demographics import SEX
 
 # Unasked, a report holds this many. The console gives any other.
@@ -100,7 +101,8 @@ class Splitter:
             if len(groups := _groups(offer, self.judges, set(rows["judge"]))) > 1:
                 names = [f"group {number}" for number in range(len(groups))]
                 name_of = {j: n for n, (_, js) in zip(names, groups, strict=True) for j in js}
-                found = self._in_groups(kind, rows.assign(group=rows["judge"].map(name_of)), names)
+                grouped = rows.assign(group=rows["judge"].map(name_of))
+                found = self._in_groups(kind, with_numbers_for_ids(grouped), names)
                 if compared := self._compared([found[name] for name in names]):
                     heads = [{"answer": label, "judges": len(js)} for label, js in groups]
                     yield {"evidence": kind, "groups": heads, "rows": compared}
