@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from studies.counted import analysed_runs
 from studies.design.pool import Pool
 from studies.findings.methods.playing import described
 from studies.findings.methods.words import count, listed
@@ -20,7 +21,15 @@ def sentences(study: Study, pool: Pool) -> Iterator[str]:
         once = {"rounds": 1, "calibration": False}
         played = dict.fromkeys(described(step.model_copy(update=once)) for step in pool.played)
         yield f"The runs were of {listed(played)}."
-        yield from dict.fromkeys(s for step in pool.played for s in step.adapter.in_methods(step))
+        if pool.reuse:
+            yield from dict.fromkeys(_from_the_game(study, pool))
+
+
+def _from_the_game(study: Study, pool: Pool) -> Iterator[str]:
+    """How its players and its agents played, which says nothing true of agents alone."""
+    for step in pool.played:
+        yield from step.adapter.in_methods(step)
+    yield from study.design.game.of_runs_in_methods(analysed_runs(study))
 
 
 def _taken(account: Account) -> str:
@@ -31,8 +40,8 @@ def _taken(account: Account) -> str:
     elif reuse.earlier and (ethics := reuse.earlier.design.ethics):
         about.append(f"ethics reference {reuse.earlier.mask(ethics)}")
     text = (
-        f"Of the {count(reuse.taken + total, 'scored run')} of the earlier study "
-        f"“{reuse.title}” ({', '.join(about)}), the pool took {reuse.taken}"
+        f"Of the {count(reuse.taken + total, 'scored run')} that the earlier study "
+        f"“{reuse.title}” ({', '.join(about)}) then had, the pool took {reuse.taken}"
     )
     reasons = "; ".join(f"{number} {why}" for number, why in account.left_out)
     return f"{text}, and left out {total}: {reasons}." if total else f"{text}."
