@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from console.access import researcher
 from console.api.throttling import REQUESTS_A_MINUTE
 from studies.errors import NotAllowed
+from studies.ethics import ledger
 from studies.models import Token
 from studies.teams.tokens import PREFIX, make_token
 
@@ -48,6 +49,8 @@ def tokens(request: HttpRequest) -> HttpResponse:
 @login_required
 def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
     if token := researcher(request).tokens.filter(pk=token_id).first():
+        # So that it stays revoked if an older copy of the database is put back.
+        ledger.write(ledger.of_token(token))
         token.delete()
         messages.success(request, f"“{token.name}” is revoked.")
     return redirect("tokens")

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from console.api.access import Pilot, unhidden_study_for, with_the_token
 from console.api.polling import MadeSince, Pending, latest, pending
-from console.api.problems import problems
+from console.api.problems import Refusal, problems
 from console.findings.downloads import find_export, send_export
 from jobs.models import Job
 from studies.export.building import OPTIONS, PACKAGE, exports_of
@@ -55,6 +55,9 @@ def download_package(
 ) -> HttpResponseBase:
     """The data as they are now, without clips or audio. The download is logged."""
     study = unhidden_study_for(request, slug, "download", pilot)
+    # A slip in `for_sharing` must not give everyone's data to a script that publishes it.
+    if unknown := request.GET.keys() - {"pilot", "for_sharing", "made_since"}:
+        raise Refusal("invalid", f"There is no parameter {min(unknown)[:40]}.")
     while not (package := latest(study, PACKAGE, made_since, for_sharing=for_sharing)).job:
         try:
             return send_export(request, study, package.row, with_the_token(request))

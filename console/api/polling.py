@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from ninja import Query, Schema
-from pydantic import AwareDatetime, Field
+from pydantic import AwareDatetime, BeforeValidator, Field
+from pydantic.json_schema import SkipJsonSchema
 
 from console.api.problems import Refusal
 from jobs.models import Job
@@ -14,8 +15,10 @@ from studies.models import Study
 
 SECONDS_BETWEEN_POLLS = 2
 
+# Pydantic alone would take a bare year for seconds since 1970, and let an old result through.
+Moment = Annotated[AwareDatetime, BeforeValidator(datetime.fromisoformat)]
 MadeSince = Annotated[
-    AwareDatetime | None,
+    Moment | SkipJsonSchema[None],
     Query(description="Take what was made after this time, even if more data has come in since."),
 ]
 

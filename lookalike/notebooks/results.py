@@ -48,6 +48,8 @@ class Sources(pd.DataFrame):
 
 def typed(rows: Iterable[Mapping[str, Any]], *columns: str) -> pd.DataFrame:
     table = pd.DataFrame([[row.get(each) for each in columns] for row in rows], columns=columns)
+    if "reason" in table:
+        table["reason"] = table["reason"].mask(table["reason"] == "")
     kinds = dict.fromkeys(COUNTS, "Int64") | dict.fromkeys(WORDS, "str")
     kinds |= dict.fromkeys(FLAGS, "bool")
     return table.astype({name: kinds.get(name, "float") for name in columns})

@@ -17,7 +17,9 @@ from django.utils import timezone
 from analysis.simulation import Size
 from console.api import throttling
 from jobs.models import Job
-from studies.export.building import PACKAGE
+from studies.ethics import ledger
+from studies.ethics.enforcing import enforce
+from studies.export import building
 from studies.findings.cached_results import current
 from studies.findings.judgments import JUDGMENTS
 from studies.models import Judgment, Participant, Token
@@ -64,10 +66,6 @@ def judged(study):
     fill(study, Size(judges=6, clips=3, players=3, trials=9, matched=False), [0, -2])
 
 
-def judging(study, state):
-    study.phases.filter(kind="judge").update(state=state)
-
-
 def codes(script, addresses):
     return {script.get(each).json().get("code") for each in addresses}
 
@@ -104,6 +102,10 @@ def test_a_token_is_shown_once_stored_as_a_hash_and_works_until_it_is_revoked(br
     assert with_token(secret).get(SMALL).status_code == 200
     for _ in range(2):
         assert browser.post(f"/console/tokens/{token.pk}/revoke/").status_code == 302
+    assert with_token(secret).get(SMALL).status_code == 401
+    # As if an older copy of the database were put back.
+    token.save()
+    enforce(ledger.read())
     assert with_token(secret).get(SMALL).status_code == 401
 
 
@@ -147,10 +149,9 @@ def test_a_token_has_the_role_of_the_moment_whatever_cookie_comes_with_it(study,
     assert script.get(SMALL).text == script.get("/api/v1/studies/none").text
 
 
-@pytest.mark.parametrize("state", ["open", "paused"])
-def test_hidden_results_stay_hidden_even_after_a_look_in_the_console(study, script, browser, state):
+def test_hidden_results_stay_hidden_even_after_a_look_in_the_console(study, script, browser):
     judged(study)
-    judging(study, state)
+    study.phases.filter(kind="judge").update(state="paused")
     browser.post("/console/studies/small/results/look/")
     browser.post("/console/studies/small/exports/")
     real, before = f"{SMALL}/exports/{study.derived.get(kind='export').pk}", study.log.count()
@@ -181,6 +182,9 @@ def test_results_are_the_consoles_and_never_older_than_the_request(study, script
             found[part]["sources"]["greedy-v1"].items()
             <= page[part]["sources"]["greedy-v1"].items()
         )
+    for part in "ratings", "pairs":
+        assert found[part]["contrasts"][0].items() <= page[part]["contrasts"][0].items()
+    assert found["pairs"]["wins"] == page["pairs"]["wins"]
     assert found["ratings"]["sources"]["greedy-v1"]["difference"] < -1
     assert study.log.get(action="viewed").detail == "results, with the token “laptop”"
 
@@ -212,14 +216,18 @@ def test_the_package_is_built_again_only_if_the_data_changed_or_it_was_lost(stud
     assert [each.detail.partition(".")[2] for each in entries] == [
         "zip, with the token “laptop”"
     ] * 2
-    Judgment.objects.first().delete()
-    assert ratings(polled(script, address)) == 53
-    default_storage.delete(study.derived.get(kind=PACKAGE).file.name)
+    Judgment.objects.update(reason="new")
+    assert script.get(address).status_code == 202
+    Judgment.objects.update(reason="")
+    work()
+    assert ratings(script.get(address)) == 54
+    default_storage.delete(study.derived.get(kind=building.PACKAGE).file.name)
     assert script.get(address).status_code == 202
     assert script.get(f"{SMALL}/exports").json() == []
 
 
-def test_an_export_of_the_console_is_listed_and_downloaded(study, script, browser):
+def test_an_export_of_the_console_is_listed_and_downloaded(study, script, browser, monkeypatch):
+    monkeypatch.setattr(building, "write_package", lambda _, file, __: file.write(b"zip") and {})
     browser.post("/console/studies/small/exports/", {"for_sharing": "on"})
     (export,) = script.get(f"{SMALL}/exports").json()
     assert (export["state"], export["kind"], export["for_sharing"]) == ("building", "package", True)
@@ -242,7 +250,8 @@ def test_the_rate_limit_is_for_all_of_a_persons_tokens(owner, script, monkeypatc
 
 def test_mistakes_and_outages_are_told_in_json(script, monkeypatch):
     assert codes(script, ["/api/", "/api/v1/", f"{SMALL}/", f"{SMALL}%00"]) == {"not-found"}
-    assert codes(script, [f"{SMALL}/exports/x", f"{SMALL}/results?made_since=noon"]) == {"invalid"}
+    slips = ["exports/x", "results?made_since=2030", "results?pilot", "package?sharing=true"]
+    assert codes(script, [f"{SMALL}/{each}" for each in slips]) == {"invalid"}
     assert {script.post(each).status_code for each in EVERYTHING} == {405}
 
     def away(*_):

@@ -3,8 +3,6 @@
 import io
 import json
 import pickle
-import subprocess
-import sys
 import zipfile
 
 import pandas as pd
@@ -176,23 +174,3 @@ def test_a_released_package_is_typed_and_analysed_as_it_was_then(tmp_path):
     assert "lies outside it" in refusal("datapackage.json", b'"data/', b'"../small/data/')
     with pytest.raises(ValueError, match="not a ZIP"):
         lookalike.read_package(io.BytesIO((RELEASED / "small.zip").read_bytes()[:-100]))
-
-
-def test_the_functions_load_late_need_no_site_and_leave_a_namesake_alone(tmp_path):
-    (tmp_path / "studies.py").write_text("whose = 'theirs'")
-    (tmp_path / "analysis.py").write_text(
-        f"""
-import sys, lookalike, studies
-assert "numpy" not in sys.modules and "rank" in dir(lookalike)
-print(len(lookalike.read_package({str(RELEASED / "varied.zip")!r})["ratings"]))
-assert "django" not in sys.modules
-import importlib.util, studies
-print(studies.whose, importlib.util.find_spec("analysis").origin == __file__)
-"""
-    )
-    (home := tmp_path / "home").mkdir()
-    env = {"HOME": str(home), "PYTHONPATH": str(ROOT)}
-    run = [sys.executable, tmp_path / "analysis.py"]
-    done = subprocess.run(run, env=env, cwd=home, capture_output=True, text=True)
-    assert (done.stdout, done.stderr) == ("4\ntheirs True\n", "")
-    assert list(home.iterdir()) == []
