@@ -24,6 +24,7 @@ COMPUTE = "derive"
 CHECKED_BY_PAGES_UP_TO = 2000
 # A worker's check stands for long enough that the page which waited for it can load again.
 JUST_CHECKED = timedelta(seconds=10)
+CHECKED_TOGETHER = timedelta(minutes=10)
 
 
 class Request(NamedTuple):
@@ -81,17 +82,26 @@ class Result(NamedTuple):
 
 def ask(study: Study, kind: str, **options: Any) -> Result:
     """Has a worker make it, unless it is known to be up to date."""
-    row = _find_row(study, kind, options)
+    return ask_together(study, {kind: options})[0]
+
+
+def ask_together(study: Study, wanted: dict[str, dict[str, Any]]) -> list[Result]:
+    """Several kinds, with their options, for one page.
+
+    In a large study one check would lapse while the page waits for another, and so on for ever.
+    So while any is pending or has just been checked, the others' recent checks still stand.
+    """
+    rows = [_find_row(study, kind, options) for kind, options in wanted.items()]
     # A failure waits for a retry: asking again on each page view would hide its cause.
-    pending, fresh = _job(row), _is_fresh(row)
-    if not (pending or fresh):
-        pending = enqueue(COMPUTE, row.pk, study.group)
-    return Result(row, pending, outdated=fresh is False)
-
-
-def made_before(study: Study, kind: str) -> list[Result]:
-    """Without asking for anything, newest first."""
-    return [Result(each, _job(each)) for each in study.derived.filter(kind=kind).order_by("-pk")]
+    states = [(row, _job(row), _is_fresh(row)) for row in rows]
+    is_under_way = any(fresh or (job and job.state != "failed") for _, job, fresh in states)
+    results = []
+    for row, pending, fresh in states:
+        is_recent = row.made_at and abs(timezone.now() - row.made_at) < CHECKED_TOGETHER
+        stands = fresh or (fresh is None and is_under_way and is_recent)
+        owed = pending or (None if stands else enqueue(COMPUTE, row.pk, study.group))
+        results.append(Result(row, owed, outdated=fresh is False))
+    return results
 
 
 def made_since(study: Study, kind: str, moment: datetime, **options: Any) -> Result | None:
