@@ -10,7 +10,7 @@ from analysis.pairs.reading import read_pairs
 from analysis.pairs.summary import summarise_pairs
 from analysis.tables import TableError
 from studies.findings.standalone import standalone
-from studies.management.tables import _file
+from studies.management.tables import file_at
 
 
 class Command(BaseCommand):
@@ -29,7 +29,7 @@ class Command(BaseCommand):
         if out and out.resolve() == path.resolve():
             raise CommandError(f"The report would overwrite {out}.")
         try:
-            pairs = read_pairs(_file(path))
+            pairs = read_pairs(file_at(path))
             summary = summarise_pairs(pairs.table)
         except (TableError, NotEstimable) as error:
             raise CommandError(str(error)) from None
