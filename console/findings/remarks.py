@@ -3,13 +3,13 @@
 from typing import Any
 
 from django.core.paginator import Page, Paginator
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from console.access import results_view
-from studies.counted import analysed_judgments, analysed_notes, analysed_showings
-from studies.models import Choice, Showing, Study
+from studies.counted import analysed_choices, analysed_judgments, analysed_notes
+from studies.models import Study
 
 REMARKS_A_PAGE = 50
 # By the word in the query that asks for each.
@@ -26,7 +26,7 @@ def notes(request: HttpRequest, study: Study) -> HttpResponse:
     found: dict[str, QuerySet[Any]] = {
         "notes": analysed_notes(study).select_related("utterance__take"),
         "reasons": analysed_judgments(study).exclude(reason=""),
-        "choices": _analysed_choices(study)
+        "choices": analysed_choices(study)
         .exclude(reason="")
         .select_related("trial__judge")
         .prefetch_related("trial__showings__member__clip_set"),
@@ -41,13 +41,6 @@ def notes(request: HttpRequest, study: Study) -> HttpResponse:
             remark.judge = (remark.showing or remark).trial.judge
         context |= {"kind": kind, "page": page}
     return render(request, "console/notes.html", context)
-
-
-def _analysed_choices(study: Study) -> QuerySet[Choice]:
-    """Ties too, and no pair of humans that has lost one of its two sets."""
-    analysed = analysed_showings(study).filter(pk=OuterRef("pk"))
-    left_out = Showing.objects.filter(~Exists(analysed), trial=OuterRef("trial"))
-    return Choice.objects.filter(~Exists(left_out), trial__judge__phase__study=study)
 
 
 def _uncounted_page(rows: QuerySet[Any], size: int, asked: str) -> Page[Any]:

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from analysis.pairs.reading import read_pairs
 from console.monitor.panels import panels
+from studies.counted import analysed_choices
 from studies.design.parsing import StudyError, parse_design
 from studies.ethics.own_data import _data as own_data
 from studies.export.codebook import codebook
@@ -15,6 +16,7 @@ from studies.export.scope import Scope
 from studies.export.sharing import withheld_columns
 from studies.export.tables import builders
 from studies.findings.cached_results import current
+from studies.findings.choices import judged_pairs
 from studies.findings.judgments import JUDGMENTS
 from studies.findings.methods.judging import sentences
 from studies.judging.adaptive import wins_so_far
@@ -122,7 +124,9 @@ def test_only_a_human_against_an_agent_reaches_the_verdict_and_a_tie_is_half():
     )
     choices = builders()["choices"](scope)
     assert choices.loc[~choices["analysed"].astype(bool), "trial"].tolist() == [of_humans]
-    assert current(study, JUDGMENTS)["pairs"]["pairs"] == 6
+    assert len(judged_pairs(study)) == 6
+    kept = analysed_choices(study)
+    assert (kept.count(), kept.filter(showing=None).count()) == (4, 1)
 
 
 def test_a_lost_pair_is_replaced_by_the_pair_of_sources_that_the_judge_lacks():
