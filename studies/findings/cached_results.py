@@ -104,6 +104,11 @@ def ask_together(study: Study, wanted: dict[str, dict[str, Any]]) -> list[Result
     return results
 
 
+def made_before(study: Study, kind: str) -> list[Result]:
+    """Without asking for anything, newest first."""
+    return [Result(each, _job(each)) for each in study.derived.filter(kind=kind).order_by("-pk")]
+
+
 def made_since(study: Study, kind: str, moment: datetime, **options: Any) -> Result | None:
     """Without asking for anything, and however much has changed since it was made."""
     row = _find_row(study, kind, options)
