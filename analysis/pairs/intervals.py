@@ -22,8 +22,8 @@ from analysis.intervals import Codes, Values
 from analysis.pairs.choices import Choices
 from analysis.pairs.davidson import Fit
 
-# Clusters times estimates, worked on at once.
-CELLS = 1_000_000
+# To bound the memory: the estimates, and the clusters times estimates, worked on at once.
+BLOCK, CELLS = 1000, 1_000_000
 # A cluster that alone decides an estimate has no residual to raise.
 MOST_LEVERAGE = 0.9
 
@@ -43,6 +43,11 @@ class Estimates(NamedTuple):
 
 def estimates(choices: Choices, fit: Fit, weights: Values) -> Estimates:
     """Of weighted sums of the strengths, a row of `weights` for each."""
+    blocks = np.array_split(weights, -(-len(weights) // BLOCK))
+    return Estimates(*np.hstack([_estimates(choices, fit, block) for block in blocks]))
+
+
+def _estimates(choices: Choices, fit: Fit, weights: Values) -> Estimates:
     sandwich, rows = _Sandwich(choices, fit, weights), np.arange(len(choices.lean))
     judge, left, right = choices.judge, choices.left_cluster, choices.right_cluster
     judges, judges_df = sandwich.raised(rows, judge)
