@@ -11,12 +11,12 @@ from console.access import researcher, results_view, study_view
 from replays.models import Clip
 from replays.streaming import video_response
 from studies.coding.readings import coders_of
-from studies.findings.cached_results import ask
+from studies.findings.cached_results import ask, ask_together
 from studies.findings.judgments import JUDGMENTS
 from studies.findings.peeking import log_look
 from studies.findings.play import PLAY
 from studies.findings.report import outline
-from studies.findings.review import REVIEW, SPLIT
+from studies.findings.review import REVIEW, SPLIT, split_keys
 from studies.findings.themes import THEMES
 from studies.models import Study
 from studies.teams.roles import may_reach, role_in
@@ -25,10 +25,10 @@ from studies.teams.roles import may_reach, role_in
 @results_view
 def results(request: HttpRequest, study: Study) -> HttpResponse:
     """The answer is computed by itself, so that it need not wait for the rest."""
-    asked = [judgments := ask(study, JUDGMENTS), review := ask(study, REVIEW)]
-    by, chosen = request.GET.get("by", ""), None
-    if review.made and by in review.content["split_by"]:
-        asked.append(chosen := ask(study, SPLIT, by=by))
+    wanted: dict[str, dict[str, str]] = {JUDGMENTS: {}, REVIEW: {}}
+    if (by := request.GET.get("by", "")) and by in split_keys(study):
+        wanted[SPLIT] = {"by": by}
+    judgments, review, *chosen = asked = ask_together(study, wanted)
     context = {"study": study, "result": next((each for each in asked if each.job), judgments)}
     if judgments.made:
         context |= outline(
@@ -39,7 +39,7 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
             playable=True,
             may_edit=may_reach(role_in(study, request.user), "design-part"),
             by=by if chosen else "",
-            chosen=chosen and chosen.content,
+            chosen=chosen[0] if chosen else None,
         )
     return render(request, "console/results.html", context)
 

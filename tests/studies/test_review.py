@@ -1,20 +1,24 @@
 """What a paper's reviewer asks for."""
 
 import json
+from datetime import timedelta
 
 import pytest
 from bs4 import BeautifulSoup
+from django.utils import timezone
 
 from analysis.simulation import Size
+from jobs.models import Job
 from studies.design.parsing import parse_design
 from studies.export.report import report_data
 from studies.export.results import headline_figures
 from studies.export.scope import Scope
+from studies.findings import cached_results
 from studies.findings.cached_results import current
 from studies.findings.covered import Covered
 from studies.findings.judgments import JUDGMENTS
 from studies.findings.report import outline
-from studies.findings.review import review_of
+from studies.findings.review import REVIEW, review_of
 from studies.findings.review.amendments import changes
 from studies.findings.review.blinding import audit_record
 from studies.findings.review.cohorts import cohorts_of
@@ -205,3 +209,19 @@ def test_an_amendment_quotes_the_words_that_changed():
         "Consent, text: “a year” became “ten years”.",
         "Playing, step “debrief”, text: from “Well played.” to “Thanks.”.",
     ]
+
+
+def test_in_a_large_study_two_results_do_not_keep_the_page_waiting_for_each_other(monkeypatch):
+    monkeypatch.setattr(cached_results, "CHECKED_BY_PAGES_UP_TO", -1)
+    study, wanted = make_study(), {JUDGMENTS: {}, REVIEW: {}}
+
+    def waiting(*ages):
+        for kind, age in zip(wanted, ages, strict=True):
+            study.derived.filter(kind=kind).update(made_at=timezone.now() - timedelta(seconds=age))
+        Job.objects.all().delete()
+        return [bool(each.job) for each in cached_results.ask_together(study, wanted)]
+
+    assert waiting(0, 0) == [True, True]
+    assert waiting(60, 1) == [False, False]
+    assert waiting(60, 30) == [True, True]
+    assert waiting(3600, 1) == [True, False]
