@@ -106,6 +106,8 @@ def test_the_winner_is_tied_to_its_players_and_another_study_can_name_it(tmp_pat
     found = run("tune", "reference+hands", "--study", "small", *search, *files)
     row = AgentVersion.objects.get()
     assert (str(row), row.study, row.players.count()) == (found["saved"], study, 20)
+    # The half that only checked it can still be judged beside it.
+    assert len(row.fitted_to) == 10
     assert SavedAgent.read(tmp_path / "agent.json").settings == found["settings"]
     assert "likeness to the humans" in (tmp_path / "search.html").read_text()
     other = make_study(("slug: small", "slug: next"), ("greedy]", "reference-tuned]"))

@@ -11,6 +11,7 @@ from studies.media.bundles import bring_along, bundle_in
 from studies.media.checks import problems_of
 from studies.media.incoming import Incoming
 from studies.models import Study
+from studies.pool.reuse.describing import accounts
 from studies.versions import store_design
 
 
@@ -35,6 +36,9 @@ class Command(BaseCommand):
         console = reverse("console:study", args=[study.slug])
         what = "an amendment" if study.opened_phases else "a draft"
         self.stdout.write(f"Stored {study.version} of '{study.slug}' as {what}. See {console}")
+        for reuse, left_out in accounts(study):
+            reasons = "; ".join(f"{number} {why}" for number, why in left_out) or "none"
+            self.stdout.write(f"Runs taken from '{reuse}': {reuse.taken}. Left out: {reasons}.")
         for warning in lost_translations(study):
             self.stderr.write(f"{warning} Add what is missing to `translations`.")
         for warning in [*refusals, *(each.text for each in problems_of(study))]:
