@@ -207,7 +207,7 @@ REMEDIES = [
         r"a judge's (\d+) trials needs .* two humans (\d+) more, .* allow only (\d+)",
         "trials pairs quota sets sets_per_player rounds calibration only practice",
         r"a judge needs \1 sets of clips, and \2 more for pairs of two humans, and there can be "
-        r"only \3. Lower “Number of trials”, untick “Human with human”, or allow the pool more sets.",
+        r"only \3. Lower “Number of trials”, untick “Human with human”, or allow more sets.",
     ),
     (
         r"a judge's (\d+) trials needs .* allow only (\d+)",
