@@ -55,7 +55,7 @@ def round_cuts(values: Sequence[float], bands: int = 4) -> list[float]:
     if len(values) < 2 * LEAST:
         return []
     inner = np.sort(values)[LEAST - 1 : len(values) - LEAST + 1]
-    if not (spread := inner[-1] - inner[0]):
+    if (spread := inner[-1] - inner[0]) < 1e-9:
         return []
     power = 10 ** np.floor(np.log10(spread / bands))
     step = max(each * power for each in (1, 2, 5) if each * power <= spread / bands * 1.001)

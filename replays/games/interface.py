@@ -177,6 +177,10 @@ class Game(Generic[S]):
             raise GameError(f"there is no agent '{agent}': expected one of {known}")
         return agent
 
+    def agent_in_words(self, agent: str) -> str:
+        """What a report says that it does, given its pinned name. Empty if that is not known."""
+        return ""
+
     def can_play(self, agent: str, setup: Setup) -> bool:
         return True
 

@@ -84,6 +84,10 @@ def test_the_results_page_answers_a_reviewer(admin_client):
     assert collection["Pay"].startswith("2.50 GBP and a mean bonus of 0.50 GBP. Some began when")
     assert collection["An hour, at the median"] == f"{3 * 60 / 9.5:.2f} GBP"
 
+    assert [row[1][:33] for row in rows(page, "#sources tbody")[::2]] == [
+        "The baseline: runs by 12 players.",
+        "Plans each trip for weight per se",
+    ]
     assert "REC 12" in page.select_one("#ethics").text
     assert study.phases.get(kind="judge").registration["sha256"] in page.select_one("#frozen").text
     first, second = rows(page, "#amendments tbody")
@@ -110,6 +114,7 @@ def test_the_package_has_the_same_and_one_for_sharing_only_its_own():
     study, judges = reviewed_study()
     for rating in range(1, 6):
         Judgment.objects.filter(rating=rating).update(answers={"skill": rating})
+    judges[0].answers.filter(question="age").update(value=1e308)
     Participant.objects.filter(pk=judges[-1].pk).update(allows_sharing=False)
     scope = Scope(study)
     headlines = headline_figures(scope)
@@ -124,6 +129,7 @@ def test_the_package_has_the_same_and_one_for_sharing_only_its_own():
     # The one who declined is the only one of their gender, and the oldest.
     assert whole["participants"][0] == shared["participants"][0] | {"withheld": 1}
     assert counts(whole["participants"][0], "gender") == {"Woman": 20, "Man": 15}
+    assert whole["participants"][0]["questions"][1]["mean"] < 30
     assert "PAYME" not in json.dumps([whole, shared], allow_nan=False)
 
 

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import Any, get_args
 
 from django.templatetags.static import static
+from django.utils import translation
 from numpy.typing import ArrayLike
 from PIL import Image
 
@@ -13,6 +14,7 @@ import agents
 from replays.games import GameError
 from replays.games.interface import Game, Inputs, Replay, Setup
 from replays.games.scavenge import rendering, runs
+from replays.games.scavenge.arcade import blurbs
 from replays.games.scavenge.rendering.raster import rasterise
 from replays.games.scavenge.settings import ScavengeSettings
 from replays.models import Clip, Run, StoredLevel
@@ -88,6 +90,14 @@ class Scavenge(Game[ScavengeSettings]):
     @_as_game_errors()
     def pinned(self, agent: str) -> str:
         return agents.versioned_name(agent)
+
+    def agent_in_words(self, agent: str) -> str:
+        name, _, settings = agent.partition(":")
+        with translation.override("en"):
+            said = [str(blurbs.AGENTS.get(name.removesuffix("+hands").rpartition("-v")[0], ""))]
+        said += ["It presses keys with a person's timing."] * name.endswith("+hands")
+        said += [f"Its settings differ from the defaults: {settings}."] * bool(settings)
+        return " ".join(filter(None, said))
 
     @_as_game_errors()
     def can_play(self, agent: str, setup: Setup) -> bool:

@@ -12,6 +12,7 @@ from studies.findings.review.ethics import ethics_record
 from studies.findings.review.participants import participant_tables
 from studies.findings.review.phases import phase_records
 from studies.findings.review.questions import trial_questions
+from studies.findings.review.sources import source_records
 from studies.findings.review.splits import Splitter, offers_to
 from studies.findings.software import versions_used
 from studies.models import Study
@@ -54,6 +55,7 @@ def review_of(covered: Covered) -> dict[str, Any]:
         else [],
         "splits": Splitter(covered, judges).sensible() if judges else [],
         "split_by": {each.key: each.text for each in offers_to(judges)} if judges else {},
+        "sources": source_records(study),
         "phases": phase_records(covered),
         "ethics": ethics_record(study),
         "audit": audit_record(study),

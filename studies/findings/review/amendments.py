@@ -63,13 +63,18 @@ def _recruiting(design: Design, other: Design) -> list[object]:
 def _changed(old: Any, new: Any, place: tuple[str, ...]) -> Iterator[str]:
     if old == new:
         return
-    if place[-1:] in (("steps",), ("questions",)):
+    if _are_parts(old) and _are_parts(new):
         yield from _of_parts(old, new, place)
     elif isinstance(old or new, dict) and (place[-1:] == ("pay",) or (old and new)):
         for name in (old or {}) | (new or {}):
             yield from _changed((old or {}).get(name), (new or {}).get(name), (*place, name))
     else:
         yield f"{_named(place)}: {_how(old, new)}."
+
+
+def _are_parts(value: Any) -> bool:
+    """Steps, or questions."""
+    return isinstance(value, list) and all(isinstance(v, dict) and "type" in v for v in value)
 
 
 def _of_parts(old: list[Any], new: list[Any], place: tuple[str, ...]) -> Iterator[str]:

@@ -4,7 +4,7 @@ import json
 from bisect import bisect_right
 from typing import Any
 
-from studies.counted import analysed_members, counted_participants, counted_sets
+from studies.counted import analysed_members, counted_participants
 from studies.findings.peeking import looks_at
 from studies.findings.review.phases import moment
 from studies.models import Phase, Study
@@ -20,7 +20,7 @@ def audit_record(study: Study) -> dict[str, Any] | None:
     now: dict[str, Any] = {
         "warnings": [finding.text for finding in audit_pool(study)],
         "compared": alike_in(study),
-        "sets": counted_sets(study).kept().count(),
+        "sets": analysed_members(study).values("clip_set").distinct().count(),
     }
     has_opened = bool(judging.registration) and not study.viewed_as_pilot
     then = _at_opening(judging) if has_opened else None

@@ -60,6 +60,11 @@ def included(covered: Covered, kind: str) -> QuerySet[Participant]:
     return rows.filter(Q(finished_at__isnull=False) | Q(pk__in=in_the_pool))
 
 
+def is_an_answer(value: Any) -> bool:
+    """A question without limits takes any number, also one whose square would overflow."""
+    return value is not None and not (isinstance(value, float) and abs(value) > 1e50)
+
+
 def _asked(
     study: Study, kind: str, rows: QuerySet[Participant], versions: dict[UUID, int]
 ) -> list[Asked]:
@@ -89,6 +94,6 @@ def _asked(
         "participant", "step", "question", "value"
     ):
         found = member in versions and by_version[versions[member]].get((of_step, name))
-        if found and value is not None:
+        if found and is_an_answer(value):
             found.answers[member] = value
     return [each for each in distinct.values() if each.answers or each.step != demographics.STEP]

@@ -15,6 +15,7 @@ from studies.database.frames import frame
 from studies.design.judging import Judging
 from studies.design.questions import Choice, Differential, Likert, Question, Scale, Slider, Text
 from studies.findings.covered import Covered
+from studies.findings.review.cohorts import is_an_answer
 from studies.findings.review.numbering import with_numbers_for_ids
 
 CONFIDENCE = Likert(
@@ -49,7 +50,7 @@ def trial_questions(covered: Covered, analysis: Analysis, naming: Naming) -> lis
             answers = table["confidence"]
         else:
             answers = table["answers"].map(methodcaller("get", question.id))
-        table = table.assign(answer=answers)[answers.notna()]
+        table = table.assign(answer=answers)[answers.notna() & answers.map(is_an_answer).astype(bool)]
         if len(table):
             about = {"step": step.name, "id": question.id, "text": question.text}
             kind = {"type": question.type, "of_clips": of_clips, "answers": len(table)}
