@@ -73,7 +73,8 @@ def _strengths(wins: Values) -> Values:
 
 
 def _covariance(information: Values) -> Values:
-    return np.linalg.inv(_laplacian(information) + np.eye(len(information)) / PRIOR_SD**2)
+    prior = np.eye(len(information)) / PRIOR_SD**2
+    return np.asarray(np.linalg.inv(_laplacian(information) + prior), np.float64)
 
 
 def _of_differences(covariance: Values) -> Values:
@@ -81,4 +82,4 @@ def _of_differences(covariance: Values) -> Values:
 
 
 def _laplacian(weights: Values) -> Values:
-    return np.diag(weights.sum(axis=1)) - weights
+    return np.asarray(np.diag(weights.sum(axis=1)) - weights)

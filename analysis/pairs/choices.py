@@ -1,7 +1,7 @@
 """A table of pairs as arrays of codes, with the clusters that its rows share."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -26,8 +26,8 @@ class Choices(NamedTuple):
     left_cluster: Codes
     right_cluster: Codes
 
-    def where(self, kept: np.ndarray) -> Self:
-        return self._make(column[kept] for column in self)
+    def where(self, kept: np.ndarray) -> "Choices":
+        return Choices(*(column[kept] for column in self))
 
     def tally(self, sources: int) -> "Tally":
         def count(lean: float) -> Values:
@@ -58,7 +58,7 @@ def filled(table: pd.DataFrame) -> pd.DataFrame:
 def coded(pairs: pd.DataFrame, sources: Sequence[str]) -> Choices:
     """Of a `filled` table."""
     left, right = (pd.Index(sources).get_indexer(pd.Index(pairs[side])) for side in SIDES)
-    lean = pairs["winner"].map(LEANS).to_numpy(float)
+    lean = np.asarray(pairs["winner"].map(LEANS), np.float64)
     judge = pd.factorize(pairs["judge"])[0]
     if not judge.any():
         # One judge's trials stand in for judges: the pairs of one ordering still hang together.

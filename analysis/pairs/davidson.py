@@ -52,7 +52,7 @@ def fit(tally: Tally) -> Fit:
             (leans - met * moments.lean).sum(axis=1), (tally.ties - met * moments.tied).sum() / 2
         )
         if (size := np.abs(step).max()) < 1e-8:
-            return Fit(strengths, tie, moments, covariance)
+            return Fit(strengths, tie, moments, covariance.astype(np.float64))
         step /= max(size, 1)
         strengths, tie = strengths + step[:-1], tie + step[-1]
     raise NotEstimable("The Bradley-Terry model did not converge on these pairs.")

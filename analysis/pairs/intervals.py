@@ -143,4 +143,4 @@ def _summing(cluster: Codes, column: Codes, columns: int) -> csr_array:
 
 
 def _crossed(first: Codes, second: Codes) -> Codes:
-    return pd.factorize(first * (second.max(initial=0) + 1) + second)[0]
+    return np.asarray(pd.factorize(first * (second.max(initial=0) + 1) + second)[0])

@@ -28,7 +28,7 @@ def links(tally: Tally) -> Links:
     held_its_own = csr_array(tally.wins + tally.ties * _ties_link(tally))
     reaches = np.isfinite(shortest_path(held_its_own, unweighted=True))
     return Links(
-        connected_components(csr_array(tally.met))[1],
+        connected_components(csr_array(tally.met))[1].astype(np.intp),
         (reaches & reaches.T).argmax(axis=1),
         reaches & ~reaches.T,
     )

@@ -67,7 +67,7 @@ def read_pairs(file: File | pd.DataFrame) -> Pairs:
     pairs = _with_one_spelling(table)
     pairs["winner"] = _winners(table)
     # Without the decided ones, the ties among them would pass for all.
-    sideless = (pairs["left"] == pairs["right"]) & pairs["winner"].eq("").any()
+    sideless = (pairs["left"] == pairs["right"]) & bool(pairs["winner"].eq("").any())
     notes += _counted(sideless, "Pairs of one source left out, as its name tells no side")
     notes += _counted(_is(table, "simulated", YES), "Pairs that are marked as simulated")
     if pairs.reindex(columns=["left_clip", "right_clip"], fill_value="").ne("").all(axis=None):
@@ -132,7 +132,7 @@ def _winners(table: pd.DataFrame) -> pd.Series:
     names = np.select([left == right, winner == left], ["", "left"], "right")
     by_name = pd.Series(names, table.index).where((winner == left) | (winner == right))
     if (neither := by_word.isna() & by_name.isna()).any():
-        pair = listed(table.loc[neither.idxmax(), list(SIDES)], " or ")
+        pair = listed((table[side][neither].iloc[0] for side in SIDES), " or ")
         raise refusal(table["winner"][neither], f"is not left, right, tie, {pair}")
 
     # A source may be called "left" or "tie". The other rows show which the table means.

@@ -130,7 +130,7 @@ def evenly(pairings: Codes, judges: int, trials: int, rng: np.random.Generator) 
     """By judge, trial and side: every pairing comes once before any comes again."""
     rounds = -(-judges * trials // len(pairings))
     order = rng.permuted(np.tile(np.arange(len(pairings)), (rounds, 1)), axis=1)
-    return pairings[order.ravel()[: judges * trials]].reshape(judges, trials, 2)
+    return pairings.take(order.ravel()[: judges * trials], axis=0).reshape(judges, trials, 2)
 
 
 def as_table(choices: Choices, names: list[str]) -> pd.DataFrame:

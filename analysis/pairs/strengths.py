@@ -49,7 +49,7 @@ def strengths(choices: Choices, sources: Sequence[str]) -> Strengths:
         scaled = _on_the_scale(linked)
         result = estimates(within, model, np.r_[identity[a] - identity[b], identity[scaled]])
         numbers = np.c_[result.value, *result.interval(), result.p_value()].tolist()
-        for one, other, row in zip(a, b, numbers, strict=False):
+        for one, other, row in zip(a.tolist(), b.tolist(), numbers, strict=False):
             contrast = Contrast(sources[one], sources[other], *row)
             found[frozenset(contrast[:2])] = contrast if row[0] >= 0 else contrast.swapped()
         of = {
@@ -64,7 +64,7 @@ def strengths(choices: Choices, sources: Sequence[str]) -> Strengths:
         # Far apart in a chain of sweeps, the softened order could even be the other way round.
         result = result._replace(value=np.maximum(result.value, 0))
         numbers = np.c_[result.value, *result.interval(), result.p_value()].tolist()
-        for one, other, row in zip(a, b, numbers, strict=True):
+        for one, other, row in zip(a.tolist(), b.tolist(), numbers, strict=True):
             contrast = Contrast(sources[one], sources[other], *row)._replace(reason=SWEPT)
             found[frozenset(contrast[:2])] = contrast
 

@@ -74,7 +74,7 @@ def _sources(
     )
     distinct = seen.where(seen >= 0).groupby(source).nunique()
     ranked = _ranks(found, names) if tally.wins.any() and not found.links.group.any() else {}
-    rows = {}
+    rows: Summary = {}
     for at, name in enumerate(names):
         strength = found.of[name]._asdict() if name in found.of else dict.fromkeys(Strength._fields)
         rows[name] = (
