@@ -1,5 +1,6 @@
 """Reading a study's data package, by the description that it carries."""
 
+import io
 import json
 import zipfile
 import zlib
@@ -13,7 +14,7 @@ from typing import IO, Any
 import pandas as pd
 
 from lookalike.notebooks.clip_paths import paths_on_show
-from lookalike.notebooks.tables import FilePath
+from lookalike.notebooks.tables import FilePath, Table
 from studies.export.cells import unprotected
 
 DESCRIPTOR = "datapackage.json"
@@ -87,7 +88,7 @@ class Package(Mapping[str, pd.DataFrame]):
         return pd.DataFrame(shapes, list(self), ["rows", "columns"])
 
 
-def read_package(path: FilePath | IO[bytes]) -> Package:
+def read_package(path: FilePath | bytes | IO[bytes]) -> Package:
     """Reads a study's data package, of this release or an earlier one.
 
     Columns get their types, with times in UTC and empty cells as missing values. Text loses the `'`
@@ -95,7 +96,7 @@ def read_package(path: FilePath | IO[bytes]) -> Package:
     so filter on `analysed`, as `analyse` and `rank` do.
 
     Args:
-        path: The ZIP, the folder that it was unpacked to, or an open ZIP file.
+        path: The ZIP, the folder that it was unpacked to, or the ZIP as bytes or an open file.
 
     Returns:
         A mapping from each table's name to a data frame, which also has the attributes `paths`,
@@ -104,6 +105,9 @@ def read_package(path: FilePath | IO[bytes]) -> Package:
     Raises:
         ValueError: If it is no package, or is damaged.
     """
+    path = io.BytesIO(path) if isinstance(path, bytes) else path
+    if not (isinstance(path, str | PathLike) or hasattr(path, "read")):
+        raise TypeError(f"Expected a package's path, bytes or file, not {type(path).__name__}.")
     name = str(path) if isinstance(path, str | PathLike) else "the file"
     try:
         with ExitStack() as stack:
@@ -119,6 +123,15 @@ def read_package(path: FilePath | IO[bytes]) -> Package:
     except ValueError as error:
         cause = str(error)
     raise ValueError(f"Cannot read {name} as a data package: {cause}.")
+
+
+def table_in(given: Table | Package, name: str) -> Table:
+    """Of a package, or of the path to its ZIP, the table of this name. Else what was given."""
+    if isinstance(given, str | PathLike) and Path(given).suffix.lower() == ".zip":
+        given = read_package(given)
+    if isinstance(given, Package):
+        return given.paths if name == "paths" else given[name]
+    return given
 
 
 def settings_of(table: object) -> dict[str, Any]:
@@ -183,7 +196,7 @@ def _table(folder: Folder, resource: dict[str, Any]) -> pd.DataFrame:
     with _opened(folder, resource["path"]) as file:
         try:
             return _typed(file, kinds)
-        except (ValueError, TypeError, KeyError):
+        except (ValueError, TypeError, KeyError, OverflowError):
             raise ValueError(
                 f"{resource['path']} no longer has the columns, types or encoding that it was "
                 "exported with. If a spreadsheet saved it, read the original ZIP"
@@ -197,6 +210,7 @@ def _typed(file: IO[bytes], kinds: dict[str, str]) -> pd.DataFrame:
         # Someone may well have answered "NA" or "None".
         keep_default_na=False,
         na_values=[""],
+        index_col=False,
     )
     for name, kind in kinds.items():
         column = table[name]

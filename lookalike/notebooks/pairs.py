@@ -7,7 +7,7 @@ import pandas as pd
 from analysis.pairs.presenting import as_page
 from analysis.pairs.reading import read_pairs
 from analysis.pairs.summary import Summary, summarise_pairs
-from lookalike.notebooks.packages import Package, settings_of
+from lookalike.notebooks.packages import Package, settings_of, table_in
 from lookalike.notebooks.results import CONTRAST, Sources, by_source, typed
 from lookalike.notebooks.tables import TABLE, Table, as_file, refusing_plainly
 
@@ -53,7 +53,7 @@ def rank(table: Table | Package) -> Ranking:
     Raises:
         ValueError: If the table cannot be read so. The message names the row and the cause.
     """
-    table = table["choices"] if isinstance(table, Package) else table
+    table = table_in(table, "choices")
     with refusing_plainly({TABLE: table}):
         pairs = read_pairs(as_file(table))
         summary = summarise_pairs(pairs.table, settings_of(table).get("pair_primary"))

@@ -17,7 +17,7 @@ from analysis.paths.presenting import SIMULATED, as_data, as_page
 from analysis.paths.reading import COLUMNS as HEADINGS
 from analysis.paths.reading import read_paths
 from analysis.paths.runs import TIME_UNITS
-from lookalike.notebooks.packages import Package, settings_of
+from lookalike.notebooks.packages import Package, settings_of, table_in
 from lookalike.notebooks.results import Sources, by_source, typed
 from lookalike.notebooks.tables import (
     FIRST_ROW,
@@ -114,7 +114,7 @@ def compare_paths(
     Raises:
         ValueError: If the table cannot be read so. The message names the row and the cause.
     """
-    table = table.paths if isinstance(table, Package) else table
+    table = table_in(table, "paths")
     if isinstance(table, pd.DataFrame) and settings_of(table) and "source" not in table:
         raise ValueError("This table of a package names no source. Give the package's `paths`.")
     _check(y_axis, time_unit, cell=cell, steps_per_second=steps_per_second)

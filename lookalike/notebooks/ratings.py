@@ -15,7 +15,7 @@ from analysis.rating_text import UNCHECKED
 from analysis.ratings import HUMAN, read_ratings
 from analysis.splits import split_verdicts
 from analysis.summary import Question, Summary, summarise
-from lookalike.notebooks.packages import Package, settings_of
+from lookalike.notebooks.packages import Package, settings_of, table_in
 from lookalike.notebooks.results import CONTRAST, Sources, by_source, typed
 from lookalike.notebooks.tables import (
     KEY,
@@ -99,7 +99,7 @@ def analyse(
     Raises:
         ValueError: If the table cannot be read so. The message names the row and the cause.
     """
-    table = table["ratings"] if isinstance(table, Package) else table
+    table = table_in(table, "ratings")
     study = settings_of(table)
     if human == HUMAN and not study.get("has_humans", True):
         human = None
@@ -160,6 +160,8 @@ def _notes(summary: Summary) -> Iterator[str]:
     )
     if summary["human"] and not control:
         yield UNCHECKED
+    if summary["human"] and control and summary["control"] not in summary["sources"]:
+        yield "The table has no rating of the control, so no agent can pass."
     if split := summary.get("by"):
         yield from split["notes"]
         for group in filter(lambda each: each["reason"], split["groups"]):

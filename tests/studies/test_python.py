@@ -156,6 +156,9 @@ def test_a_released_package_is_typed_and_analysed_as_it_was_then(tmp_path):
     kinds = package["showings"].dtypes[["judge", "side", "analysed", "shown_at", "watched"]]
     assert list(map(str, kinds)) == ["str", "Int64", "boolean", "datetime64[us, UTC]", "float64"]
     assert same(*figures(lookalike.analyse(package), package.results["ratings"]))
+    uncontrolled = lookalike.analyse(package["ratings"].query("source != 'random-v1'"))
+    assert "no agent can pass" in uncontrolled.notes[-1]
+    assert lookalike.rank(RELEASED / "small.zip")["n"].sum() == 16
     # Of its ten sets, three were dropped or are of an excluded player.
     assert package.paths.groupby("source")["run"].nunique().to_list() == [7] * 4
     with pytest.raises(ValueError, match="the package's `paths`"):
@@ -173,4 +176,4 @@ def test_a_released_package_is_typed_and_analysed_as_it_was_then(tmp_path):
     assert "a later release" in refusal("study.json", b'"format": 1', b'"format": 2')
     assert "lies outside it" in refusal("datapackage.json", b'"data/', b'"../small/data/')
     with pytest.raises(ValueError, match="not a ZIP"):
-        lookalike.read_package(io.BytesIO((RELEASED / "small.zip").read_bytes()[:-100]))
+        lookalike.read_package((RELEASED / "small.zip").read_bytes()[:-100])
