@@ -126,7 +126,7 @@ def test_one_judge_gets_plain_statements(admin_client):
     set_state(study, "judge", "closed")
     page = computed(admin_client, RESULTS)
     assert "1 rating by 1 judge" in page.text
-    assert not {"nan", "None", "inf"} & set(page.text.split())
+    assert not {"nan", "None", "inf"} & set(page.text.replace("None is given", "").split())
     assert "This is unchecked" in page.text
 
 

@@ -95,7 +95,9 @@ function layoutOf(rows) {
     const pieces = cells.flatMap((cell) => (whole(cell) ? cell.text : cell.text.split(" ")));
     return {
       isNumber: cells.some((cell) => cell.isNumber),
-      least: Math.min(longest(pieces), 20),
+      // A short word has more than its share of capitals.
+      least:
+        Math.min(longest(pieces), 20) + (longest(cells.map((cell) => cell.text)) > longest(pieces)),
       most: longest(cells.map((cell) => cell.text)),
     };
   });

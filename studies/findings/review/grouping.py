@@ -31,11 +31,12 @@ class Grouping(NamedTuple):
     groups: list[Group]
 
     @property
-    def count(self) -> int:
+    def size(self) -> int:
+        """The number of its categories, before any are merged."""
         return len(self.names) or len(self.cuts) + 1
 
     def label(self, group: Group) -> str:
-        given = [at for at in group.categories if at < self.count]
+        given = [at for at in group.categories if at < self.size]
         if not given:
             return NO_ANSWER
         unanswered = f" / {NO_ANSWER}" * (len(given) < len(group.categories))
@@ -73,7 +74,7 @@ def grouping_of(asked: Asked, cohort: set[UUID]) -> Grouping:
 
     whole_numbers = not names and all(float(value).is_integer() for value in values)
     grouping = Grouping(question, names, cuts, whole_numbers, [])
-    members: list[set[UUID]] = [set() for _ in range(grouping.count)]
+    members: list[set[UUID]] = [set() for _ in range(grouping.size)]
     for member, answer in asked.answers.items():
         members[category(answer)].add(member)
     members.append(cohort - asked.answers.keys())

@@ -23,7 +23,7 @@ def phase_records(covered: Covered) -> list[dict[str, Any]]:
 
 
 def moment(at: datetime | None) -> str | None:
-    return at and at.astimezone(UTC).isoformat(timespec="seconds")
+    return at.astimezone(UTC).isoformat(timespec="seconds") if at else None
 
 
 def margins_of(judge: JudgePhase) -> list[str]:

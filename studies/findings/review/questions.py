@@ -50,7 +50,9 @@ def trial_questions(covered: Covered, analysis: Analysis, naming: Naming) -> lis
             answers = table["confidence"]
         else:
             answers = table["answers"].map(methodcaller("get", question.id))
-        table = table.assign(answer=answers)[answers.notna() & answers.map(is_an_answer).astype(bool)]
+        table = table.assign(answer=answers)[
+            answers.notna() & answers.map(is_an_answer).astype(bool)
+        ]
         if len(table):
             about = {"step": step.name, "id": question.id, "text": question.text}
             kind = {"type": question.type, "of_clips": of_clips, "answers": len(table)}
@@ -130,7 +132,10 @@ def _summary(
     table = table.assign(source=[names[kind] for kind in table["source"]])
     compared = secondary.Compared(table, list(names.values()), analysis.human, analysis.method)
     if isinstance(question, Choice):
-        found = {"rows": secondary.shares(compared, question.options), "several": question.multiple}
+        found: dict[str, Any] = {
+            "rows": secondary.shares(compared, question.options),
+            "several": question.multiple,
+        }
     else:
         found = secondary.means(compared, *_range_of(question)) | {"ends": ends_of(question)}
     if isinstance(question, Scale):

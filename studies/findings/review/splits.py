@@ -143,7 +143,7 @@ def _groups(offer: Offer, cohort: Cohort, present: set[UUID]) -> list[tuple[str,
         fit = all(may_be_counted(len(each & present), len(each)) for each in sides.values())
         return [(label, judges & present) for label, judges in sides.items() if fit]
     grouping = grouping_of(asked, cohort.members)
-    answered = [each for each in grouping.groups if each.categories != [grouping.count]]
+    answered = [each for each in grouping.groups if each.categories != [grouping.size]]
     sizes = [(len(each.members & present), len(each.members)) for each in answered]
     most = MOST_OPTIONS if isinstance(asked.question, Choice) else MOST_BANDS
     unions = [
