@@ -127,7 +127,8 @@ def distinct(codes: Codes) -> int:
 
 
 def _without_gaps(codes: Codes) -> Codes:
-    return (np.bincount(codes) > 0).cumsum()[codes] - 1
+    renumbered: Codes = (np.bincount(codes) > 0).cumsum() - 1
+    return renumbered[codes]
 
 
 def _contributions(samples: Sequence[Sample], codes: Sequence[Codes]) -> tuple[Values, list[Codes]]:

@@ -61,8 +61,8 @@ def rating_rows(
     else:
         notes = []
     if by and GROUP not in table and (clips is None or GROUP not in clips):
-        others = f" Its other headings: {table.attrs['unread']}." if table.attrs["unread"] else ""
-        raise TableError(f"{file.name} has no column '{by}' for --by.{others}")
+        known = f" Its other headings: {table.attrs['unread']}." if table.attrs["unread"] else ""
+        raise TableError(f"{file.name} has no column '{by}' for --by.{known}")
     if clips is not None:
         table = _with_sources(table, clips)
     if SCREEN in table:

@@ -35,4 +35,4 @@ def with_same_run(table: pd.DataFrame, study: Study) -> pd.DataFrame:
     # A design that names no method for intervals was frozen when each cut counted by itself.
     if study.design.judge and study.design.judge.interval:
         shortest = {clip.pk: clips[0].pk for clips in cuts_of_one_run(study) for clip in clips}
-    return table.assign(same_run=[shortest.get(clip, clip) for clip in table["clip"]])
+    return table.assign(same_run=table["clip"].map(lambda clip: shortest.get(clip, clip)))

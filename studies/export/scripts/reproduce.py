@@ -115,7 +115,8 @@ def interval(centre: float, parts: list[Part], level: float) -> tuple[float, flo
     if REPORTED["interval"] == "satterthwaite" and total and fewest >= 1.5:
         pooled = total**2 / sum((each.variance + each.noise) ** 2 / each.df for each in parts)
         dfs = [max(pooled, fewest)] * len(parts)
-    half = math.sqrt(stats.t.ppf((1 + level) / 2, dfs) ** 2 @ [each.variance for each in parts])
+    ts = (stats.t.ppf((1 + level) / 2, df) for df in dfs)
+    half = math.sqrt(sum(t**2 * each.variance for t, each in zip(ts, parts, strict=True)))
     return centre - half, centre + half
 
 
