@@ -49,7 +49,7 @@ def main() -> None:
     client.force_login(User.objects.create_superuser("researcher"))
     for judges in 250, 2500:
         study = make_study(
-            ("slug: small", f"slug: s{judges}"), ("control: greedy", "control: random"), text=TEXT
+            ("slug: small", f"slug: s{judges}"), ("control: none", "control: random"), text=TEXT
         )
         with transaction.atomic():
             fill(study, Size(judges, 20, 100, 50), [0, -0.5, -1.5], challenges=("houses", "hunt"))

@@ -212,7 +212,7 @@ def test_one_coder_and_notes_about_both_clips_are_stated(study, admin_client):
     work()
     page = " ".join(admin_client.get(themes).text.split())
     assert "1 of 4 notes coded, by 1 coder. No note has been coded by two coders." in page
-    assert "Left out: 1 spoken while both" in page
+    assert "Left out: 1 spoken while several" in page
 
 
 def test_a_coded_note_outlives_transcribing_again(study, admin_user, admin_client, monkeypatch):

@@ -212,7 +212,10 @@ def test_a_run_can_be_replayed_from_the_package_to_its_trajectory_and_events():
     ids=lambda path: path.stem,
 )
 def test_the_frozen_study_file_loads_to_the_same_design(path):
-    study = store_design(parse_design(path.read_bytes(), path.parent))
+    design = parse_design(path.read_bytes(), path.parent)
+    for slug in design.pool.reuse if design.pool else []:
+        store_design(parse_design((path.parent / f"{slug}.yaml").read_bytes(), path.parent))
+    study = store_design(design)
     assert parse_design(package_of(study).read("study.yaml")) == study.design
 
 

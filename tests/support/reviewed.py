@@ -35,7 +35,6 @@ judge:
 """
 TEXT = edited(
     ("judge:\n  try_the_game: false\n  steps:\n    - type: judge\n      trials: 1\n", JUDGING),
-    ("control: none", "control: greedy"),
     ("consent:\n", "consent:\n  ask_to_share: true\n"),
     ("Well judged.", "Well judged. Your code is PAYME7."),
 )
