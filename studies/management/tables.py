@@ -1,18 +1,20 @@
-"""What the commands that read a table of ratings share."""
+"""What the commands that read a table share."""
 
 import argparse
 import csv
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, get_args
 
-from django.core.management.base import CommandParser
+from django.core.management.base import CommandError, CommandParser
 
 from analysis.intervals import DEFAULT_METHOD, Method
 from analysis.rating_rows import COLUMNS, File
 from analysis.ratings import Ratings, read_ratings
 from analysis.tables import MAX_BYTES, TableError
+
+TABLES = (".csv", ".tsv", ".xlsx")
 
 
 def between(low: float, high: float, kind: type[float] = float) -> Callable[[str], float]:
@@ -90,3 +92,19 @@ def file_at(path: Path) -> File:
             return File(file.read(MAX_BYTES + 1), str(path))
     except OSError as error:
         raise TableError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def check_report_path(out: Path | None, inputs: Iterable[Path | None]) -> None:
+    """Any table is spared, as `--html *.csv` would name the first of them as the report."""
+    if not (out and out.is_file()):
+        return
+    is_input = any(path and path.exists() and out.samefile(path) for path in inputs)
+    if is_input or out.suffix.lower() in TABLES:
+        raise CommandError(f"The report would overwrite {out}. Name it as in --html report.html.")
+
+
+def write_report(out: Path, page: str) -> None:
+    try:
+        out.write_text(page, "utf-8")
+    except OSError as error:
+        raise CommandError(f"Cannot write {out}: {error.strerror}.") from None

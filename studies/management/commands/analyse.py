@@ -12,7 +12,12 @@ from analysis.splits import split_verdicts
 from analysis.summary import Summary, summarise
 from analysis.tables import TableError
 from studies.findings.standalone import standalone
-from studies.management.tables import add_table_arguments, ratings_in
+from studies.management.tables import (
+    add_table_arguments,
+    check_report_path,
+    ratings_in,
+    write_report,
+)
 
 
 class Command(BaseCommand):
@@ -33,6 +38,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if options["no_humans"] and options["human"] != "human":
             raise CommandError("Give either --human or --no-humans.")
+        check_report_path(out := options["html"], [*options["files"], options["key"]])
         pages, problems = [], []
         for path in options["files"]:
             try:
@@ -51,16 +57,15 @@ class Command(BaseCommand):
             self.stdout.write(
                 json.dumps(summary, allow_nan=False) if options["json"] else as_text(summary)
             )
-            if options["html"]:
+            if out:
                 pages.append(about | _page(ratings))
         if pages:
             try:
-                report = standalone("report/tables.html", "Ratings", files=pages)
-                options["html"].write_text(report, "utf-8")
+                write_report(out, standalone("report/tables.html", "Ratings", files=pages))
                 if not options["json"]:
-                    self.stdout.write(f"\nThe report is in {options['html']}.")
-            except OSError as error:
-                problems.append(f"Cannot write {options['html']}: {error.strerror}.")
+                    self.stdout.write(f"\nThe report is in {out}.")
+            except CommandError as error:
+                problems.append(str(error))
         if problems:
             raise CommandError("\n".join(problems))
 

@@ -10,6 +10,7 @@ from analysis.tables import TableError
 from replays.uploads import UploadError
 from studies.findings.standalone import standalone
 from studies.management.paths import add_path_arguments, layout_in, progress_bar, table_in
+from studies.management.tables import check_report_path, write_report
 
 
 class Command(BaseCommand):
@@ -22,9 +23,7 @@ class Command(BaseCommand):
         parser.add_argument("--html", type=Path, metavar="OUT", help="also write a report")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        out, inputs = options["html"], [options["file"], *(options["map"] or [])]
-        if out and out.resolve() in [path.resolve() for path in inputs]:
-            raise CommandError(f"The report would overwrite {out}.")
+        check_report_path(out := options["html"], [options["file"], *(options["map"] or [])])
         try:
             layout = layout_in(options)
             with progress_bar() as progress:
@@ -45,9 +44,6 @@ class Command(BaseCommand):
         )
         if out:
             title = f"Paths in {options['file'].name}"
-            try:
-                out.write_text(standalone("report/paths.html", title, **as_page(found)), "utf-8")
-            except OSError as error:
-                raise CommandError(f"Cannot write {out}: {error.strerror}.") from None
+            write_report(out, standalone("report/paths.html", title, **as_page(found)))
             if not as_json:
                 self.stdout.write(f"The report, with the maps, is in {out}.")

@@ -10,7 +10,7 @@ from analysis.pairs.reading import read_pairs
 from analysis.pairs.summary import summarise_pairs
 from analysis.tables import TableError
 from studies.findings.standalone import standalone
-from studies.management.tables import file_at
+from studies.management.tables import check_report_path, file_at, write_report
 
 
 class Command(BaseCommand):
@@ -26,8 +26,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         path, out = options["file"], options["html"]
-        if out and out.resolve() == path.resolve():
-            raise CommandError(f"The report would overwrite {out}.")
+        check_report_path(out, [path])
         try:
             pairs = read_pairs(file_at(path))
             summary = summarise_pairs(pairs.table)
@@ -37,12 +36,7 @@ class Command(BaseCommand):
         as_json = options["json"]
         self.stdout.write(json.dumps(summary, allow_nan=False) if as_json else as_text(summary))
         if out:
-            page = standalone(
-                "report/pairs_file.html", f"Pairs in {path.name}", found=as_page(summary)
-            )
-            try:
-                out.write_text(page, "utf-8")
-            except OSError as error:
-                raise CommandError(f"Cannot write {out}: {error.strerror}.") from None
+            title = f"Pairs in {path.name}"
+            write_report(out, standalone("report/pairs_file.html", title, found=as_page(summary)))
             if not as_json:
                 self.stdout.write(f"\nThe report is in {out}.")
