@@ -11,6 +11,9 @@ from analysis.tables import TableError
 # What R, pandas, JavaScript, Excel, SPSS and typists put where there is nothing.
 _NOTHING = ("", "NA", "<NA>", "N/A", "#N/A", "NaN", "null", "#NULL!", "None", "undefined", ".", "-")
 EMPTY = {spell(word) for word in _NOTHING for spell in (str, str.lower, str.upper, str.title)}
+# Also as pandas saves a column with gaps, and as Excel does in German, French and Spanish.
+YES = ("true", "t", "yes", "y", "x", "1", "1.0", "wahr", "vrai", "verdadero")
+NO = ("false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso")
 
 _ONE_COMMA = r"[-+]?[1-9]\d{0,2},\d{3}"
 _ONE_POINT = r"[-+]?[1-9]\d{0,2}\.\d{3}"
@@ -21,6 +24,19 @@ _MINUS = "\N{MINUS SIGN}"
 
 def is_empty(column: pd.Series) -> pd.Series:
     return column.isin(EMPTY)
+
+
+def says(table: pd.DataFrame, column: str, words: tuple[str, ...]) -> pd.Series:
+    """False throughout if there is no such column."""
+    return _cells(table, column).str.lower().isin(words)
+
+
+def neither_yes_nor_no(table: pd.DataFrame, column: str) -> pd.Series:
+    return ~says(table, column, YES + NO) & ~is_empty(_cells(table, column))
+
+
+def _cells(table: pd.DataFrame, column: str) -> pd.Series:
+    return table.get(column, pd.Series("", table.index))
 
 
 def fold(name: str) -> str:

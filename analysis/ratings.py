@@ -5,7 +5,17 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from analysis.cells import fold, folded, is_empty, refusal, with_stray_stop
+from analysis.cells import (
+    NO,
+    YES,
+    fold,
+    folded,
+    is_empty,
+    neither_yes_nor_no,
+    refusal,
+    says,
+    with_stray_stop,
+)
 from analysis.intervals import DEFAULT_METHOD, Method
 from analysis.rating_rows import OF_THE_CLIP, File, rating_rows
 from analysis.rating_scale import Scale, ambiguous_end, checked_scale, inferred_scale
@@ -16,7 +26,6 @@ from analysis.verdict import default_margin
 
 HUMAN = "human"
 MAX_SOURCES = 50
-YES, NO = ("true", "1", "yes"), ("false", "0", "no")
 REVERSED = (
     "The control is rated above the humans. Higher ratings must mean more human-like: if they "
     "mean the opposite, list the points from the machine's end, as in --labels 5,4,3,2,1."
@@ -59,7 +68,7 @@ def read_ratings(
         raise TableError(f"--by cannot be {by}: name a column that groups the judges or the clips.")
     scale = scale or ((1, len(labels)) if labels else None)
     table, notes = rating_rows(File(content, name), columns, key, screens, by)
-    left_out = _is(table, "analysed", NO)
+    left_out = says(table, "analysed", NO)
     table = table[~left_out]
     cells = table["rating"].rename(columns["rating"])
     table = table.assign(rating=rating_values(cells, missing, labels, scale))
@@ -120,10 +129,6 @@ def _with_one_spelling(
     return table.assign(source=folded(table["source"]).map(spellings))
 
 
-def _is(table: pd.DataFrame, column: str, values: tuple[str, ...]) -> pd.Series:
-    return table.get(column, pd.Series("", table.index)).str.lower().isin(values)
-
-
 def _counts(table: pd.DataFrame, empty: int, coded: int, left_out: int) -> Iterator[str]:
     ends = table["rating"].value_counts().sort_index().iloc[[0, -1] if len(table) else []]
     sources_of_clip = table.groupby("clip")["source"].nunique()
@@ -132,9 +137,17 @@ def _counts(table: pd.DataFrame, empty: int, coded: int, left_out: int) -> Itera
         (coded, "Rows left out for a code that stands for no answer"),
         (ends[ends < len(table) / 500].sum(), "Ratings at a hardly used end, which may be strays"),
         (left_out, "Rows left out as marked not analysed"),
-        (_is(table, "simulated", YES).sum(), "Ratings that are marked as simulated"),
         (
-            _is(table, "DistributionChannel", ("preview", "test")).sum(),
+            neither_yes_nor_no(table, "analysed").sum(),
+            "Rows in which analysed is neither true nor false, all kept",
+        ),
+        (
+            is_empty(table["judge"]).sum(),
+            "Ratings with NA or the like as their judge, taken as one's",
+        ),
+        (says(table, "simulated", YES).sum(), "Ratings that are marked as simulated"),
+        (
+            says(table, "DistributionChannel", ("preview", "test")).sum(),
             "Ratings from a Qualtrics preview or test, all kept",
         ),
         (

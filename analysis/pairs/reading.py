@@ -6,10 +6,20 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from analysis.cells import EMPTY, fold, folded, is_empty, refusal, with_stray_stop
+from analysis.cells import (
+    EMPTY,
+    NO,
+    YES,
+    fold,
+    folded,
+    is_empty,
+    neither_yes_nor_no,
+    refusal,
+    says,
+    with_stray_stop,
+)
 from analysis.pairs.choices import OPTIONAL, REQUIRED, SIDES
 from analysis.rating_rows import File
-from analysis.ratings import NO, YES
 from analysis.tables import MissingColumns, TableError, listed, read_table
 
 MAX_PAIRS, MAX_SOURCES = 500_000, 100
@@ -21,9 +31,12 @@ SYNONYMS = {
     "right_clip": ["clip_right"],
 }
 TIES = ("tie", "tied", "draw", "equal", "cannot tell", "can't tell", "i cannot tell")
-WORDS = {"left": "left", "model_a": "left", "right": "right", "model_b": "right"}
+WORDS = {"left": "left", "model a": "left", "right": "right", "model b": "right"}
 WORDS |= dict.fromkeys(TIES, "tie")
-OF_THE_ROW = ("analysed", "practice", "excluded", "simulated")
+# As programs and word processors spell those words.
+RESPELLED = str.maketrans("_-\N{RIGHT SINGLE QUOTATION MARK}", "  '", ".")
+UNWANTED = {"analysed": NO, "practice": YES, "excluded": YES}
+OF_THE_ROW = (*UNWANTED, "simulated")
 # A study's `choices` once had only these: a row was about the agent's clip, beside a human's.
 ABOUT_THE_AGENT = ("judge", "source", "side", "chosen_side")
 HUMAN = "human"
@@ -46,9 +59,7 @@ def read_pairs(file: File | pd.DataFrame) -> Pairs:
         raise TableError(f"{name} has {len(table):,} rows: the limit is {MAX_PAIRS:,} pairs.")
     # A footnote is no pair, not even one without an answer.
     table = table[(table[list(REQUIRED)] != "").sum(axis=1) > 1]
-    unwanted = (
-        _is(table, "analysed", NO) | _is(table, "practice", YES) | _is(table, "excluded", YES)
-    )
+    unwanted = _unwanted(table)
     table = table[~unwanted]
     winner = folded(table["winner"])
     is_named = (winner == folded(table["left"])) | (winner == folded(table["right"]))
@@ -61,15 +72,15 @@ def read_pairs(file: File | pd.DataFrame) -> Pairs:
     if table.empty:
         raise TableError(" ".join([f"{name} has no pairs to rank.", *notes]))
     for column in "judge", *SIDES:
-        if (blank := table[column].isin(NO_SOURCE if column in SIDES else [""])).any():
-            raise TableError(f"{name}, row {blank.idxmax()}: {column} is empty.")
+        if (blank := table[column].isin(NO_SOURCE if column in SIDES else EMPTY)).any():
+            raise TableError(f"{name}, row {blank.idxmax()}: {column} is empty, or NA or the like.")
 
     pairs = _with_one_spelling(table)
     pairs["winner"] = _winners(table)
     # Without the decided ones, the ties among them would pass for all.
     sideless = (pairs["left"] == pairs["right"]) & bool(pairs["winner"].eq("").any())
     notes += _counted(sideless, "Pairs of one source left out, as its name tells no side")
-    notes += _counted(_is(table, "simulated", YES), "Pairs that are marked as simulated")
+    notes += _counted(says(table, "simulated", YES), "Pairs that are marked as simulated")
     if pairs.reindex(columns=["left_clip", "right_clip"], fill_value="").ne("").all(axis=None):
         shown = pairs.filter(["judge", *SIDES, "left_clip", "right_clip"])
         notes += _counted(shown.duplicated(), "Pairs of clips that a judge saw again, all kept")
@@ -104,6 +115,13 @@ def _from_the_agents_side(table: pd.DataFrame) -> pd.DataFrame:
     return pairs
 
 
+def _unwanted(table: pd.DataFrame) -> pd.Series:
+    for column in UNWANTED:
+        if (unclear := neither_yes_nor_no(table, column)).any():
+            raise refusal(table[column][unclear], "is neither true nor false")
+    return pd.concat([says(table, *each) for each in UNWANTED.items()], axis=1).any(axis=1)
+
+
 def _with_one_spelling(table: pd.DataFrame) -> pd.DataFrame:
     """Ids in lower case, and each source as it is spelled most often."""
     named = pd.concat([table[side] for side in SIDES])
@@ -128,7 +146,7 @@ def _with_one_spelling(table: pd.DataFrame) -> pd.DataFrame:
 def _winners(table: pd.DataFrame) -> pd.Series:
     """`left`, `right` or `tie`. Empty where the winner names the source that is on both sides."""
     winner, left, right = (folded(table[column]) for column in ("winner", *SIDES))
-    by_word = winner.map(WORDS)
+    by_word = winner.str.translate(RESPELLED).map(WORDS)
     names = np.select([left == right, winner == left], ["", "left"], "right")
     by_name = pd.Series(names, table.index).where((winner == left) | (winner == right))
     if (neither := by_word.isna() & by_name.isna()).any():
@@ -144,10 +162,6 @@ def _winners(table: pd.DataFrame) -> pd.Series:
         return by_name.fillna(by_word)
     cause = "may mean the source of that name, or not. Give the source another name"
     raise refusal(table["winner"][unclear], cause)
-
-
-def _is(table: pd.DataFrame, column: str, values: tuple[str, ...]) -> pd.Series:
-    return table.get(column, pd.Series("", table.index)).str.lower().isin(values)
 
 
 def _counted(rows: pd.Series, text: str) -> Iterator[str]:

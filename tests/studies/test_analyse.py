@@ -41,6 +41,31 @@ def test_the_clips_that_cost_an_agent_its_pass_are_named(tmp_path):
     assert f"<code>{lapses[0]}</code>" in (tmp_path / "report.html").read_text()
 
 
+def test_a_report_never_takes_the_place_of_a_table(tmp_path):
+    first, second, key = (tmp_path / name for name in ("first.csv", "second.dat", "key.txt"))
+    for path in first, second, key:
+        path.write_text("kept")
+    for out in first, second, key:
+        with pytest.raises(CommandError, match="would overwrite"):
+            run("analyse", "--html", out, second, "--key", key)
+        assert out.read_text() == "kept"
+
+
+def test_analysed_is_read_as_other_programs_save_it(analysed):
+    rows = "1,a,human,4,1.0\n2,a,human,2,0.0\n3,a,human,1,FALSCH\nNA,a,human,5,perhaps\n"
+    found = analysed("judge,clip,source,rating,analysed\n" + rows, "--scale", 1, 5)
+    assert found["sources"]["human"]["mean"] == 4.5
+    assert "neither true nor false, all kept: 1. Ratings with NA" in " ".join(found["notes"])
+
+
+def test_a_split_names_the_humans_since_an_agent_may_be_called_baseline(tmp_path):
+    table = pd.read_csv(REFERENCE).head(150).assign(half="first")
+    table["source"] = table["source"].map({"human": "people"}).fillna("baseline")
+    table.to_csv(path := tmp_path / "ratings.csv")
+    run("analyse", path, "--human=people", "--by=half", "--html", out := tmp_path / "report.html")
+    assert "baseline \N{MINUS SIGN} people" in out.read_text()
+
+
 def test_the_json_holds_what_is_promised():
     expected = json.loads(REFERENCE.with_suffix(".expected.json").read_text())
     found = json.loads(run("analyse", REFERENCE, "--json"))
