@@ -76,6 +76,8 @@ DESIGNS = {
     "few orderings": Design(5, 10, 2, 6, orders=True),
     "12 sources": Design(12, 100, 12, 40, replace(USUAL, ties=0.15)),
     "frequent sweeps": Design(4, 20, 6, 12, gap=7),
+    "2 sets": Design(3, 100, 6, 2, replace(USUAL, clip_sd=1)),
+    "2 judges": Design(3, 2, 120, 40, replace(USUAL, judge_by_source_sd=1)),
 }
 
 

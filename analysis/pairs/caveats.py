@@ -5,14 +5,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse.csgraph import connected_components
+from scipy.special import bdtr
 
-from analysis.pairs.choices import Choices, Tally
+from analysis.pairs.choices import LEAST_PAIRS, Choices, Tally
 from analysis.pairs.strengths import Strengths
 from analysis.tables import listed
 from analysis.verdict import LEAST_JUDGES
 
 # A source that is on one side in this share of at least this many pairs is not so by chance.
 LOPSIDED, LOPSIDED_PAIRS = 0.9, 20
+# The chance of so lopsided a record between two equal sources, for it to count in a circle.
+CLEAR_LEAD = 0.005
 
 
 def caveats(
@@ -32,7 +36,12 @@ def caveats(
         notes.append(f"Not ranked, having never met another source: {listed(apart)}.")
     if not tally.wins.any():
         return [*notes, "Every pair of two sources is a tie, so there are no strengths or ranks."]
-    notes += _links(sources, tally, found)
+    if tally.scarce.any():
+        scarce = listed(sources[tally.scarce])
+        notes.append(
+            f"In under {LEAST_PAIRS} pairs, too few for a strength or a sound rank: {scarce}."
+        )
+    notes += [*_links(sources, tally, found), *_circles(sources, tally)]
     if any(each.p is not None for each in found.contrasts):
         notes += _left_out(pairs[pairs["left"] != pairs["right"]], choices, sources)
     return [*notes, *_sides(choices, sources, sides["all"])]
@@ -66,9 +75,20 @@ def _links(sources: np.ndarray, tally: Tally, found: Strengths) -> Iterator[str]
         if told:
             yield f"A clean sweep: {listed(sources[inside])} {', and '.join(told)}."
     yield (
-        "A sweep tells the order, but not how large the gap is. So no strength is given across "
-        "one, and a difference has only a bound."
+        "A sweep cannot tell how large the gap is, and a short one may be chance. So no strength "
+        "is given across one, and a difference has only a bound."
     )
+
+
+def _circles(sources: np.ndarray, tally: Tally) -> Iterator[str]:
+    wins = tally.wins.astype(int)
+    beats = bdtr(wins.T, wins + wins.T, 0.5) < CLEAR_LEAD
+    circle = connected_components(beats, connection="strong")[1]
+    for each in np.flatnonzero(np.bincount(circle) > 1):
+        yield (
+            f"These beat each other in a circle: {listed(sources[circle == each])}. No one order "
+            "fits them, so read their win rates against each other, not their strengths or ranks."
+        )
 
 
 def _left_out(pairs: pd.DataFrame, choices: Choices, sources: np.ndarray) -> Iterator[str]:
@@ -79,6 +99,9 @@ def _left_out(pairs: pd.DataFrame, choices: Choices, sources: np.ndarray) -> Ite
 
     if pairs["player"].nunique() == 1:
         yield "There is one player, so the intervals leave out how players differ."
+    for shared in "player", "set":
+        if pairs[shared].nunique() == 2:
+            yield f"With 2 {shared}s, the intervals can say little of how {shared}s differ."
 
     unknown = np.r_[choices.left_cluster, choices.right_cluster] < 0
     if pairs[["left_clip", "right_clip", "set", "player"]].isna().all(axis=None):

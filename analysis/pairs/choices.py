@@ -13,6 +13,7 @@ OPTIONAL = ("left_clip", "right_clip", "set", "player", "trial", "left_same_run"
 SIDES = ("left", "right")
 # How far each answer leans to the left.
 LEANS = {"left": 0.5, "tie": 0.0, "right": -0.5}
+LEAST_PAIRS = 5
 
 
 class Choices(NamedTuple):
@@ -47,6 +48,12 @@ class Tally(NamedTuple):
     @property
     def met(self) -> Values:
         return self.wins + self.wins.T + self.ties
+
+    @property
+    def scarce(self) -> np.ndarray:
+        """Which sources have hardly any pairs, where at least two others have enough."""
+        few = self.met.sum(axis=1) < LEAST_PAIRS
+        return np.asarray(few & ((~few).sum() >= 2))
 
 
 def filled(table: pd.DataFrame) -> pd.DataFrame:

@@ -9,6 +9,7 @@ cluster move the estimate:
 
 Each Σ u² is raised for what the fit has absorbed. The total is at least the model's own variance.
 Its degrees of freedom are Satterthwaite's, from the effective number of clusters in each part.
+A part of two clusters is too often near 0 by chance to be weighed so, and leaves just one.
 """
 
 from typing import NamedTuple
@@ -26,6 +27,8 @@ from analysis.pairs.davidson import Fit
 BLOCK, CELLS = 1000, 1_000_000
 # A cluster that alone decides an estimate has no residual to raise.
 MOST_LEVERAGE = 0.9
+# Between two clusters and three.
+LEAST_TO_POOL = 2.5
 
 
 class Estimates(NamedTuple):
@@ -50,8 +53,8 @@ def estimates(choices: Choices, fit: Fit, weights: Values) -> Estimates:
 def _estimates(choices: Choices, fit: Fit, weights: Values) -> Estimates:
     sandwich, rows = _Sandwich(choices, fit, weights), np.arange(len(choices.lean))
     judge, left, right = choices.judge, choices.left_cluster, choices.right_cluster
-    judges, judges_df = sandwich.raised(rows, judge)
-    clips, clips_df = np.zeros_like(judges), judges_df
+    judges, judges_df, judges_count = sandwich.raised(rows, judge)
+    clips, clips_df, clips_count = np.zeros_like(judges), judges_df, judges_count
 
     if (left >= 0).any() or (right >= 0).any():
         # A pair of which neither clip is known is a cluster by itself.
@@ -62,7 +65,7 @@ def _estimates(choices: Choices, fit: Fit, weights: Values) -> Estimates:
         member, cluster = np.r_[rows, two], np.r_[high, low[two]]
         both = _crossed(low[two], high[two])
 
-        clips, clips_df = sandwich.raised(member, cluster)
+        clips, clips_df, clips_count = sandwich.raised(member, cluster)
         clips = np.maximum(clips - sandwich.plain(two, both), 0)
         if len(two):
             clips_df = np.fmin(clips_df, _df_by_source(choices, weights))
@@ -78,6 +81,7 @@ def _estimates(choices: Choices, fit: Fit, weights: Values) -> Estimates:
         df = total**2 / (clips**2 / clips_df + judges**2 / judges_df)
     df = np.where(total > 1e-9 * sandwich.model, df, np.minimum(clips_df, judges_df))
     df = np.minimum(df, np.maximum(clips_df, judges_df))
+    df = np.where(np.minimum(clips_count, judges_count) < LEAST_TO_POOL, 1, df)
     return Estimates(weights @ fit.strengths, np.sqrt(np.maximum(total, sandwich.model)), df)
 
 
@@ -110,19 +114,20 @@ class _Sandwich:
         sums = _summing(cluster, rows, self._scores.shape[0]) @ self._scores
         return np.asarray((self._bread * ((sums.T @ sums) @ self._bread)).sum(axis=0))
 
-    def raised(self, rows: Codes, cluster: Codes) -> tuple[Values, Values]:
-        """Σ u² / (1 - Σ leverage²), and the effective number of clusters less one."""
+    def raised(self, rows: Codes, cluster: Codes) -> tuple[Values, Values, Values]:
+        """Σ u² / (1 - Σ leverage²), its degrees of freedom, and Kish's number of clusters."""
         counts = _summing(cluster, self._pairing[rows], len(self._leverage))
-        second, third = np.zeros((2, len(self.model)))
+        first, second, third = np.zeros((3, len(self.model)))
         step = max(CELLS // len(self.model), 1)
         for start in range(0, counts.shape[0], step):
             leverage = counts[start : start + step] @ self._leverage
             squared = leverage**2
+            first += leverage.sum(axis=0)
             second += squared.sum(axis=0)
             third += (squared * leverage).sum(axis=0)
         variance = self.plain(rows, cluster) / (1 - np.minimum(second, MOST_LEVERAGE))
-        # Stricter than Kish's number, as a large cluster's own effect outweighs its size.
-        return variance, np.maximum(second / third - 1, 1)
+        # The df are stricter than Kish's, as a large cluster's own effect outweighs its size.
+        return variance, np.maximum(second / third - 1, 1), first**2 / second
 
 
 def _df_by_source(choices: Choices, weights: Values) -> Values:

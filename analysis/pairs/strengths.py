@@ -46,8 +46,9 @@ def strengths(choices: Choices, sources: Sequence[str]) -> Strengths:
     if len(a):
         within = choices.where(same[choices.left, choices.right])
         model = fit(within.tally(len(sources)))
-        scaled = _on_the_scale(linked)
-        result = estimates(within, model, np.r_[identity[a] - identity[b], identity[scaled]])
+        scaled = _on_the_scale(linked, tally)
+        from_their_mean = identity[scaled] - identity[scaled].sum(axis=0) / max(len(scaled), 1)
+        result = estimates(within, model, np.r_[identity[a] - identity[b], from_their_mean])
         numbers = np.c_[result.value, *result.interval(), result.p_value()].tolist()
         for one, other, row in zip(a.tolist(), b.tolist(), numbers, strict=False):
             contrast = Contrast(sources[one], sources[other], *row)
@@ -77,12 +78,15 @@ def strengths(choices: Choices, sources: Sequence[str]) -> Strengths:
     return Strengths(linked, of, list(found.values()), tie_rate)
 
 
-def _on_the_scale(linked: Links) -> list[int]:
-    """The largest tier, if there is just one such and all the sources are linked."""
-    sizes = np.bincount(linked.tier)
+def _on_the_scale(linked: Links, tally: Tally) -> list[int]:
+    """The largest tier, if there is just one such and all the sources are linked.
+
+    A source with hardly any pairs is left off: through their mean it would blur every strength.
+    """
+    sizes = np.bincount(linked.tier[~tally.scarce])
     if linked.group.any() or (sizes == sizes.max()).sum() > 1:
         return []
-    return np.flatnonzero(linked.tier == sizes.argmax()).tolist()
+    return np.flatnonzero((linked.tier == sizes.argmax()) & ~tally.scarce).tolist()
 
 
 def _with_upsets(tally: Tally, linked: Links) -> Tally:

@@ -112,6 +112,28 @@ def test_the_interval_covers_when_judges_and_clips_differ_a_lot():
     assert 0.91 <= np.mean(covered) < 0.99
 
 
+@pytest.mark.parametrize(("shared", "other"), [("set", "judge"), ("judge", "set")])
+def test_two_sets_or_judges_that_happen_to_agree_prove_little(shared, other):
+    table = pairs(ab=(140, 0, 60)).assign(**{shared: np.arange(200) % 2, other: range(200)})
+    error = np.sqrt(1 / 140 + 1 / 60)
+    assert width(table) == approx(2 * stats.t.ppf(0.975, 1) * error, rel=0.01)
+    assert f"With 2 {shared}s" in summarised(table)["text"]
+
+
+@pytest.mark.parametrize("record", [(0, 1, 0), (1, 0, 0)])
+def test_a_source_with_hardly_any_pairs_is_named_and_blurs_no_strength(record):
+    plain = {"ab": (60, 5, 20), "bc": (60, 5, 20)}
+    without, found = summarised(pairs(**plain)), summarised(pairs(**plain, xc=record))
+    assert column(found, "low") == approx(column(without, "low") | {"x": None}, abs=0.02)
+    assert "too few for a strength or a sound rank: x." in found["text"]
+
+
+def test_sources_that_beat_each_other_in_a_circle_get_a_sentence():
+    lead, near = (25, 0, 5), (18, 0, 12)
+    assert "in a circle: a, b, c." in summarised(pairs(ab=lead, bc=lead, ca=lead, ad=lead))["text"]
+    assert "circle" not in summarised(pairs(ab=lead, bc=lead, ca=near))["text"]
+
+
 def test_a_clean_sweep_gives_an_order_and_a_bound_but_no_strength():
     found = summarised(pairs(ab=(12, 0, 8), az=(30, 0, 0), bz=(30, 0, 0)), primary=("z", "a"))
     assert column(found, "strength") == {
@@ -139,7 +161,7 @@ def test_a_clean_sweep_gives_an_order_and_a_bound_but_no_strength():
         ({"ab": (9, 0, 0)}, "a never lost a pair against b", [1, 2]),
         ({"ab": (9, 6, 0)}, "a never lost a pair against b", [1, 2]),
         ({"ab": (9, 0, 0), "ac": (2, 0, 0)}, "a never lost a pair against b, c", [1, 2, 2]),
-        ({"ab": (5, 0, 4), "cd": (3, 0, 1), "bc": (6, 0, 0)}, "a, b never lost", [1, 2, 3, 4]),
+        ({"ab": (5, 0, 4), "cd": (3, 0, 2), "bc": (6, 0, 0)}, "a, b never lost", [1, 2, 3, 4]),
         ({"aa": (5, 2, 4)}, "nothing to rank", []),
     ],
 )
