@@ -4,8 +4,10 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from numbers import Real
 from typing import Any, Literal, get_args
 
+import numpy as np
 import pandas as pd
 
 from analysis.intervals import DEFAULT_METHOD, Method
@@ -103,7 +105,9 @@ def analyse(
     study = settings_of(table)
     if human == HUMAN and not study.get("has_humans", True):
         human = None
-    _check(margin, scale, interval)
+    _check(margin, scale, interval, by)
+    # Sources may be coded as numbers, but the table is read as text.
+    human, control = (None if each is None else str(each) for each in (human, control))
     with refusing_plainly({TABLE: table, KEY: key}):
         file = as_file(table)
         ratings = read_ratings(
@@ -134,13 +138,19 @@ def analyse(
     return found
 
 
-def _check(margin: Any, scale: Any, interval: Any) -> None:
-    if margin is not None and not 0 < margin < math.inf:
-        raise ValueError(f"`margin` must be a number above 0, not {margin}.")
-    if scale is not None and not (len(scale) == 2 and all(map(math.isfinite, scale))):
+def _check(margin: Any, scale: Any, interval: Any, by: Any) -> None:
+    if margin is not None and not (_is_number(margin) and margin > 0):
+        raise ValueError(f"`margin` must be a number above 0, not {margin!r}.")
+    if not isinstance(by, str | None):
+        raise ValueError(f"`by` takes the name of one column, not {by!r}.")
+    if scale is not None and not (np.shape(scale) == (2,) and all(map(_is_number, scale))):
         raise ValueError("`scale` takes the lowest rating and the highest, as in (1, 5).")
     if interval not in (None, *get_args(Method)):
         raise ValueError(f"`interval` must be {' or '.join(get_args(Method))}, not {interval!r}.")
+
+
+def _is_number(given: object) -> bool:
+    return isinstance(given, Real) and math.isfinite(given)
 
 
 def _words(given: Answers) -> list[str]:

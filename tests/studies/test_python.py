@@ -110,6 +110,9 @@ def test_a_refusal_names_the_frames_own_row_and_the_functions_argument(ratings, 
     assert "give human=None" in refusal(lookalike.analyse, ratings, human="people")
     assert "with `rating`" in refusal(lookalike.analyse, ratings.drop(columns="rating"))
     assert "`margin`" in refusal(lookalike.analyse, ratings, margin=0)
+    for name, wrong in {"margin": "0.5", "scale": 5, "by": ["judge"]}.items():
+        assert f"`{name}`" in refusal(lookalike.analyse, ratings, **{name: wrong})
+    assert "no source '0'" in refusal(lookalike.analyse, ratings, human=0)
     pairs = pd.DataFrame({"judge": 1, "left": "a", "right": "b", "winner": ["a", "c"]}, ["x", "y"])
     assert "row y: winner 'c'" in refusal(lookalike.rank, pairs)
     assert "Cannot read" in refusal(lookalike.rank, ROOT / "none.csv")
