@@ -9,8 +9,9 @@ from typing import ClassVar, Protocol
 import numpy as np
 import pandas as pd
 
+from analysis.contrasts import LEVEL
 from analysis.errors import NotEstimable
-from analysis.intervals import DEFAULT_METHOD, Method
+from analysis.intervals import DEFAULT_METHOD, Method, estimate
 from analysis.ordinal import fit_ordinal
 from analysis.simulation import Population, Size, simulate
 from analysis.verdict import Conclusion, compare
@@ -68,6 +69,36 @@ class Plan:
         while True:
             human, agent, *_ = simulate(self.population, size, effects, rng)
             yield compare("agent", agent, human, self.margin, method=self.method).outcome
+
+
+@dataclass(frozen=True)
+class ContrastPlan:
+    """For telling two agents apart by their mean ratings."""
+
+    population: Population
+    difference: float
+    sources: int
+    trials: int
+    sets_per_player: int
+    method: Method = DEFAULT_METHOD
+    # How many share Holm's correction. This one is taken to be the first, and so the strictest.
+    contrasts: int = 1
+    answers: ClassVar[str] = "ratings"
+    aim: ClassVar[str] = "Told apart"
+    wanted: ClassVar[str] = "different"
+
+    def outcomes(self, size: Size, rng: np.random.Generator) -> Iterator[str]:
+        if not self.difference:
+            raise NotEstimable("To tell two agents apart, give a difference other than 0.")
+        alike, lower = map(self.population.effect_for, (0, -abs(self.difference)))
+        effects = [alike] * (self.sources - 2) + [lower]
+        while True:
+            *_, better, worse = simulate(self.population, size, effects, rng)
+            found = estimate(better, worse, self.method, peers=True)
+            if found and found.p_value() < LEVEL / self.contrasts:
+                yield self.wanted if found.value > 0 else "wrong"
+            else:
+                yield "inconclusive"
 
 
 def power(

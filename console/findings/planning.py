@@ -6,8 +6,21 @@ from django.shortcuts import render
 
 from analysis.pairs.power import MOST_LEAD, USUAL_LEAD
 from console.access import study_view
+from studies.design.schema import Design
 from studies.findings.cached_results import ask
-from studies.findings.planning import COMPARISON, GOALS, POWER, RATINGS, assumed, goals, step_for
+from studies.findings.planning import (
+    COMPARISON,
+    CONTRAST,
+    GOALS,
+    OF_RATINGS,
+    PAIRS,
+    POWER,
+    RATINGS,
+    assumed,
+    goals,
+    ratings_per_judge,
+    step_for,
+)
 from studies.models import Study
 
 USUAL_TIES = 0.15
@@ -19,7 +32,9 @@ def _spread(label: str, initial: float) -> forms.FloatField:
 
 class PowerForm(forms.Form):
     difference = forms.FloatField(
-        label="True difference", initial=0, help_text="Agent less human, in points of the scale."
+        label="True difference",
+        initial=0,
+        help_text="The agent's mean rating minus the humans'. Negative if it seems less human.",
     )
     trials = forms.IntegerField(label="Ratings by each judge", min_value=1, max_value=200)
     judge_sd = _spread("SD of judges", 0.8)
@@ -28,6 +43,13 @@ class PowerForm(forms.Form):
     player_sd = _spread("SD of players", 0.3)
     from_pilot = forms.BooleanField(
         label="Take the judges' and clips' SDs from the pilot's ratings", required=False
+    )
+
+
+class ContrastPowerForm(PowerForm):
+    goal = forms.CharField(widget=forms.HiddenInput)
+    difference = forms.FloatField(
+        label="True difference", initial=0.5, help_text="Between the two agents' mean ratings."
     )
 
 
@@ -51,36 +73,44 @@ class PairPowerForm(forms.Form):
     player_sd = _spread("SD of players", 0.3)
 
 
+FORMS: dict[str, type[forms.Form]] = {
+    RATINGS: PowerForm,
+    CONTRAST: ContrastPowerForm,
+    PAIRS: PairPowerForm,
+    COMPARISON: PairPowerForm,
+}
+
+
 @study_view
 def power(request: HttpRequest, study: Study) -> HttpResponse:
-    if not study.design.judge:
+    design = study.design
+    if not (design.judge and design.pool):
         raise Http404
-    offered = goals(study.design)
-    goal = request.GET.get("goal", offered[0])
+    offered, asked = goals(design), request.GET.get("goal", RATINGS)
+    goal = asked if asked in offered else offered[0]
     # An address may be from before an amendment. Its numbers were meant for other trials.
-    given = request.GET if goal in offered and "trials" in request.GET else None
-    goal = goal if goal in offered else offered[0]
-    form: forms.Form = PowerForm(given, initial={"trials": study.design.sets_per_judge})
-    if goal != RATINGS:
-        initial = _for_pairs(study, goal)
-        form = PairPowerForm(given if "goal" in request.GET else None, initial=initial)
-        if not study.design.pool or not study.design.pool.has_humans:
-            del form.fields["player_sd"]
-        if assumed(study.design, goal)["orders"]:
-            form.fields["ties"].widget = forms.HiddenInput()
+    given = request.GET if goal == asked and "trials" in request.GET else None
+    form, taken = FORMS[goal](given, initial=_initial(design, goal)), assumed(design, goal)
+    if not design.pool.has_humans:
+        del form.fields["player_sd"]
+    if taken.get("orders"):
+        form.fields["ties"].widget = forms.HiddenInput()
     context = {
         "study": study,
         "form": form,
         "result": ask(study, POWER, **form.cleaned_data) if form.is_valid() else None,
         "goal": goal,
         "goals": [(each, GOALS[each]) for each in offered],
-        "assumed": assumed(study.design, goal),
+        "of_ratings": goal in OF_RATINGS,
+        "assumed": taken,
     }
     return render(request, "console/power.html", context)
 
 
-def _for_pairs(study: Study, goal: str) -> dict[str, object]:
-    step = step_for(study.design, goal)
+def _initial(design: Design, goal: str) -> dict[str, object]:
+    if goal in OF_RATINGS:
+        return {"goal": goal, "trials": ratings_per_judge(design) or design.sets_per_judge}
+    step = step_for(design, goal)
     assert step
     return {
         "goal": goal,

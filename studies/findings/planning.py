@@ -1,13 +1,14 @@
 """Power, for a study in the console."""
 
 from dataclasses import replace
+from math import comb
 from typing import Any
 
 from analysis.errors import NotEstimable
 from analysis.figures.ratings import power_curves
 from analysis.pairs.power import ComparisonPlan, PairDesign, VerdictPlan
 from analysis.pairs.simulation import PairPopulation, all_pairings
-from analysis.power import TARGET, Plan, advice, population_of, power
+from analysis.power import TARGET, ContrastPlan, Plan, advice, population_of, power
 from analysis.simulation import Population
 from replays.models import HUMAN
 from studies.design.judging import Judging
@@ -18,9 +19,11 @@ from studies.models import Study
 
 POWER = "power"
 STUDIES = 200
-RATINGS, PAIRS, COMPARISON = "ratings", "pairs", "comparison"
+RATINGS, CONTRAST, PAIRS, COMPARISON = "ratings", "contrast", "pairs", "comparison"
+OF_RATINGS = RATINGS, CONTRAST
 GOALS = {
     RATINGS: "The verdict from ratings",
+    CONTRAST: "Telling two agents apart by ratings",
     PAIRS: "The verdict from pairs",
     COMPARISON: "Telling two sources apart in pairs",
 }
@@ -35,10 +38,38 @@ def is_planned(study: Study) -> bool:
 
 def goals(design: Design) -> list[str]:
     """What the study's trials can be planned for."""
+    assert design.pool
+    sources = _rated_sources(design)
+    served = {RATINGS: HUMAN in sources, CONTRAST: len(sources - {HUMAN}) > 1}
+    served |= {goal: bool(step_for(design, goal)) for goal in (PAIRS, COMPARISON)}
+    found = [goal for goal, is_served in served.items() if is_served]
+    return found or [RATINGS if design.pool.has_humans else CONTRAST]
+
+
+def _rating_steps(design: Design) -> list[Judging]:
     assert design.judge
-    found = [goal for goal in (PAIRS, COMPARISON) if step_for(design, goal)]
-    rates = any(step.gives() == "ratings" for step in design.judge.judging if not step.practice)
-    return [RATINGS] * (rates or not found) + found
+    return [
+        step for step in design.judge.judging if step.gives() == "ratings" and not step.practice
+    ]
+
+
+def _rated_sources(design: Design) -> set[str]:
+    assert design.pool
+    return {name for step in _rating_steps(design) for name in step.shown_of(design.pool.sources)}
+
+
+def ratings_per_judge(design: Design) -> int:
+    """Those that are analysed, in the condition that gives the most."""
+    assert design.judge and design.pool
+    pool = design.pool.sources
+
+    def ratings(step: Judging) -> int:
+        return step.trials * (len(step.shown_of(pool)) if step.clips == "all" else step.clips)
+
+    return max(
+        sum(ratings(step) for step in _rating_steps(design) if step.is_for(condition))
+        for condition in design.judge.conditions or [""]
+    )
 
 
 def step_for(design: Design, goal: str) -> Judging | None:
@@ -70,6 +101,18 @@ def assumed(design: Design, goal: str) -> dict[str, Any]:
             "sources": len(pool.sources),
             "sets_per_player": pool.sets_per_player,
         }
+    if goal == CONTRAST:
+        sources = _rated_sources(design) or set(pool.sources)
+        is_primary = judging.primary and not judging.is_primary_by_pairs
+        primary = list(judging.primary or ()) if is_primary else []
+        return {
+            "points": len(judging.rating.labels),
+            "sources": len(sources),
+            "agents": len(sources - {HUMAN}),
+            "humans": pool.has_humans,
+            "sets_per_player": pool.sets_per_player if pool.has_humans else 1,
+            "primary": [] if HUMAN in primary else primary,
+        }
     step = step_for(design, goal)
     assert step
     shown = sorted(step.shown_of(pool.sources), key=lambda name: (name != HUMAN, name))
@@ -89,9 +132,9 @@ def assumed(design: Design, goal: str) -> dict[str, Any]:
     if named and HUMAN in named and step_for(design, PAIRS):
         # It is that agent's verdict, and no contrast of strengths.
         named = None
-    primary = list(named) if named and {*named} <= {*shown} else None
-    compared = [shown.index(name) for name in primary or shown[-2:]]
-    return found | {"primary": primary, "compared": compared}
+    in_step = list(named) if named and {*named} <= {*shown} else None
+    compared = [shown.index(name) for name in in_step or shown[-2:]]
+    return found | {"primary": in_step, "compared": compared}
 
 
 @computes(POWER)
@@ -101,11 +144,13 @@ def planned(request: Request) -> dict[str, Any]:
         return {"problem": "The study no longer has such trials."}
     design = assumed(request.study.design, goal)
     try:
-        plan = _of_ratings(request, design) if goal == RATINGS else _of_pairs(request, design)
+        plan = (_of_ratings if goal in OF_RATINGS else _of_pairs)(request, design)
         table = power(plan, STUDIES, 1, request.progress)
     except NotEstimable as error:
         return {"problem": str(error)}
-    population = plan.population if isinstance(plan, Plan) else plan.design.population
+    population = (
+        plan.population if isinstance(plan, Plan | ContrastPlan) else plan.design.population
+    )
     return {
         "design": design,
         "advice": advice(plan, table, design.get("humans", True)),
@@ -120,14 +165,21 @@ def _spreads(request: Request) -> dict[str, float]:
     return {name: value for name, value in request.options.items() if name.endswith("_sd")}
 
 
-def _of_ratings(request: Request, design: dict[str, Any]) -> Plan:
+def _of_ratings(request: Request, design: dict[str, Any]) -> Plan | ContrastPlan:
     given, judging = request.options, request.study.design.judge
-    assert judging
+    pool = request.study.design.pool
+    assert judging and pool
     population = Population.with_points(design["points"], **_spreads(request))
     if given["from_pilot"]:
-        population = population_of(rated(request.study.as_pilot()), HUMAN, population)
+        pilot = rated(request.study.as_pilot())
+        baseline = HUMAN if pool.has_humans else min(pilot["source"], default="")
+        population = population_of(pilot, baseline, population)
     shape = design["sources"], given["trials"], design["sets_per_player"]
-    return Plan(population, given["difference"], design["margin"], *shape, judging.interval_method)
+    difference, method = given["difference"], judging.interval_method
+    if given.get("goal") != CONTRAST:
+        return Plan(population, difference, design["margin"], *shape, method)
+    contrasts = 1 if design["primary"] else comb(design["agents"], 2)
+    return ContrastPlan(population, difference, *shape, method, contrasts)
 
 
 def _of_pairs(request: Request, design: dict[str, Any]) -> VerdictPlan | ComparisonPlan:

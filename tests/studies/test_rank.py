@@ -141,7 +141,7 @@ def test_the_power_tab_plans_the_pairs_of_a_study(admin_client, monkeypatch):
     address = "/console/studies/small/power/"
     study = make_study(("trials: 1", "trials: 1\n      trial: pair\n      pairs: any"), play=None)
     page = BeautifulSoup(admin_client.get(address).text, "html.parser")
-    assert [each.text for each in page.select("#goals > *")] == list(planning.GOALS.values())[1:]
+    assert [each.text for each in page.select("#goals > *")] == list(planning.GOALS.values())[2:]
     assert not planning.is_planned(study)
 
     asked = "difference=0.3&trials=12&ties=0.1&clip_sd=0.5&judge_by_source_sd=0&player_sd=0"
@@ -156,3 +156,26 @@ def test_the_power_tab_plans_the_pairs_of_a_study(admin_client, monkeypatch):
     assert not planning.is_planned(study)
     assert "12 orders each" in computed(admin_client, f"{address}?goal=comparison&{asked}").text
     assert "end in" not in admin_client.get(f"{address}?goal=pairs&{asked}").text
+
+
+@pytest.mark.django_db
+def test_the_power_tab_plans_a_contrast_of_ratings(admin_client, monkeypatch):
+    monkeypatch.setattr(planning, "STUDIES", 60)
+    monkeypatch.setattr(power, "JUDGES", (40,))
+    monkeypatch.setattr(power, "SETS", (20,))
+    address = "/console/studies/small/power/?goal=contrast"
+    asked = "&trials=12&judge_sd=0.8&clip_sd=0.5&judge_by_source_sd=0.3&player_sd=0.3&difference="
+    agents = "reference, greedy", "reference, greedy, nearest, gain, mcdm"
+    steps = "trials: 1", "trials: 4\n    - {type: judge, id: pairs, trial: pair, trials: 3}"
+
+    def share(difference, *changes):
+        study = make_study(agents, steps, *changes, play=None)
+        computed(admin_client, f"{address}{asked}{difference}")
+        assert planning.is_planned(study)
+        return study.derived.latest("made_at").content["rows"][0]["power"]
+
+    primary = "judge:\n", "judge:\n  primary_comparison: [greedy, gain]\n"
+    assert share(0.01) < 0.1 < share(0.8) < 0.6 < share(0.8, primary)
+    page = computed(admin_client, f"{address}{asked}0")
+    assert "a difference other than 0" in page.select_one("[role=alert]").text
+    assert computed(admin_client, address).select_one("[name=trials]")["value"] == "4"
