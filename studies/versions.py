@@ -15,7 +15,13 @@ from studies.models import MediaFile, Phase, Study, Version
 from studies.models.builds import with_uploads
 from studies.pool.clearing import clear_pool
 from studies.pool.origins import earlier_studies
-from studies.pool.reuse.naming import completed_from, lock_named, owned_studies, with_played
+from studies.pool.reuse.naming import (
+    check_held_out,
+    completed_from,
+    lock_named,
+    owned_studies,
+    with_played,
+)
 from studies.pool.reuse.taking import take_runs, tie
 from studies.pool.without_humans import make_sets
 from studies.recruiting.earlier_studies import newly_unknown
@@ -105,6 +111,7 @@ def _with_reused(
         played = latest.design.played
         return with_played(design, played) if played else design, []
     earlier = owned_studies(design.pool.reuse, by)
+    check_held_out(design.pool, latest.design.pool if latest else None)
     return completed_from(design, earlier), earlier
 
 

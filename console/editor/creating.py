@@ -23,12 +23,14 @@ from studies.media.bundles import Bundle, bring_along, bundle_in
 from studies.media.incoming import Incoming
 from studies.media.texts import names_in
 from studies.models import MediaFile, Role, Study
+from studies.pool.reuse.naming import without_the_withdrawn
 from studies.versions import OVERTAKEN, store_design
 
 TEMPLATES = {
     "starter": ("A short first study", "Three minutes for players, three for judges."),
     "first-study": ("Rating single clips", "A question, two houses, and six clips to rate."),
     "paired-turing-test": ("Paired Turing test", "Judges choose the person in each pair."),
+    "ranking": ("Ranking agents", "Four agents and the humans, by ratings and in pairs."),
     "think-aloud": ("Thinking aloud", "Judges speak as they watch; players comment."),
     "evaluation-challenge": ("Comparing scores", "People and agents play. Nobody judges."),
     "agents-alone": ("Agents alone", "Nobody plays. Judges compare agents in pairs."),
@@ -102,8 +104,7 @@ def new(request: HttpRequest) -> HttpResponse:
 def duplicate(request: HttpRequest, study: Study) -> HttpResponse:
     form = NamingForm(request.POST or None, initial={"title": f"{study.title} (copy)"})
     if form.is_valid():
-        phases = {kind: phase.for_another_study() for kind, phase in study.design.phases.items()}
-        design = study.design.model_copy(update=form.cleaned_data | phases)
+        design = for_another_study(study.design).model_copy(update=form.cleaned_data)
         try:
             copy = found_with_media_of(study, request, design)
         except StudyError as error:
@@ -114,6 +115,12 @@ def duplicate(request: HttpRequest, study: Study) -> HttpResponse:
                 messages.warning(request, NOT_COPIED)
             return onward(request, copy)
     return render(request, "console/editor/duplicate.html", {"study": study, "form": form})
+
+
+def for_another_study(design: Design) -> Design:
+    phases = {kind: phase.for_another_study() for kind, phase in design.phases.items()}
+    pool = design.pool and without_the_withdrawn(design.pool)
+    return design.model_copy(update={**phases, "pool": pool})
 
 
 def found_with_media_of(study: Study, request: HttpRequest, design: Design) -> Study:

@@ -31,6 +31,8 @@ from studies.design.steps import Questionnaire, ready_blocks
 ELSEWHERE = {"format", "slug", "translations", *SECTIONS, *TYPES}
 # Both phases have these fields, but they bear on no player.
 OF_JUDGES_ALONE = ("exclude.flags", "exclude.unfinished")
+# Without humans there is no verdict, and every pair is of two agents.
+NEED_HUMANS = ("margin", "pair_margin", "pairs")
 # Few studies need these, so they come last.
 LAST = ("id", "only", "demo", "recorded", "uploaded", "uploaded_as")
 FROZEN_MEANWHILE = (
@@ -60,6 +62,16 @@ class PartForm(forms.Form):
             self._fit_pool(design, part)
         if location == ("judge",) and design.judge:
             self.fields["interval"].initial = design.judge.interval_method
+        if (
+            location[:1] == ("judge",)
+            and design.pool
+            and not design.pool.has_humans
+            and not issubclass(kind, Playing)
+        ):
+            for name in set(NEED_HUMANS) & set(self.fields):
+                del self.fields[name]
+        if kind is Design and not (design.play or design.consent.ask_to_reuse):
+            del self.fields["consent.ask_to_reuse"]
         if kind is Questionnaire:
             choices = [(name, plain(name)) for name in ready_blocks()]
             self.fields["blocks"] = Ticks(
@@ -164,6 +176,15 @@ class PartForm(forms.Form):
         for name in self.changed_data:
             if self._is_frozen(name, opened):
                 self.add_error(name, FROZEN_MEANWHILE)
+
+    def report_refusal(self, message: str) -> None:
+        """Beside its box, if it begins by naming one as a study file does."""
+        path, _, said = message.partition(": ")
+        *part, name = path.split(".")
+        if tuple(part) == self.location and name in self.fields:
+            self.add_error(name, capfirst(said))
+        else:
+            self.add_error(None, message)
 
     def point_at(self, error: ValidationError, content: Content, location: Location) -> None:
         for problem in problems(error, content):

@@ -10,7 +10,13 @@ from django.utils.text import capfirst
 from pydantic import ValidationError
 
 from console.access import researcher, study_view
-from console.editor.creating import NOT_COPIED, TAKEN, NamingForm, found_with_media_of
+from console.editor.creating import (
+    NOT_COPIED,
+    TAKEN,
+    NamingForm,
+    for_another_study,
+    found_with_media_of,
+)
 from console.editor.inputs import Lines
 from console.editor.parts import NEW_SECTIONS
 from console.editor.places import Content, content_of
@@ -21,7 +27,7 @@ from studies.design.schema import Design
 from studies.design.starter import first_window, shortest_round
 from studies.models import Participant, Study
 from studies.pool.origins import family_of
-from studies.pool.reuse.naming import is_id_of, owned_studies
+from studies.pool.reuse.naming import owned_studies
 from studies.teams.roles import studies_of
 from studies.versions import OVERTAKEN
 
@@ -97,9 +103,7 @@ def _found(request: HttpRequest, study: Study, slugs: list[str], form: forms.For
 
 
 def _design(study: Study, slugs: list[str], related: list[str], given: dict[str, Any]) -> Design:
-    design = study.design
-    if design.judge:
-        design = design.model_copy(update={"judge": design.judge.for_another_study()})
+    design = for_another_study(study.design)
     content = content_of(design) | {"slug": given["slug"], "title": given["title"]}
     content.pop("play", None)
     content["consent"].pop("ask_to_reuse", None)
@@ -108,7 +112,6 @@ def _design(study: Study, slugs: list[str], related: list[str], given: dict[str,
     agents = [name for name in pool.get("agents", []) if name in kept]
     content["pool"] = pool | {
         "reuse": slugs,
-        "held_out": _still_there(pool.get("held_out", []), slugs),
         "play": [step.model_dump(mode="json", exclude_none=True) for step in design.played],
         "agents": [*given["agents"], *agents],
         "recorded": [name for name in pool.get("recorded", []) if name in kept],
@@ -121,12 +124,6 @@ def _design(study: Study, slugs: list[str], related: list[str], given: dict[str,
     if given["new_judges"]:
         judge["not_after"] = list(dict.fromkeys([*judge.get("not_after", []), *related]))
     return completed(content)
-
-
-def _still_there(held_out: list[str], slugs: list[str]) -> list[str]:
-    """The id of someone who has withdrawn would be refused."""
-    ids = Participant.objects.filter(phase__study__slug__in=slugs).values_list("pk", flat=True)
-    return [name for name in held_out if any(is_id_of(name, each.hex) for each in ids)]
 
 
 def _first_pool(design: Design) -> Content:

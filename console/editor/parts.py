@@ -182,7 +182,7 @@ def _save(
     except ValidationError as error:
         form.point_at(error, content, location)
     except StudyError as error:
-        form.add_error(None, str(error))
+        form.report_refusal(str(error))
     else:
         # Completing a design may add steps.
         stored = content_of(study.versions.latest("number").design)

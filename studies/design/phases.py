@@ -121,8 +121,10 @@ class PhaseDesign(Part):
         return bool(self.completion_code) or self.recruiter != self.recruiter.for_another_study()
 
     def for_another_study(self) -> Self:
+        """Without what claims this study's pay, or the bonus that its participants came to."""
         recruiter = self.recruiter.for_another_study()
-        return self.model_copy(update={"completion_code": None, "recruiter": recruiter})
+        pay = self.pay and self.pay.model_copy(update={"mean_bonus": None})
+        return self.model_copy(update={"completion_code": None, "recruiter": recruiter, "pay": pay})
 
 
 class PlayPhase(PhaseDesign):

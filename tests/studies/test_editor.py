@@ -46,7 +46,9 @@ def test_previews_and_untouched_forms_store_nothing(admin_client):
 
 
 def test_every_example_is_a_template():
-    assert {path.stem for path in settings.ASSETS.glob("examples/*.yaml")} < set(TEMPLATES)
+    examples = {path.stem for path in settings.ASSETS.glob("examples/*.yaml")}
+    # It needs an earlier study, from whose page the console makes such a one.
+    assert examples - set(TEMPLATES) == {"next-agent"}
 
 
 def test_a_researcher_owns_what_they_make_and_takes_nobody_elses(client, django_user_model):

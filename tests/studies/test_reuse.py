@@ -11,13 +11,14 @@ from replays.models import Clip, Run
 from studies.checklist import checklist
 from studies.design.parsing import StudyError, parse_design
 from studies.design.sharing import shared_design
+from studies.ethics.erasure import erase
 from studies.findings.methods import clips
 from studies.judging.assignment import open_to
 from studies.models import Role, Study
 from studies.pool.dropping import drop
 from studies.pool.origins import family_of, origin_of
 from tests.support.console import computed
-from tests.support.editor import fields, soup, upload
+from tests.support.editor import errors, fields, soup, upload
 from tests.support.reuse import LATER, add_player, earlier_study, later_study, players_in
 from tests.support.studies import STUDY, Visitor, exported, lend_videos, make_study, set_state
 
@@ -158,6 +159,29 @@ def test_only_an_owner_of_the_earlier_study_can_take_its_runs(client):
     earlier.team.update(role=Role.OWNER)
     client.post(of_later + "pool/take/")
     assert later.sets.count() == 2
+
+
+def test_a_held_out_player_who_withdraws_bars_no_change_and_no_copy(admin_client):
+    earlier, of_later = earlier_study(), "/console/studies/later/"
+    player = add_player(earlier)
+    later = later_study(
+        ("reuse: small", f"reuse: small\n  held_out: ['{player.pk}']"),
+        ("judge:\n", "judge:\n  pay: {amount: 2, mean_bonus: 1, currency: GBP}\n"),
+    )
+    erase(player)
+    add_player(earlier)
+    admin_client.post(of_later + "pool/take/")
+    assert later.sets.count() == 1
+
+    typed = fields(soup(admin_client.get(of_later + "design/pool/"))) | {"held_out": "deadbeef"}
+    page = soup(admin_client.post(of_later + "design/pool/", typed))
+    assert errors(page)["held_out"].startswith("No player of the reused studies has the id")
+
+    for action in "duplicate", "next-agent":
+        admin_client.post(f"{of_later}{action}/", {"title": action, "agents": "random"})
+        copy = Study.objects.get(slug=action).design
+        assert copy.pool.held_out == []
+        assert (copy.judge.pay.amount, copy.judge.pay.mean_bonus) == (2, None)
 
 
 def test_from_the_consoles_action_to_an_export(client):

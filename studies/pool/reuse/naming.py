@@ -51,7 +51,6 @@ def obstacle(earlier: Study) -> str:
 def completed_from(design: Design, earlier: list[Study]) -> Design:
     """With what those studies played, and so with its agents pinned and its judges' practice."""
     assert design.pool
-    _check_held_out(design.pool, earlier)
     return with_played(design, _played(design.pool, earlier))
 
 
@@ -89,16 +88,23 @@ def _played(pool: Pool, earlier: list[Study]) -> list[Playing]:
     return played
 
 
-def _check_held_out(pool: Pool, earlier: list[Study]) -> None:
-    """A misspelt id would leave in the very player who was meant to be out."""
-    players = Participant.objects.filter(phase__study__in=earlier, phase__kind="play")
+def check_held_out(pool: Pool, before: Pool | None) -> None:
+    """A misspelt id would leave in the very player who was meant to be out. One that the study
+    had `before` was checked then, and its player may have withdrawn since."""
+    known = {*without_the_withdrawn(pool).held_out, *(before.held_out if before else ())}
+    if unknown := [name for name in pool.held_out if name not in known]:
+        raise StudyError(
+            f"pool.held_out: no player of the reused studies has the id “{unknown[0]}”. Give at "
+            f"least its first {SHORTEST_ID} characters, or leave it out if they have withdrawn."
+        )
+
+
+def without_the_withdrawn(pool: Pool) -> Pool:
+    """For a new study, in which the id of someone who has withdrawn would be refused."""
+    players = Participant.objects.filter(phase__study__slug__in=pool.reuse, phase__kind="play")
     ids = list(players.values_list("pk", flat=True))
-    for name in pool.held_out:
-        if not any(is_id_of(name, each.hex) for each in ids):
-            raise StudyError(
-                f"pool.held_out: no player of the reused studies has the id “{name}”. Give at "
-                f"least its first {SHORTEST_ID} characters, or leave it out if they have withdrawn."
-            )
+    known = [name for name in pool.held_out if any(is_id_of(name, each.hex) for each in ids)]
+    return pool.model_copy(update={"held_out": known})
 
 
 def is_id_of(typed: str, player: str) -> bool:
