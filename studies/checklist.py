@@ -26,7 +26,7 @@ from studies.pool.audit import alike_in, audit_pool
 from studies.pool.filmed import pending_films
 from studies.pool.recorded import awaiting
 from studies.pool.reuse.describing import doubts_on_reuse
-from studies.pool.sufficiency import shortfalls
+from studies.pool.sufficiency import answer_of, shortfalls
 from studies.pool.uploads.fitness import unfit
 from studies.recruiting.earlier_studies import known_by_cookie_alone, unknown_studies
 
@@ -68,10 +68,10 @@ def checklist(phase: Phase) -> list[Item]:
     if design.pool and design.pool.reuse:
         items.append(Item("Reused runs", list(doubts_on_reuse(study))))
     if phase.kind == Phase.Kind.JUDGE and not study.demo:
-        unplanned = "The study's size has not been simulated with its present margin and sources."
+        unplanned = "The study's size has not been simulated with its present design."
         items += [
             Item("Rendered pool", list(_pool_problems(study))[:1], blocks=True),
-            Item("Enough for a verdict", list(shortfalls(study))),
+            Item(f"Enough for a {answer_of(study)}", list(shortfalls(study))),
             Item("Blinding audit", [finding.text for finding in audit_pool(study)]),
             Item("Power", missing(is_planned(study), unplanned)),
         ]

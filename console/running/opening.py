@@ -67,7 +67,9 @@ def _remedies(phase: Phase) -> dict[str, str]:
         "Saved agents": page("lab"),
         "Agents' models": page("design-part", "pool"),
         "Rendered pool": page("pool"),
+        "Reused runs": page("pool"),
         "Enough for a verdict": page("pool"),
+        "Enough for a ranking": page("pool"),
         "Blinding audit": page("pool"),
         "Power": page("power"),
     }
@@ -82,12 +84,14 @@ def preregistration(request: HttpRequest, study: Study, kind: str) -> HttpRespon
         headers = {"Content-Disposition": f'attachment; filename="{study.slug}-{kind}.json"'}
         return HttpResponse(frozen["text"], "application/json", headers=headers)
     design = study.versions.get(number=frozen["version"]).design
+    judge = design.judge
     context = {
         "study": study,
         "phase": phase,
         "design": design,
         "rules": design.phases[kind],
-        "margins": margins_of(design.judge) if design.judge else [],
+        "margins": margins_of(judge) if judge and design.pool and design.pool.has_humans else [],
+        "is_rated": judge and any(step.gives() == "ratings" for step in judge.judging),
         "exclusions": exclusions_of(design.phases[kind]),
         # One that was frozen before codes were left out of it cannot change, or its hash would.
         "holds_codes": study.mask(frozen["text"]) != frozen["text"],

@@ -11,15 +11,19 @@ from studies.models import Study
 from studies.pool.repeats import cuts_of_one_run
 
 
+def answer_of(study: Study) -> str:
+    return "ranking" if (pool := study.design.pool) and not pool.has_humans else "verdict"
+
+
 def shortfalls(study: Study) -> Iterator[str]:
     judge, pool = study.design.judge, study.design.pool
     assert judge and pool
-    members = analysed_members(study).order_by()
+    members, answer = analysed_members(study).order_by(), answer_of(study)
     clips = dict(members.values_list("source").annotate(Count("clip", distinct=True)))
     if short := [source for source in pool.sources if clips.get(source, 0) < LEAST_CLIPS]:
         counts = ", ".join(f"{clips.get(source, 0)} of {source}" for source in short)
         yield (
-            f"A verdict needs {LEAST_CLIPS} different clips of each source, and the pool has "
+            f"A {answer} needs {LEAST_CLIPS} different clips of each source, and the pool has "
             f"{counts}. No number of judges can make up for that."
         )
 
@@ -39,7 +43,7 @@ def shortfalls(study: Study) -> Iterator[str]:
     if pool.has_humans and players < LEAST_PLAYERS and HUMAN not in short:
         yield f"A verdict needs the clips of {LEAST_PLAYERS} players, and the pool has {players}."
     if judge.quota and judge.quota < LEAST_JUDGES:
-        yield f"A verdict needs {LEAST_JUDGES} judges, and the quota is {judge.quota}."
+        yield f"A {answer} needs {LEAST_JUDGES} judges, and the quota is {judge.quota}."
 
     sets, needed = humans.count(), study.design.sets_per_judge
     pairs = max(

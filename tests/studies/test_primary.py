@@ -1,6 +1,7 @@
 """What a study freezes about its comparisons: the primary one, and the method for intervals."""
 
 import json
+from urllib.parse import urljoin
 
 import pytest
 
@@ -46,10 +47,16 @@ def test_it_is_chosen_in_the_editor_registered_frozen_and_reported_first(admin_c
     page = save(admin_client, "judge/", {"primary_comparison": "greedy\nrandom"})
     assert "“random”, which is not in the pool" in errors(page)["primary_comparison"]
     save(admin_client, "judge/", {"primary_comparison": "Greedy\nreference"})
-    frozen = json.loads(registration(small().phases.get(kind="judge"))["text"])["design"]["judge"]
+    record = registration(small().phases.get(kind="judge"))
+    frozen = json.loads(record["text"])["design"]["judge"]
     assert frozen["primary_comparison"] == ["greedy-v1", "reference-v1"]
     assert frozen["interval"] == "satterthwaite"
+    named, phase = "greedy-v1 against reference-v1, decided by ratings", "../phases/judge/"
+    for address in "", f"{phase}opening/":
+        assert named in admin_client.get(urljoin(DESIGN, address)).text
+    small().phases.filter(kind="judge").update(registration=record)
     opened(small())
+    assert named in admin_client.get(urljoin(DESIGN, f"{phase}frozen/")).text
     with pytest.raises(StudyError, match=r"frozen: judge\.primary_comparison"):
         make_study(play=None)
 

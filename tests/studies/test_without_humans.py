@@ -1,6 +1,7 @@
 """A pool of agents alone."""
 
 import io
+import re
 
 import pandas as pd
 import pytest
@@ -14,6 +15,7 @@ from studies.design.parsing import StudyError
 from studies.findings.methods import clips
 from studies.pool.recorded import add_recording, awaiting
 from studies.pool.uploads.fitness import unfit
+from tests.support.editor import soup
 from tests.support.reuse import ALONE, SHORT_ROUNDS, later_study
 from tests.support.studies import Visitor, exported, lend_videos, make_study, set_state
 from tests.support.videos import EXAMPLE, write_video
@@ -45,6 +47,10 @@ def test_agents_alone_from_the_design_to_the_export(client):
     )
     client.force_login(User.objects.create_superuser("operator"))
     assert "Nobody plays in this study" in client.get("/console/studies/later/").text
+    assert "verdict" not in str(found)
+    for page in "power/", "phases/judge/frozen/", "design/judge/", "design/basics/":
+        said = soup(client.get(f"/console/studies/later/{page}")).main.text.lower()
+        assert not re.search("verdict|margin|players", said), page
 
 
 def test_challenges_take_turns_and_so_do_their_levels():
