@@ -9,7 +9,7 @@ from analysis.simulation import Size
 from scavenge.challenges import CHALLENGES
 from studies.ethics.deletion import delete_study
 from studies.ethics.erasure import erase
-from studies.findings.agent_versions.choosing import agent_of
+from studies.findings.agent_versions.choosing import agent_of, followed_by_default
 from studies.findings.cached_results import current
 from studies.findings.judgments import JUDGMENTS
 from tests.support.console import computed
@@ -42,6 +42,13 @@ def judged(slug, version, difference, *changes, challenge="houses"):
     fill(study, Size(judges=12, trials=4, clips=4, players=4), [difference, -1], [challenge])
     study.phases.filter(kind="judge").update(state="closed", opened_at=timezone.now())
     return study
+
+
+@pytest.mark.django_db
+def test_an_agent_that_a_later_study_adds_is_followed_at_first():
+    first = make_study(("reference, greedy", "reference, greedy, greedy+hands"), play=None)
+    later = make_study(("small\n", "later\n"), ("greedy]", "greedy, gain]"), play=None)
+    assert followed_by_default(later, [first, later]) == ["greedy-v1", "greedy-v1+hands", "gain-v1"]
 
 
 def rows_of(page):

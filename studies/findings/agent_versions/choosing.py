@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import datetime
+from itertools import takewhile
 
 from studies.models import Phase, Study
 from studies.pool.origins import family_of
@@ -41,15 +42,20 @@ def versions_by_agent(studies: Iterable[Study]) -> dict[str, list[str]]:
 
 
 def followed_by_default(study: Study, studies: list[Study]) -> list[str]:
-    """This study's agents that have several versions. If none has, all agents but the controls."""
+    """This study's agents that have several versions, and any that it added to earlier studies'.
+
+    If none has several, all agents but the controls.
+    """
     controls = {each.design.pool.control for each in studies if each.design.pool}
     agents = {
         agent: [source for source in sources if source not in controls]
         for agent, sources in versions_by_agent(studies).items()
     }
     own = set(map(agent_of, agents_of(study)))
-    several = [sources for agent, sources in agents.items() if agent in own and len(sources) > 1]
-    return [source for sources in several or agents.values() for source in sources]
+    several = {agent for agent in own if len(agents.get(agent, ())) > 1}
+    earlier = versions_by_agent(takewhile(lambda each: each != study, studies))
+    followed = several | (own - earlier.keys()) if several and earlier else several
+    return [source for agent in agents if agent in (followed or agents) for source in agents[agent]]
 
 
 def _by_number(source: str) -> list[str]:
