@@ -48,13 +48,20 @@ async def rehearse_phase(
     finished: Callable[[], Any],
     pool: Pool | None = None,
 ) -> None:
+    scripts = [
+        asyncio.create_task(Script(url, expected, pool).take_part(token)) for _ in range(size)
+    ]
     try:
-        scripts = [Script(url, expected, pool).take_part(token) for _ in range(size)]
         for script in asyncio.as_completed(scripts):
             await script
             finished()
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise RehearsalError(f"Could not go through {url}: {error!r}") from None
+    finally:
+        # The first failure has been reported. Each of the others would print a traceback.
+        for task in scripts:
+            task.cancel()
+        await asyncio.gather(*scripts, return_exceptions=True)
 
 
 class ClipGone(Exception):
@@ -66,7 +73,9 @@ class Script:
 
     has_seen_the_site = False
 
-    def __init__(self, url: str, expected: Expected | None = None, pool: Pool | None = None) -> None:
+    def __init__(
+        self, url: str, expected: Expected | None = None, pool: Pool | None = None
+    ) -> None:
         """With the study's `pool`, what they say of a clip depends on who played it."""
         self.pool = pool
         self.url, self.expected, self.rng = httpx.URL(url), expected or {}, random.Random()
