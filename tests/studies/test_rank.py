@@ -54,6 +54,13 @@ def test_rows_that_do_not_count_are_left_out_and_counted():
     assert [note[-2] for note in found.notes] == ["2", "1", "2"]
 
 
+def test_words_are_read_as_programs_and_word_processors_spell_them():
+    rows = "1,a,b,Model B\n1,a,b,model_a\n1,a,b,Can\u2019t tell.\n1,a,b,cannot_tell\n"
+    assert winners(rows) == ["right", "left", "tie", "tie"]
+    marks = "".join(f"1,a,b,a,{mark}\n" for mark in ("1.0", "x", "WAHR", "FALSCH", "NA"))
+    assert len(read("judge,left,right,winner,excluded\n" + marks).table) == 2
+
+
 def test_a_source_may_be_called_left_or_tie():
     assert winners("1,a,left,left\n1,a,tie,tie\n1,a,b,right\n") == ["left", "tie", "right"]
     assert winners("1,a,left,left\n1,tie,a,tie\n1,a,b,a\n") == ["right", "left", "left"]
@@ -66,6 +73,8 @@ def test_a_source_may_be_called_left_or_tie():
         (CLEAN + "3,a,b,c\n", "row 6: winner 'c' is not left, right, tie, a or b"),
         (CLEAN + "3,,b,left\n", "row 6: left is empty"),
         (CLEAN + ",a,b,left\n", "row 6: judge is empty"),
+        (CLEAN + "NA,a,b,left\n", "row 6: judge is empty"),
+        ("judge,left,right,winner,excluded\n1,a,b,a,too fast\n", "row 2: excluded 'too fast' is"),
         (CLEAN + "3,a.,b,left\n", "row 6: source 'a.' differs"),
         (CLEAN + "3,a,left,left\n3,a,b,a\n", "row 6: winner 'left' may mean the source"),
         (HEADER + "1,a,tie,tie\n1,a,b,a\n1,a,b,tie\n", "row 2: winner 'tie' may mean"),
