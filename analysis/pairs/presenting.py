@@ -79,7 +79,10 @@ def as_text(summary: Summary) -> str:
         lines.append(
             f"Differences that hold after Holm's correction: {len(sure)} of {len(tested)}."
         )
-        lines += map(_contrast, sure)
+        lines += (f"  {row['a']} is above {row['b']} by {_gap(row)}" for row in sure)
+        if unsure := [row for row in tested if not row["higher"]]:
+            lines.append("Not known, which does not mean that the two are alike:")
+            lines += (f"  {row['a']} less {row['b']}: {_gap(row)}" for row in unsure)
     for name, row in summary["sides"]["same_source"].items():
         line = f"{name} against itself. Pairs: {row['pairs']}, tied: {row['tie_rate']:.0%}"
         if row["left"] is not None:
@@ -90,12 +93,12 @@ def as_text(summary: Summary) -> str:
     return "\n".join(lines).strip()
 
 
-def _contrast(row: Summary) -> str:
+def _gap(row: Summary) -> str:
     """Its `a` is the higher."""
     size = "at least {low:z.2f}"
     if row["difference"] is not None:
         size = "{difference:z.2f} ({low:z.2f} to {high:z.2f})"
-    return f"  {row['a']} is above {row['b']} by {size.format(**row)}, p = {row['p_holm']:.2g}"
+    return f"{size.format(**row)}, p = {row['p_holm']:.2g}"
 
 
 def _shown(value: float | None, spec: str) -> str:

@@ -147,6 +147,7 @@ def test_a_clean_sweep_gives_an_order_and_a_bound_but_no_strength():
     assert (swept["difference"], swept["low"], swept["higher"]) == (None, None, "a")
     assert -3 < swept["high"] == against(found, "a")["z"]["high"] < -1
     assert "b is above z by at least" in found["text"]
+    assert "are alike:\n  a less b: 0.41 (-0.5" in found["text"]
     labelled = summarise_pairs(pairs(ab=(3, 0, 0)), labels={"a": "scripts"})
     assert "scripts never lost" in labelled["notes"][0]
     # Three pairs are no evidence.
