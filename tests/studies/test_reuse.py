@@ -11,12 +11,14 @@ from replays.models import Clip, Run
 from studies.checklist import checklist
 from studies.design.parsing import StudyError, parse_design
 from studies.design.sharing import shared_design
+from studies.ethics.deletion import hide
 from studies.ethics.erasure import erase
 from studies.findings.methods import clips
 from studies.judging.assignment import open_to
 from studies.models import Role, Study
 from studies.pool.dropping import drop
 from studies.pool.origins import family_of, origin_of
+from studies.pool.reuse.describing import doubts_on_reuse
 from tests.support.console import computed
 from tests.support.editor import errors, fields, soup, upload
 from tests.support.reuse import LATER, add_player, earlier_study, later_study, players_in
@@ -159,6 +161,19 @@ def test_only_an_owner_of_the_earlier_study_can_take_its_runs(client):
     earlier.team.update(role=Role.OWNER)
     client.post(of_later + "pool/take/")
     assert later.sets.count() == 2
+
+
+def test_the_checklist_names_a_sibling_whose_judges_saw_the_humans_and_a_deleted_source(client):
+    earlier, sibling = earlier_study(), later_study()
+    sibling.phases.update(state="closed", opened_at="2026-01-01T00:00Z")
+    third = later_study(("slug: later", "slug: third"))
+    user = logged_in(client, sibling)
+    assert not list(doubts_on_reuse(third))
+    third.team.create(user=user, role=Role.OWNER)
+    [doubt] = doubts_on_reuse(third)
+    assert doubt.startswith("The judges of “later” have seen these humans")
+    hide(earlier)
+    assert list(doubts_on_reuse(third)) == ["“small” has been deleted, and its runs with it."]
 
 
 def test_a_held_out_player_who_withdraws_bars_no_change_and_no_copy(admin_client):

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from django.db.models import Q, QuerySet
+
 from studies.models import Reuse, Study
 from studies.pool.origins import earlier_studies
 from studies.pool.reuse.choosing import REASONS, select
@@ -39,14 +41,18 @@ def doubts_on_reuse(study: Study) -> Iterator[str]:
     assert judge
     if more := runs_to_take(study):
         yield f"More runs can be taken, on the Pool tab: {more}."
-    for earlier in earlier_studies(study):
-        name = f"“{earlier.slug}”"
-        if earlier.slug not in judge.not_after and "judge" in earlier.opened_phases:
+    for account in accounts(study):
+        if account.is_deleted:
+            yield f"“{account.reuse.slug}” has been deleted, and its runs with it."
+    for other in _showing_the_same_humans(study).exclude(slug__in=judge.not_after):
+        if "judge" in other.opened_phases:
+            name = f"“{other.slug}”"
             yield f"The judges of {name} have seen these humans. Keep them out with not_after."
-        if earlier.slug not in judge.not_after and (days := earlier.design.consent.retention_days):
+    for earlier in earlier_studies(study).exclude(slug__in=judge.not_after):
+        if days := earlier.design.consent.retention_days:
             yield (
-                f"{name} removes ids after {days} days. Then only a cookie keeps its players "
-                "from judging their own runs."
+                f"“{earlier.slug}” removes ids after {days} days. Then only a cookie keeps its "
+                "players from judging their own runs."
             )
     older = study.sets.counted().kept().exclude(round=None)
     if game and (sets := older.exclude(round__run__rules_version=game.version).count()):
@@ -54,3 +60,11 @@ def doubts_on_reuse(study: Study) -> Iterator[str]:
             f"Sets that were played by older rules: {sets}. Their agents play by those too, "
             "but judges practise by today's."
         )
+
+
+def _showing_the_same_humans(study: Study) -> QuerySet[Study]:
+    """The earlier studies, and the others that reuse them, unless those are strangers' work."""
+    earlier = earlier_studies(study)
+    familiar = Q(team=None) | Q(team__user__in=study.team.values("user"))
+    siblings = Study.objects.filter(familiar, reuses__earlier__in=earlier).exclude(pk=study.pk)
+    return Study.objects.filter(Q(pk__in=earlier) | Q(pk__in=siblings)).order_by("created_at")
