@@ -95,6 +95,7 @@ def test_each_version_stands_against_its_own_study_as_far_as_the_viewer_may_see(
         assert [entry.detail for entry in study.log.filter(action="viewed")] == ["results"]
     shapes = json.loads(page.select_one("[data-figure]")["data-figure"])["layout"]["shapes"]
     assert [shape["x1"] for shape in shapes[-2:]] == [0.5, 0.8]
+    assert len({each["fill"] for each in page.select("tbody circle")}) == 2
     caveats = page.select_one("#caveats").text
     assert "not independent: 4 of their 4 players" in caveats
     assert "±0.5 in first; ±0.8 in second" in caveats

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from analysis.figures.style import source_colours
 from analysis.figures.versions import version_differences
 from analysis.summary import Summary
+from replays.models import HUMAN
 from studies.findings.agent_versions.choosing import judged_from
 from studies.models import Study
 
@@ -24,6 +26,8 @@ PAIRS = Measure("In pairs", "Share of pairs in which the agent was chosen, less 
 def panels(results: Mapping[Study, Summary], sources: Sequence[str]) -> list[dict[str, Any]]:
     """A figure and its rows for each measure. `results` has the judgments, oldest first."""
     by_measure: dict[Measure, list[Summary]] = {}
+    # Each study's own would give one source two colours here, and two sources one.
+    colours = source_colours([HUMAN, *sources])
     for study, judgments in results.items():
         scripted = judgments["simulated"]
         about = {
@@ -32,10 +36,10 @@ def panels(results: Mapping[Study, Summary], sources: Sequence[str]) -> list[dic
             "simulated": bool(scripted["sets"] or scripted["answers"]),
         }
         for measure, found in _measures(judgments):
-            for row in filter(None, map(found["sources"].get, sources)):
-                if row["verdict"]:
-                    rows = by_measure.setdefault(measure, [])
-                    rows.append(row | about | {"margin": found["margin"]})
+            for source in sources:
+                if (row := found["sources"].get(source)) and row["verdict"]:
+                    drawn = {"margin": found["margin"], "colour": colours[source]}
+                    by_measure.setdefault(measure, []).append(row | about | drawn)
     return [
         {"title": measure.title, "rows": rows, "figure": _figure(measure, rows)}
         for measure, rows in by_measure.items()
