@@ -34,7 +34,8 @@ def picks(
     answered = _covariance((wins + wins.T) * information)
     variance = DOUBT * _of_differences(answered)
     np.fill_diagonal(variance, np.inf)
-    stakes = _laplacian(np.exp(-(difference**2) / variance / 2) / variance)
+    apart = difference**2 * _share_beyond_chance(difference, answered)
+    stakes = _laplacian(np.exp(-apart / variance / 2) / variance)
 
     a, b = pairings.T
     covariance, worth, times = _covariance(shown * information), information[a, b], shown[a, b]
@@ -57,6 +58,12 @@ def picks(
         fresh[at] = False
         picked.append(at)
     return rng.permutation(np.array(picked, np.intp))
+
+
+def _share_beyond_chance(difference: Values, covariance: Values) -> float:
+    """Of the strengths' variance. Among equals it is near 0, and the pairs are then given evenly."""
+    seen, by_chance = (difference**2).sum(), _of_differences(covariance).sum()
+    return float(1 - by_chance / seen) if seen > by_chance else 0
 
 
 def _strengths(wins: Values) -> Values:
