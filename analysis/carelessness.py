@@ -55,7 +55,7 @@ def _against_chance(patterns: Values, parameters: Values) -> Values:
     latent = np.array([0, effect])[:, None, None] + leniency_sd * _NODES[:, None] + view_sd * _NODES
     below = expit(np.cumsum(steps) - latent[..., None])
     chances = np.diff(below, prepend=0, append=1).clip(1e-12) * patterns.shape[-1]
-    logs = np.einsum("psk,suvk->psuv", patterns, np.log(chances))
+    logs = np.einsum("psk,suvk->psuv", patterns, np.log(chances), optimize=True)
     peak = logs.max(axis=(2, 3), keepdims=True)
     likelihood = (np.exp(logs - peak) @ _WEIGHTS).prod(axis=1) @ _WEIGHTS
     return np.asarray(np.log(likelihood.clip(1e-300)) + peak.sum(axis=(1, 2, 3)))
