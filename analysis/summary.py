@@ -13,7 +13,7 @@ from analysis.errors import NotEstimable
 from analysis.intervals import DEFAULT_METHOD, Method
 from analysis.ordinal import fit_ordinal
 from analysis.ranks import ranks
-from analysis.rating_contrasts import rating_contrasts
+from analysis.ratings.contrasts import rating_contrasts
 from analysis.verdict import Verdict, mean_interval, pair_verdicts, verdicts
 
 T = TypeVar("T")

@@ -13,7 +13,7 @@ import pandas as pd
 from analysis.contrasts import contrast_rows
 from analysis.intervals import DEFAULT_METHOD
 from analysis.ranks import ranks
-from analysis.rating_contrasts import contrasts_of, rating_contrasts
+from analysis.ratings.contrasts import contrasts_of, rating_contrasts
 from analysis.simulation import Population, Size, simulate
 from benchmarks.calibration import SIZES
 

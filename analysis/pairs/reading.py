@@ -19,7 +19,7 @@ from analysis.cells import (
     with_stray_stop,
 )
 from analysis.pairs.choices import OPTIONAL, REQUIRED, SIDES
-from analysis.rating_rows import File
+from analysis.ratings.rows import File
 from analysis.tables import MissingColumns, TableError, listed, read_table
 
 MAX_PAIRS, MAX_SOURCES = 500_000, 100

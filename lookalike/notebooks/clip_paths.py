@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from analysis.ratings import HUMAN
+from analysis.ratings.reading import HUMAN
 from replays.paths import SAMPLES_PER_SECOND
 from replays.units import TICKS_PER_SECOND
 

@@ -12,9 +12,9 @@ import pandas as pd
 
 from analysis.intervals import DEFAULT_METHOD, Method
 from analysis.presenting import Naming, present_ratings
-from analysis.rating_rows import GROUP
-from analysis.rating_text import UNCHECKED
-from analysis.ratings import HUMAN, read_ratings
+from analysis.ratings.reading import HUMAN, read_ratings
+from analysis.ratings.rows import GROUP
+from analysis.ratings.text import UNCHECKED
 from analysis.splits import split_verdicts
 from analysis.summary import Question, Summary, summarise
 from lookalike.notebooks.packages import Package, settings_of, table_in

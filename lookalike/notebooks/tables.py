@@ -11,7 +11,7 @@ from typing import IO
 import pandas as pd
 
 from analysis.errors import NotEstimable
-from analysis.rating_rows import File
+from analysis.ratings.rows import File
 from analysis.tables import MAX_BYTES, TableError
 
 FilePath = str | PathLike[str]

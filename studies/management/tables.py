@@ -10,8 +10,8 @@ from typing import Any, get_args
 from django.core.management.base import CommandError, CommandParser
 
 from analysis.intervals import DEFAULT_METHOD, Method
-from analysis.rating_rows import COLUMNS, File
-from analysis.ratings import Ratings, read_ratings
+from analysis.ratings.reading import Ratings, read_ratings
+from analysis.ratings.rows import COLUMNS, File
 from analysis.tables import MAX_BYTES, TableError
 
 TABLES = (".csv", ".tsv", ".xlsx")

@@ -9,7 +9,7 @@ from analysis.contrasts import Contrast, contrast_rows
 from analysis.figures.ranking import ranking
 from analysis.intervals import Estimate, Part
 from analysis.ranks import ranks
-from analysis.rating_contrasts import rating_contrasts
+from analysis.ratings.contrasts import rating_contrasts
 from analysis.simulation import Population, Size
 from analysis.summary import Question, standings
 from analysis.verdict import samples

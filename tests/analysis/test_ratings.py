@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from analysis.rating_rows import COLUMNS, File
-from analysis.ratings import read_ratings
+from analysis.ratings.reading import read_ratings
+from analysis.ratings.rows import COLUMNS, File
 from analysis.tables import TableError
 
 CLEAN = [["h1", "human", 4], ["b1", "bot", 2], ["h1", "human", 5], ["b1", "bot", 1]]

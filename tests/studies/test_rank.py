@@ -12,7 +12,7 @@ from django.core.management import CommandError, call_command
 from analysis import power
 from analysis.pairs import reading
 from analysis.pairs.reading import read_pairs
-from analysis.rating_rows import File
+from analysis.ratings.rows import File
 from analysis.tables import TableError
 from studies.findings import planning
 from tests.support.console import computed

@@ -5,9 +5,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from analysis.presenting import Naming, present_ratings
-from analysis.rating_rows import GROUP
-from analysis.rating_text import as_text
-from analysis.ratings import Ratings
+from analysis.ratings.reading import Ratings
+from analysis.ratings.rows import GROUP
+from analysis.ratings.text import as_text
 from analysis.splits import split_verdicts
 from analysis.summary import Summary, summarise
 from analysis.tables import TableError

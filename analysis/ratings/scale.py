@@ -9,7 +9,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from analysis.rating_use import Use, Values
+from analysis.ratings.use import Use, Values
 from analysis.tables import TableError
 
 Scale = tuple[float, float]

@@ -17,9 +17,9 @@ from analysis.cells import (
     with_stray_stop,
 )
 from analysis.intervals import DEFAULT_METHOD, Method
-from analysis.rating_rows import OF_THE_CLIP, File, rating_rows
-from analysis.rating_scale import Scale, ambiguous_end, checked_scale, inferred_scale
-from analysis.rating_values import rating_values
+from analysis.ratings.rows import OF_THE_CLIP, File, rating_rows
+from analysis.ratings.scale import Scale, ambiguous_end, checked_scale, inferred_scale
+from analysis.ratings.values import rating_values
 from analysis.summary import Question
 from analysis.tables import TableError
 from analysis.verdict import default_margin

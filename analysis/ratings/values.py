@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.cells import fold, is_empty, numbers, refusal
-from analysis.rating_scale import Scale
+from analysis.ratings.scale import Scale
 from analysis.tables import TableError, listed
 
 # "5 - Agree", "5 = Agree", "5 (Agree)" and "Agree (5)". "4-Mar" and "4. Mar" are Excel's dates.

@@ -1,0 +1,1 @@
+"""Tables of ratings: reading them, their contrasts, and their summary as text."""
