@@ -24,7 +24,9 @@ def shortened(name):
     )
     text = text.replace("sets_per_player: 4", "sets_per_player: 1")
     text = text.replace("\npool:\n", "\npool:\n  seconds: 1\n")
-    return "demo: true\n" + re.sub(r"trials: [68]", "trials: 2", text)
+    return "demo: true\n" + re.sub(
+        r"trials: [68]", "trials: 2", re.sub(r"trials: (5|12)", "trials: 1", text)
+    )
 
 
 def test_the_examples_run_from_consent_to_export(site):
@@ -35,7 +37,11 @@ def test_the_examples_run_from_consent_to_export(site):
         site.manage("rehearse", name, "--url", site.url, *crowd)
         return site.export(name)
 
+    def ranked_and_reused():
+        return rehearsed("ranking", 1, 1), rehearsed("next-agent", 0, 1)
+
     with ThreadPoolExecutor() as threads:
+        both = threads.submit(ranked_and_reused)
         aloud, paired, challenge = threads.map(
             rehearsed,
             ("think-aloud", "paired-turing-test", "evaluation-challenge"),
@@ -43,7 +49,8 @@ def test_the_examples_run_from_consent_to_export(site):
             (1, 2, 0),
         )
 
-    for tables in aloud, paired, challenge:
+    ranking, next_agent = both.result()
+    for tables in aloud, paired, challenge, ranking:
         assert all(row["finished_at"] for row in tables["participants"])
     assert [row["analysed"] for row in aloud["ratings"]] == ["false", "true", "true"]
     assert [row["passed"] for row in aloud["checks"]] == ["true"] * 3
@@ -51,3 +58,6 @@ def test_the_examples_run_from_consent_to_export(site):
     assert {row["group"] for row in challenge["groups"]} == {"ascending", "descending", "shuffled"}
     purposes = [row["purpose"] for row in challenge["runs"]]
     assert (purposes.count("calibration"), purposes.count("scored")) == (3, 12)
+    assert (len(ranking["ratings"]), len(ranking["choices"])) == (1, 1)
+    assert [row["from_study"] for row in next_agent["sets"]] == ["ranking"] * 2
+    assert len(next_agent["ratings"]) == 1
