@@ -63,7 +63,7 @@ def pair_run(population, size, studies, seed, method):
     return np.mean(covered), passed
 
 
-def passes_with_lapses(population, size, lapse, studies, seed, method):
+def passes_with_lapses(population, size, lapse, studies, seed, method=DEFAULT_METHOD):
     """How often an agent with the humans' mean passes: on its mean alone, and with every check.
 
     By chance, a fifth of its clips lie `lapse` points below the humans. The rest make up for it.

@@ -65,6 +65,8 @@ def parse_design(content: bytes, folder: Path | None = None, **replaced: str) ->
         raise StudyError(
             f"line {line}: remove the invisible character U+{error.character:04X}"
         ) from None
+    except (ValueError, OverflowError):
+        raise StudyError("a \\U in double quotes names no character: use single quotes") from None
     if not isinstance(root, MappingNode):
         raise StudyError("expected fields such as slug, title, consent and play")
 

@@ -27,7 +27,9 @@ from tests.support.tour import OF_A_STUDY
 pytestmark = pytest.mark.django_db
 
 PAGE = "/console/studies/corridor/"
-OURS = re.compile(r"\b(fog|bag|house|hands|collect(ion|ed)|shelter|keys|verified)\b", re.I)
+OURS = re.compile(
+    r"\b(fog|bag|house|hands|(?<!data )collect(ion|ed)|shelter|keys|verified)\b", re.I
+)
 
 
 @pytest.fixture(autouse=True)

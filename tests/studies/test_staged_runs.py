@@ -16,8 +16,9 @@ from replays.models import Clip, Footage, Run
 from replays.overlays import Overlays
 from studies.checklist import checklist
 from studies.ethics.erasure import erase
-from studies.models import Member
+from studies.models import Member, Study
 from studies.playing import staged
+from studies.pool.repeats import cuts_of_one_run
 from studies.pool.sufficiency import shortfalls
 from tests.support import toy_env
 from tests.support.environments import STUDY, on_stage, toys_added
@@ -237,14 +238,19 @@ def test_one_run_of_an_agent_must_not_count_as_several_clips():
 
     def warned():
         work(leave=["render-clip"])
-        return any("runner played the same run" in each for each in shortfalls(study))
+        found = shortfalls(Study.objects.get(pk=study.pk))
+        return any("runner played the same run" in each for each in found)
 
     for control in LEFT, RIGHT:
         play(player_in(study), RIGHT, finish=control)
-    assert not warned()
+    assert not (warned() or cuts_of_one_run(study))
     member = Member.objects.filter(source="runner").first()
     member.clip = order_clip(member.run, 0, 45, Overlays(), study.group)
     member.save()
+    assert [len(cuts) for cuts in cuts_of_one_run(study)] == [2] and not warned()
+    # A design of the first release froze an analysis that counts each cut by itself.
+    del study.version.content["judge"]["interval"]
+    study.version.save()
     assert warned()
 
 

@@ -35,6 +35,8 @@ CLEAN = parse_design(STUDY.encode())
         ("Well played.", "*Thanks*", "must be in quotes"),
         ("title: ", "title:\xa0", "not with tabs or no-break spaces"),
         ("Well played.", "Well\vplayed", "line 17: remove the invisible character U+000B"),
+        ("Well played.", r'"\U00110000"', "names no character"),
+        ("Well played.", r'"\UFFFFFFFF"', "names no character"),
         ("  text: We", "\ttext: We", "line 4: this is not valid YAML"),
         ("A small study", "A study: small", "line 2: this is not valid YAML"),
     ],
