@@ -69,6 +69,11 @@ class Judging(BaseStep):
         return f"did the task “{self.trial}”"
 
     @property
+    def own_question(self) -> str:
+        """What its type asks besides the rating, in the active language. Empty if nothing."""
+        return ""
+
+    @property
     def pair_kinds(self) -> Sequence[PairKind]:
         return ["human-agent"] if self.clips == 2 else []
 

@@ -17,7 +17,7 @@ from studies.findings.cached_results import Request, computes
 from studies.findings.choices import findings_from, judged_pairs
 from studies.findings.detection import present_detection
 from studies.findings.flow import participant_flow
-from studies.findings.methods import methods_paragraph
+from studies.findings.methods import methods_paragraphs
 from studies.findings.peeking import looks_at
 from studies.findings.primary import primary_comparison
 from studies.findings.scales import scale_reliabilities
@@ -64,7 +64,8 @@ def judgments(request: Request) -> dict[str, Any]:
             found["course"] = _marks_over_time(study, naming)
         found |= findings_from(pairs, question_of(study, pairs=True), naming)
         found["primary"] = primary_comparison(study, found, naming)
-    return found | {"methods": methods_paragraph(study, found)}
+    paragraphs = methods_paragraphs(study, found)
+    return found | {"methods": " ".join(paragraphs.values()), "paragraphs": [*paragraphs.items()]}
 
 
 def naming_of(study: Study) -> Naming:

@@ -18,6 +18,7 @@ from studies.findings.standalone import standalone
 from studies.findings.suspicion import SUSPICION
 from studies.findings.themes import THEMES
 from studies.models import Study
+from studies.pool.reuse.describing import accounts
 
 LEVELS_MAPPED = 2
 # By the name of each one's template, in `report/parts/`.
@@ -67,6 +68,7 @@ def outline(
         "study": study,
         "judgments": judgments,
         "review": review,
+        "deleted": [each.reuse.title for each in accounts(study) if each.is_deleted],
         "materials": materials_of(study),
         "references": references.references(methods),
         "licence": study.design.licence and terms_of(study.design.licence),

@@ -42,6 +42,14 @@ def interval(low: float | None, high: float | None, spec: str = ".2f") -> str:
 
 
 @register.filter
+def within(value: float | str | None, limit: float | str) -> float | str | None:
+    """Cuts an interval's end at the largest difference that there can be, if there is one."""
+    if value is None or isinstance(value, str) or isinstance(limit, str):
+        return value
+    return max(-limit, min(value, limit))
+
+
+@register.filter
 def money(value: float) -> str:
     return number(value, ",.2f")
 

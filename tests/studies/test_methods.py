@@ -1,4 +1,4 @@
-"""The methods paragraph says what happened, and nothing else."""
+"""The methods section says what happened, and nothing else."""
 
 from uuid import uuid4
 
@@ -36,10 +36,13 @@ def test_a_small_study_is_told_as_it_went():
     text = methods(study)
     for sentence in (
         "with consenting people aged 16+.",
-        "2 players played 1 run of “houses” (5 s). The analysis has 2 runs that replay had",
+        "2 players played 1 run of “houses” (5 s). The game was Lookalike's own top-down game",
+        "was to carry supplies and family from a house to its shelter",
+        "The analysis has 2 runs that replay had",
         "The analysed pool held 2 runs by 2 players, each matched on its level and seed with a "
         "run of reference-v1 and greedy-v1",
         "Clips began 1 s into the run and lasted 1 s.",
+        "they showed the fog, timer and bag, and hid the score.",
         "Of 2 judges who began, 1 finished (1 did not finish). In 2 trials each, 1 judge rated a",
         "even out sources and positions; a clip was judged 0 to 1 times.",
         "but the blinding audit gave 1 warning. Only 2 players supply the clips of the humans",
@@ -64,6 +67,7 @@ def test_attention_checks_are_told_as_they_were_given(checks, sentence):
         judge.checks.create(kind="attention", step="judge", name=name, passed=False)
     text = methods(study)
     assert sentence in text
+    assert "Of 1 judge who got an attention check, 1 failed at least one." in text
     assert ("restored 1 judge whom a rule had left out" in text) == (checks == 3)
     assert "an audit found the sources alike in length and level." in text
 

@@ -76,6 +76,8 @@ def test_a_study_of_pairs_alone_shows_its_reasons_and_what_goes_with_losing(admi
     study = with_clips(("trials: 1", "trials: 1\n      trial: pair"))
     Visitor(study, "judge").consent().watch().submit(choice=1, confidence=4, reason="<b>It paused")
     set_state(study, "judge", "closed")
+    asked = computed(admin_client, RESULTS).select_one("#materials").text
+    assert "Which one was played by a human?" in asked
     chosen, other = (each.member.source for each in Showing.objects.order_by("side"))
     for query in "", "?reasons=1":
         row = computed(admin_client, f"/console/studies/small/notes/{query}").select("#remarks td")
@@ -83,7 +85,7 @@ def test_a_study_of_pairs_alone_shows_its_reasons_and_what_goes_with_losing(admi
     assert "Too few clips" in computed(admin_client, "/console/studies/small/suspicion/").text
 
 
-def test_a_chart_draws_no_difference_that_cannot_be():
+def test_no_chart_or_table_shows_a_difference_that_cannot_be(admin_client):
     study = make_study()
     fill(study, Size(2, 3, 2, 2, matched=False), [0, 0])
     add_pairs(study, 2, correct=[0.5, 0.5])
@@ -91,6 +93,8 @@ def test_a_chart_draws_no_difference_that_cannot_be():
     assert found["sources"]["greedy-v1"]["difference_high"] > 1
     lines = json.loads(found["figures"]["differences"])["data"]
     assert max(abs(x) for line in lines for x in line["x"]) == 0.5
+    row = computed(admin_client, RESULTS).select("#verdict-table tbody tr")[-1]
+    assert row.select("td")[2].text == "\N{MINUS SIGN}0.50 to +0.50"
 
 
 def test_in_pairs_a_measure_is_held_against_the_share_won():

@@ -14,6 +14,7 @@ from studies.ethics.enforcing import enforce, finish_erasures
 from studies.findings.methods import clips
 from studies.models import Judgment, Participant
 from studies.pool import sets
+from tests.support.console import computed
 from tests.support.reuse import add_player, earlier_study, later_study
 from tests.support.studies import Visitor, exported, lend_videos, set_state
 
@@ -73,7 +74,9 @@ def test_the_ledger_and_an_exclusion_reach_it_too(studies):
     assert methods(later).endswith("1 whose player was excluded; 1 whose player withdrew.")
 
 
-def test_deleting_the_earlier_study_takes_its_runs_back_and_its_slug_gives_no_others(studies):
+def test_deleting_the_earlier_study_takes_its_runs_back_and_its_slug_gives_no_others(
+    studies, admin_client
+):
     earlier, later = studies
     judge_of_a_human(later)[0].rate()
     delete_study(earlier)
@@ -82,6 +85,9 @@ def test_deleting_the_earlier_study_takes_its_runs_back_and_its_slug_gives_no_ot
     assert not Run.objects.filter(source="human") and not Judgment.objects.exists()
     assert "(small, since deleted)" in methods(later)
     assert methods(later).endswith("2 whose earlier study was deleted.")
+    set_state(later, "judge", "closed")
+    results = computed(admin_client, "/console/studies/later/results/").text
+    assert "“A small study” has been deleted" in results and "No ratings yet" not in results
 
     add_player(earlier_study())
     assert not later_study(("A later study", "Reworded")).sets.kept().exists()

@@ -78,7 +78,7 @@ def test_the_results_page_answers_a_reviewer(admin_client):
     assert ["Mean 27.8, SD 9.99"] in described
 
     collection = {name: judging for name, _, judging in rows(page, "#collection")}
-    assert collection["Data collected (UTC)"] == "2 March 2026 to 3 March 2026"
+    assert collection["Dates of the data (UTC)"] == "2 March 2026 to 3 March 2026"
     assert (collection["Planned size"], collection["Reached and analysed"]) == ("40", "36 people")
     assert collection["Median duration"].startswith("9.5 min (quartiles 7.8 to 11.2")
     assert collection["Pay"].startswith("2.50 GBP and a mean bonus of 0.50 GBP. Some began when")

@@ -13,7 +13,7 @@ from PIL import Image
 import agents
 from replays.games import GameError
 from replays.games.interface import Game, Inputs, Replay, Setup
-from replays.games.scavenge import rendering, runs
+from replays.games.scavenge import rendering, runs, words
 from replays.games.scavenge.arcade import blurbs
 from replays.games.scavenge.rendering.raster import rasterise
 from replays.games.scavenge.settings import ScavengeSettings
@@ -59,6 +59,12 @@ class Scavenge(Game[ScavengeSettings]):
         scouting = settings.rules.scouting_seconds
         return f"{settings.rules.seconds} s" + f" after {scouting} s of scouting" * bool(scouting)
 
+    def in_methods(self, settings: ScavengeSettings) -> list[str]:
+        return [
+            f"The game was Lookalike's own top-down game, and the task in “{settings.challenge}” "
+            f"was to {words.TASKS[settings.goal]}."
+        ]
+
     def offers(self, fields: Mapping[str, Any]) -> dict[str, list[str]]:
         challenge = CHALLENGES.get(fields.get("challenge", "houses"))
         return {"levels": [level.name for level in challenge.levels] if challenge else []}
@@ -93,9 +99,10 @@ class Scavenge(Game[ScavengeSettings]):
 
     def agent_in_words(self, agent: str) -> str:
         name, _, settings = agent.partition(":")
+        plain = name.removesuffix("+hands").rpartition("-v")[0]
         with translation.override("en"):
-            said = [str(blurbs.AGENTS.get(name.removesuffix("+hands").rpartition("-v")[0], ""))]
-        said += ["It presses keys with a person's timing."] * name.endswith("+hands")
+            said = [str(blurbs.AGENTS.get(plain) or words.AGENTS.get(plain, ""))]
+        said += ["A model of human motor timing presses its keys."] * name.endswith("+hands")
         said += [f"Its settings differ from the defaults: {settings}."] * bool(settings)
         return " ".join(filter(None, said))
 

@@ -1,29 +1,46 @@
-"""A methods paragraph. It says what happened, so a step that nobody took has no sentence."""
+"""A methods section. It says what happened, so a step that nobody took has no sentence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from studies.findings.methods import analysis, clips, judging, playing
-from studies.findings.methods.words import count
+from studies.findings.methods.words import count, listed
 from studies.models import Study
 
 
-def methods_paragraph(study: Study, found: dict[str, Any]) -> str:
+def methods_paragraphs(study: Study, found: dict[str, Any]) -> dict[str, str]:
+    """By their headings."""
     design, flows = study.design, {flow["kind"]: flow for flow in found["flow"]}
     sentences = ["These are pilot data, which do not count."] * study.viewed_as_pilot
     people = sum(flow["started"] - flow["simulated"] for flow in flows.values())
     consenting = f", with consenting people aged {design.consent.minimum_age}+" if people else ""
     sentences.append(f"The study ran on Lookalike{consenting}.")
+    parts: dict[str, Iterable[str]] = {"Setting": sentences}
     if design.play:
-        sentences += [_people(study, "player", flows["play"]), *_closures(study, "play", "player")]
-        sentences += playing.sentences(study)
+        parts["Playing"] = [*_who(study, "player", flows["play"]), *playing.sentences(study)]
     if design.pool and design.judge:
-        sentences += clips.sentences(study, design.pool)
-        sentences += [_people(study, "judge", flows["judge"]), *_closures(study, "judge", "judge")]
-        sentences += judging.sentences(study, design.judge, found["audit"])
-        sentences += analysis.sentences(study, design.judge, design.pool, found)
-        sentences += judging.of_pairs(study, found)
-    return " ".join(sentences)
+        parts["Clips"] = clips.sentences(study, design.pool)
+        parts["Judging"] = [
+            *_who(study, "judge", flows["judge"]),
+            *judging.sentences(study, design.judge, found["audit"]),
+        ]
+        parts["Analysis"] = [
+            *analysis.sentences(study, design.judge, design.pool, found),
+            *judging.of_pairs(study, found),
+        ]
+    return {heading: text for heading, said in parts.items() if (text := " ".join(said))}
+
+
+def _who(study: Study, role: str, flow: dict[str, Any]) -> Iterator[str]:
+    yield _people(study, role, flow)
+    yield from _closures(study, flow["kind"], role)
+    barred = study.design.phases[flow["kind"]].not_after
+    known = Study.objects.filter(slug__in=barred).order_by("slug").values_list("slug", flat=True)
+    if flow["started"] and (earlier := listed((f"“{slug}”" for slug in known), "or")):
+        yield (
+            f"The design turns away those who took part in {earlier}, "
+            "as far as a recruiter's id or a cookie tells."
+        )
 
 
 def _people(study: Study, role: str, flow: dict[str, Any]) -> str:

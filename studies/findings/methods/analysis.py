@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from analysis.carelessness import MOST_POINTS
+from analysis.lapses import TOWARDS_MACHINE
 from replays.models import HUMAN
 from studies.counted import analysed_members
 from studies.design.phases import JudgePhase
@@ -55,7 +56,9 @@ def _verdicts(phase: JudgePhase, pool: Pool, found: dict[str, Any]) -> Iterator[
     yield (
         "Otherwise it was called different if the 95% interval lay wholly on one side. "
         "A pass was withheld if judges clearly caught a larger share of the agent's clips "
-        "than of the baseline's (Fisher's exact test, one-sided, mid-p under 0.05)."
+        "than of the baseline's (Fisher's exact test, one-sided, mid-p under 0.05). "
+        "A clip was clearly caught if the one-sided 95% bound of its mean lay over "
+        f"{TOWARDS_MACHINE:.0%} of the way from the baseline to the machine end of the scale."
     )
     yield _control(pool, mixture="ratings" in found and len(phase.rating.labels) <= MOST_POINTS)
 

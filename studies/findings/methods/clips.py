@@ -49,9 +49,26 @@ def sentences(study: Study, pool: Pool) -> Iterator[str]:
         lengths = [(row.clip__end_tick - row.clip__start_tick) / TICKS_PER_SECOND for row in rows]
         whole = "video" if pool.uploaded and not pool.is_of_paths else "run"
         yield f"Clips began {span(starts)} s into the {whole} and lasted {span(lengths)} s."
+        yield from _overlays(study, pool)
     if lost := _losses(study):
         causes = "; ".join(f"{number} {how}" for how, number in lost.items())
         yield f"Sets left out, with all that judges said of them: {causes}."
+
+
+def _overlays(study: Study, pool: Pool) -> Iterator[str]:
+    """As the clips were made: a pilot's design may since have changed."""
+    game = study.design.installed_game
+    if pool.uploaded or not (game and game.overlays):
+        return
+    made = list(analysed_members(study).values_list("clip__overlays", flat=True))
+    ways = {"showed": True, "hid": False}
+    said = [
+        f"{verb} the {names}"
+        for verb, is_on in ways.items()
+        if (names := listed(n for n in game.overlays if all(m.get(n) is is_on for m in made)))
+    ]
+    if said:
+        yield f"Of the game's overlays, they {', and '.join(said)}."
 
 
 def _losses(study: Study) -> Counter[str]:

@@ -1,6 +1,7 @@
 """What the judges did, what they could tell, and who was left out."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 from django.db.models import Count, Q
@@ -15,6 +16,7 @@ from studies.counted import (
 )
 from studies.design.judging import TRIAL_TYPES, Judging
 from studies.design.phases import JudgePhase
+from studies.design.playing import Playing
 from studies.findings.methods.steps import in_conditions, taken
 from studies.findings.methods.words import count, counts, listed
 from studies.models import CheckResult, Study, Trial
@@ -24,6 +26,9 @@ from studies.pool.audit import alike_in
 def sentences(study: Study, phase: JudgePhase, warnings: list[str]) -> Iterator[str]:
     answered = Trial.objects.filter(judge__in=analysed_judges(study)).exclude(answered_at=None)
     steps = taken(study, "judge", answered, "judge", _task)
+    before = takewhile(lambda step: not isinstance(step, Judging), phase.steps)
+    if steps and any(isinstance(step, Playing) and not step.only for step in before):
+        yield "The design has judges play the game themselves before their trials."
     for task, trials in steps.items():
         yield f"In {counts(trials, 'trial')} each, {count(len(trials), 'judge')} {task}."
     if answered.filter(practice=False).exists():
@@ -109,6 +114,10 @@ def _exclusions(study: Study, phase: JudgePhase) -> Iterator[str]:
         reasons.insert(0, f"failed {rules.failed_checks} of up to {count(most, 'attention check')}")
     elif most:
         yield f"A judge got at most {count(most, 'attention check')}, too few to exclude anyone."
+    if most:
+        failing = sum(judge["failed"] > 0 for judge in judges)
+        checked = count(sum(judge["given"] > 0 for judge in judges), "judge")
+        yield f"Of {checked} who got an attention check, {failing} failed at least one."
     if reasons:
         was_frozen = study.phases.filter(kind="judge").exclude(opened_at=None).exists()
         fixed = was_frozen and not study.viewed_as_pilot

@@ -14,6 +14,10 @@ def sentences(study: Study, pool: Pool) -> Iterator[str]:
     if pool.reuse:
         yield "This study had no playing phase: it reused runs whose players had agreed to that."
         yield from map(_taken, accounts(study))
+        yield (
+            "The reused runs were judged afresh, and no earlier judgment is in these results. "
+            "A rating depends on the clips beside it, so compare sources within a study."
+        )
     elif not pool.has_humans:
         yield "The pool had no human runs, so the agents were compared only with each other."
     if pool.played and study.design.installed_game:

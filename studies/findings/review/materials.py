@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from django.utils import translation
+
+from studies.design.judging import Judging
 from studies.design.sharing import shared_design
 from studies.models import Phase, Study
 
@@ -17,10 +20,15 @@ def materials_of(study: Study) -> dict[str, Any]:
                 "phase": Phase.Kind(kind).label,
                 "rating": design[kind].get("rating"),
                 "steps": [
-                    shared | {"rates": step.type == "judge" and step.gives() == "ratings"}
+                    shared | (_asked_in(step) if isinstance(step, Judging) else {})
                     for shared, step in zip(design[kind]["steps"], phase.steps, strict=True)
                 ],
             }
             for kind, phase in study.design.phases.items()
         ],
     }
+
+
+def _asked_in(step: Judging) -> dict[str, Any]:
+    with translation.override("en"):
+        return {"rates": step.gives() == "ratings", "own_question": str(step.own_question)}

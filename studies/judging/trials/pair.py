@@ -140,14 +140,19 @@ class Pair(TrialType):
         unsure = ", or said that they could not tell" * self.cannot_tell
         return f"{verb} a pair{who} shown {self.layout.replace('-', ' ')}{unsure}"
 
+    @property
+    def own_question(self) -> str:
+        if self.task != "choose":
+            return ""
+        if self.has_one_human:
+            return _("Which one was played by a human?")
+        return _("Which one plays more like a human?")
+
     def ask(self) -> dict[str, forms.Field]:
         if self.task != "choose":
             return {}
-        question = _("Which one plays more like a human?")
-        if self.has_one_human:
-            question = _("Which one was played by a human?")
         choice = scale_field(
-            self.clip_names + [_("I cannot tell")] * self.cannot_tell, label=question
+            self.clip_names + [_("I cannot tell")] * self.cannot_tell, label=self.own_question
         )
         certainty = (_("Guessing"), _("Not very"), _("Somewhat"), _("Quite"), _("Certain"))
         confidence = scale_field(certainty, label=_("How sure are you?"))
