@@ -61,7 +61,7 @@ def picks(
 
 
 def _share_beyond_chance(difference: Values, covariance: Values) -> float:
-    """Of the strengths' variance. Among equals it is near 0, and the pairs are then given evenly."""
+    """Of the strengths' variance. Among equals it is near 0, so pairs are given evenly."""
     seen, by_chance = (difference**2).sum(), _of_differences(covariance).sum()
     return float(1 - by_chance / seen) if seen > by_chance else 0
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 import pandas as pd
+from django.db.models import QuerySet
 
 from analysis.annotations import time_course
 from analysis.figures import ratings as figures
@@ -21,7 +22,7 @@ from studies.findings.methods import methods_paragraphs
 from studies.findings.peeking import looks_at
 from studies.findings.primary import primary_comparison
 from studies.findings.scales import scale_reliabilities
-from studies.models import Annotation, Study
+from studies.models import Annotation, Judgment, Study
 from studies.naming import baseline_words, colours_of, source_label
 from studies.pool.audit import audit_pool
 from studies.pool.repeats import with_same_run
@@ -32,6 +33,7 @@ _COLUMNS = {
     "judge": "trial__judge",
     "condition": "trial__judge__condition",
     "simulated": "trial__judge__simulated",
+    "answered_at": "trial__answered_at",
     "member": "member",
 }
 
@@ -94,9 +96,11 @@ def question_of(study: Study, pairs: bool = False) -> Question:
     )
 
 
-def rated(study: Study) -> pd.DataFrame:
+def rated(study: Study, given: QuerySet[Judgment] | None = None) -> pd.DataFrame:
+    """Those of the judgments `given` that are of analysed clips. By default the analysed ones."""
     columns = {name: f"showing__{field}" for name, field in _COLUMNS.items()}
-    table = frame(analysed_judgments(study).order_by("pk"), **columns, rating="rating")
+    given = analysed_judgments(study) if given is None else given
+    table = frame(given.order_by("pk"), **columns, rating="rating")
     return table.astype({"rating": float}).merge(_members(study), on="member")
 
 

@@ -48,7 +48,9 @@ def assert_reproduced(folder):
 def test_the_scripts_reproduce_the_report_and_doubt_a_pass_as_it_does(tmp_path):
     study = crowded_study(players=8, judges=20)
     # Three of one agent's clips become cuts of one run, to different lengths.
-    cuts = Clip.objects.filter(source="reference-v1", memberships__clip_set__in=study.sets.all()[2:7:2])
+    cuts = Clip.objects.filter(
+        source="reference-v1", memberships__clip_set__in=study.sets.all()[2:7:2]
+    )
     for at, clip in enumerate(cuts):
         Run.objects.filter(pk=clip.run_id).update(seed=99)
         Clip.objects.filter(pk=clip.pk).update(end_tick=20 + at)

@@ -77,6 +77,9 @@ def test_only_eligible_runs_are_taken_and_the_rest_are_accounted_for():
         "not finished; 1 whose player an agent was trained or tuned on; 1 whose player the "
         "researchers held out; 1 beyond the limit for one player; 1 beyond the number of sets."
     )
+    assert "Their runs are among those left out." in " ".join(
+        clips.sentences(later, later.design.pool)
+    )
     assert "held_out" not in shared_design(later.design, later.mask)["pool"]
     assert origin_of(later.sets.first()) == earlier
     assert family_of(later) == family_of(earlier) == [earlier, later]

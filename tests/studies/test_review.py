@@ -5,10 +5,12 @@ from datetime import timedelta
 
 import pytest
 from bs4 import BeautifulSoup
+from django.db.models import Avg
 from django.utils import timezone
 
 from analysis.simulation import Size
 from jobs.models import Job
+from studies.counted import analysed_judgments
 from studies.design.parsing import parse_design
 from studies.export.report import report_data
 from studies.export.results import headline_figures
@@ -23,7 +25,8 @@ from studies.findings.review.amendments import changes
 from studies.findings.review.blinding import audit_record
 from studies.findings.review.cohorts import cohorts_of
 from studies.findings.review.participants import participant_tables
-from studies.models import Judgment, Participant, Round, Study
+from studies.findings.review.sensitivity import sensitivity
+from studies.models import Judgment, Participant, Round, Study, Trial
 from studies.versions import store_design
 from tests.support.console import computed
 from tests.support.reviewed import BEGAN, TEXT, add_players, freeze_judging, reviewed_study
@@ -99,15 +102,15 @@ def test_the_results_page_answers_a_reviewer(admin_client):
     assert "Schuirmann" in cited and "Satterthwaite" in cited
     assert not any(name in cited for name in ("Davidson", "Bradley", "Kaplan", "Cronbach"))
 
-    [by_skill] = page.select("table.split")
+    [by_skill] = page.select("#splits table")
     assert rows(by_skill, "thead")[0][1:] == [
         "A beginner / Below average (n = 10)",
         "Average (n = 14)",
         "Above average / An expert (n = 12)",
     ]
     chosen = computed(admin_client, RESULTS + "?by=questionnaire/age")
-    assert rows(chosen, "table.split thead")[0][1:] == ["Under 25 (n = 14)", "25 or more (n = 22)"]
-    assert "Exploratory" in chosen.select_one("table.split caption").text
+    assert rows(chosen, "#splits thead")[0][1:] == ["Under 25 (n = 14)", "25 or more (n = 22)"]
+    assert "Exploratory" in chosen.select_one("#splits caption").text
 
 
 def test_the_package_has_the_same_and_one_for_sharing_only_its_own():
@@ -231,3 +234,30 @@ def test_in_a_large_study_two_results_do_not_keep_the_page_waiting_for_each_othe
     assert waiting(60, 1) == [False, False]
     assert waiting(60, 30) == [True, True]
     assert waiting(3600, 1) == [True, False]
+
+
+def test_the_differences_are_given_with_excluded_judges_and_by_halves():
+    study, judges = reviewed_study()
+    before = current(study, JUDGMENTS)["ratings"]["sources"]["reference-v1"]
+    Participant.objects.filter(pk__in=[each.pk for each in judges[:4]]).update(
+        excluded_because="speeding"
+    )
+    # Each judge's nine trials, in an order that mixes the sources.
+    trials = list(Trial.objects.order_by("judge", "pk"))
+    for at, trial in enumerate(trials):
+        trial.answered_at = BEGAN + timedelta(minutes=at % 9)
+    Trial.objects.bulk_update(trials, ["answered_at"])
+    after = current(study, JUDGMENTS)["ratings"]["sources"]["reference-v1"]
+
+    table = sensitivity(Covered.whole(study))
+    assert table["columns"][:2] == ["As analysed", "With the 4 judges left out"]
+    analysed, everyones, first, _ = table["rows"][0]["cells"]
+    assert before["difference"] != after["difference"]
+    for cell, verdict in (analysed, after), (everyones, before):
+        expected = verdict["difference"], verdict["difference_low"]
+        assert (cell["difference"], cell["low"]) == pytest.approx(expected)
+    early = analysed_judgments(study).filter(showing__trial__answered_at__minute__lt=4)
+    means = dict(early.values_list("showing__member__source").annotate(Avg("rating")))
+    assert first["difference"] == pytest.approx(means["reference-v1"] - means["human"])
+    assert rows(page_of(study), "#sensitivity")[1][0] == "reference-v1 \N{MINUS SIGN} human"
+    assert not sensitivity(Covered.whole(study)._replace(for_sharing=True))

@@ -15,6 +15,11 @@ def sentences(study: Study, pool: Pool) -> Iterator[str]:
         yield "This study had no playing phase: it reused runs whose players had agreed to that."
         yield from map(_taken, accounts(study))
         yield (
+            "A player was held out if the lab had a record of training or tuning one of these "
+            "agents on their runs, or if the researchers named them. "
+            + ("Their runs are among those left out." if _any_held_out(study) else "None was.")
+        )
+        yield (
             "The reused runs were judged afresh, and no earlier judgment is in these results. "
             "A rating depends on the clips beside it, so compare sources within a study."
         )
@@ -27,6 +32,10 @@ def sentences(study: Study, pool: Pool) -> Iterator[str]:
         yield f"The runs were of {listed(played)}."
         if pool.reuse:
             yield from dict.fromkeys(_from_the_game(study, pool))
+
+
+def _any_held_out(study: Study) -> bool:
+    return any({"trained-on", "held-out"} & each.left_out.keys() for each in study.reuses.all())
 
 
 def _from_the_game(study: Study, pool: Pool) -> Iterator[str]:

@@ -12,6 +12,7 @@ from studies.findings.review.ethics import ethics_record
 from studies.findings.review.participants import participant_tables
 from studies.findings.review.phases import phase_records
 from studies.findings.review.questions import trial_questions
+from studies.findings.review.sensitivity import sensitivity
 from studies.findings.review.sources import source_records
 from studies.findings.review.splits import Splitter, offers_to
 from studies.findings.software import versions_used
@@ -53,6 +54,7 @@ def review_of(covered: Covered) -> dict[str, Any]:
         "questions": trial_questions(covered, question_of(study), naming_of(study))
         if judges
         else [],
+        "sensitivity": sensitivity(covered) if judges else None,
         "splits": Splitter(covered, judges).sensible() if judges else [],
         "split_by": {each.key: each.text for each in offers_to(judges)} if judges else {},
         "sources": source_records(study),
