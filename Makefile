@@ -14,6 +14,8 @@ $(TESTS): export OPENBLAS_NUM_THREADS = 1
 # Or glibc would ask the kernel anew for the memory of every frame and array.
 $(TESTS): export MALLOC_MMAP_THRESHOLD_ = 33554432
 $(TESTS): export MALLOC_TRIM_THRESHOLD_ = 134217728
+# Huge pages make Python's many small objects cheaper to reach.
+$(TESTS): export GLIBC_TUNABLES = glibc.malloc.hugetlb=1
 
 demo: .venv/.run
 	@$(BIN)/python manage.py demo $(ARGS)
