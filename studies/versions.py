@@ -6,9 +6,9 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from studies.design.amendments import frozen_changes
-from studies.design.interval import with_interval
 from studies.design.parsing import StudyError
 from studies.design.schema import Design
+from studies.design.stored import as_stored, changes_nothing
 from studies.media.checks import check_amendment
 from studies.media.library import keep
 from studies.models import MediaFile, Phase, Study, Version
@@ -46,15 +46,14 @@ def store_design(
     study, created = Study.objects.select_for_update(no_key=True).get_or_create(slug=design.slug)
     latest = None if created else study.versions.latest("number")
     design, earlier = _with_reused(with_uploads(design, study), study, latest, by)
-    design = with_interval(design, latest.design if latest else None)
-    content = design.model_dump(mode="json", exclude_none=True)
     if after not in (None, latest.number if latest else 0):
         raise StudyError(OVERTAKEN)
     keep(study, media)
-    if latest and latest.design.model_dump(mode="json", exclude_none=True) == content:
+    if latest and changes_nothing(design, latest.design):
         _fill_pool(study, latest, earlier, by)
         return study
-    opened = study.opened_phases
+    content = as_stored(design, latest.design if latest else None)
+    design, opened = Design.model_validate(content), study.opened_phases
     if latest and opened and (frozen := frozen_changes(latest.design, design, opened)):
         raise StudyError(
             f"'{design.slug}' has been opened, so these are frozen: {', '.join(sorted(frozen))}. "

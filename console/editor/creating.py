@@ -120,7 +120,8 @@ def duplicate(request: HttpRequest, study: Study) -> HttpResponse:
 def for_another_study(design: Design) -> Design:
     phases = {kind: phase.for_another_study() for kind, phase in design.phases.items()}
     pool = design.pool and without_the_withdrawn(design.pool)
-    return design.model_copy(update={**phases, "pool": pool})
+    paper = design.paper and design.paper.for_another_study()
+    return design.model_copy(update={**phases, "pool": pool, "paper": paper})
 
 
 def found_with_media_of(study: Study, request: HttpRequest, design: Design) -> Study:

@@ -12,8 +12,9 @@ from console.access import researcher, study_view
 from console.editor.outline import version_in
 from console.editor.places import content_of
 from console.editor.saving import warn_of_lost_translations
-from studies.design.interval import naming_interval, with_interval
+from studies.design.interval import naming_interval
 from studies.design.parsing import StudyError, as_yaml, parse_design
+from studies.design.stored import changes_nothing
 from studies.media.bundles import bring_along, bundle_in
 from studies.media.checks import problems_of
 from studies.media.incoming import Incoming
@@ -47,9 +48,7 @@ def import_version(request: HttpRequest, study: Study) -> HttpResponse:
                 is_live = study.phases.exclude(state=Phase.State.DRAFT).exists()
                 design, refusals = bring_along(design, bundle, incoming, wait=is_live)
                 # The same file again is no clash.
-                is_same = content_of(with_interval(design, study.design)) == content_of(
-                    study.design
-                )
+                is_same = changes_nothing(design, study.design)
                 after = study.version.number if is_same else version_in(request)
                 stored = store_design(design, after, incoming.files, researcher(request))
         except StudyError as error:

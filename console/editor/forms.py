@@ -32,9 +32,9 @@ ELSEWHERE = {"format", "slug", "translations", *SECTIONS, *TYPES}
 # Both phases have these fields, but they bear on no player.
 OF_JUDGES_ALONE = ("exclude.flags", "exclude.unfinished")
 # Without humans there is no verdict, and every pair is of two agents.
-NEED_HUMANS = ("margin", "pair_margin", "pairs")
+NEED_HUMANS = ("margin", "pair_margin", "margin_reason", "pairs")
 # Few studies need these, so they come last.
-LAST = ("id", "only", "demo", "recorded", "uploaded", "uploaded_as")
+LAST = ("paper", "id", "only", "demo", "recorded", "uploaded", "uploaded_as")
 FROZEN_MEANWHILE = (
     "The study has opened meanwhile, so this is frozen. Put back what it held to save the rest, "
     "or duplicate the study and change the copy."

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from django import forms
 from pydantic.fields import FieldInfo
 
-from console.editor.words import FILL_IN, MARKDOWN, is_setting, keyword, words_for
+from console.editor.words import FILL_IN, MARKDOWN, REPORTED, is_setting, keyword, words_for
 from replays.schema import Part
 from studies.design.fields import Prose, TypedNumber
 from studies.design.judging import TRIAL_TYPES
@@ -101,7 +101,8 @@ def field_for(part: type[Part], name: str, value: Any) -> forms.Field:
     kind = Literal[tuple(sorted(TRIAL_TYPES))] if is_trial else bare(info.annotation)
     if isinstance(kind, type) and issubclass(kind, Enum):
         kind = Literal[tuple(each.value for each in kind)]
-    field = _field(kind, info, value, long=MARKDOWN in words.help or "as text" in words.label)
+    long = MARKDOWN in words.help or REPORTED in words.help or "as text" in words.label
+    field = _field(kind, info, value, long)
     field.label = words.label
     field.help_text = f"{words.help} {field.help_text}".strip()
     # A tick that must be given may still be a no.

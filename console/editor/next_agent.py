@@ -119,7 +119,13 @@ def _design(study: Study, slugs: list[str], related: list[str], given: dict[str,
     judge = content["judge"] = content.get("judge") or dict(NEW_SECTIONS["judge"])
     # These name the agents that it had.
     judge["steps"] = [{k: v for k, v in step.items() if k != "sources"} for step in judge["steps"]]
-    for name in ("primary_comparison", "primary_evidence", "interval"):
+    for name in (
+        "hypothesis",
+        "quota_reason",
+        "primary_comparison",
+        "primary_evidence",
+        "interval",
+    ):
         judge.pop(name, None)
     if given["new_judges"]:
         judge["not_after"] = list(dict.fromkeys([*judge.get("not_after", []), *related]))

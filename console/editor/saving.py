@@ -9,8 +9,8 @@ from django.http import HttpRequest
 from pydantic import ValidationError
 
 from console.editor.places import Content, content_of, find
-from studies.design.interval import with_interval
 from studies.design.schema import Design
+from studies.design.stored import changes_nothing
 from studies.languages.gaps import lost_translations
 from studies.models import Study
 from studies.versions import store_design
@@ -29,8 +29,7 @@ def save(study: Study, content: Content, by: User) -> None:
 def is_saved(study: Study, base: Design, content: Content) -> bool:
     """Whether this change of `base` gives the latest version, as when a form is sent twice."""
     with suppress(ValidationError):
-        stored = with_interval(_design_after(base, content), base)
-        return content_of(stored) == content_of(study.design)
+        return changes_nothing(_design_after(base, content), study.design)
     return False
 
 

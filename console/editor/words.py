@@ -15,6 +15,8 @@ class Words(NamedTuple):
 
 
 MARKDOWN = "Markdown: **bold**, *italic*, lists, links, and uploaded pictures and videos."
+REPORTED = "The report quotes it."
+DATED = f"{REPORTED} It also says whether you wrote it before this phase opened."
 FILL_IN = "fill this in."
 
 # By a field's name, or by its part's class and its name.
@@ -24,6 +26,16 @@ FIELDS = {
     "ethics": Words("Ethics reference", "The reference of your approval, shown before consent."),
     "authors": Words("Authors", "Named in the report and the data package."),
     "licence": Words("Licence of the data", "One of these, or the web address of another."),
+    "paper": Words("For the report"),
+    "data_link": Words("Link to the data", "A web address or a DOI, once you have published them."),
+    "code_link": Words("Link to the agents' code", "A web address or a DOI."),
+    "preregistration_link": Words("Link to the pre-registration", "Where you published the hash."),
+    "limitations": Words("Limitations", f"Besides those that the data show. {REPORTED}"),
+    "disclosures": Words("Funding and competing interests", REPORTED),
+    "Paper.agents": Words("Agents, in your words", "Above all, those that Lookalike did not run."),
+    "hypothesis": Words("Hypothesis", f"What you expect to find. {DATED}"),
+    "quota_reason": Words("Why this many", f"Such as a simulation of power, or a budget. {DATED}"),
+    "margin_reason": Words("Why this margin", f"Why a smaller gap would not matter. {DATED}"),
     "pay": Words("Pay, as the report states it"),
     "demo": Words("This is a demo", "Simulated participants count, and the pool keeps growing."),
     "Consent.text": Words("Information sheet", f"It comes first in both phases. {MARKDOWN}"),

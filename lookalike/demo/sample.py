@@ -16,9 +16,9 @@ from replays.models import HUMAN
 from replays.runs import check_run, fill_in
 from studies.builds import add_build, names_of
 from studies.consent.enrolment import enrol
-from studies.design.interval import with_interval
 from studies.design.parsing import StudyError, parse_design
 from studies.design.schema import Design
+from studies.design.stored import changes_nothing
 from studies.ethics.deletion import delete_study
 from studies.judging.assignment import assign_from, open_to
 from studies.lifecycle import change_state
@@ -99,7 +99,7 @@ def _fill(design: Design, build: Packed | None) -> Study:
 def is_outdated(demo: Study) -> bool:
     """An opened study is frozen and may hold people's runs, so an upgrade leaves it as it is."""
     made_from = demo.versions.earliest("number").design
-    return made_from.model_dump() != with_interval(our_design(), made_from).model_dump()
+    return not changes_nothing(our_design(), made_from)
 
 
 def reset_demo_login() -> str:

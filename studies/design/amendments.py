@@ -12,6 +12,11 @@ ANYWHERE = {
     "ethics",
     "authors",
     "licence",
+    "paper",
+    # The report says whether these three were written before their phase opened.
+    "hypothesis",
+    "quota_reason",
+    "margin_reason",
     "pay",
     "minutes",
     "completion_code",

@@ -8,6 +8,8 @@ from replays.schema import Part
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=50)]
 Line = Annotated[str, Field(min_length=1, max_length=500)]
+# The researchers' own words for the report, as plain text.
+Statement = Annotated[str, Field(min_length=1, max_length=5_000)]
 Markdown = Annotated[str, Field(min_length=1, max_length=20_000)]
 
 

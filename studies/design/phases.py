@@ -8,7 +8,7 @@ from analysis.intervals import Method
 from analysis.verdict import PAIR_MARGIN, default_margin
 from replays.games.registry import games
 from replays.schema import Part, require_distinct
-from studies.design.base import Line, Name
+from studies.design.base import Line, Name, Statement
 from studies.design.judging import Evidence, Judging, Rating
 from studies.design.pay import StatedPay
 from studies.design.playing import Playing
@@ -32,6 +32,7 @@ class Exclusions(Part):
 class PhaseDesign(Part):
     # How many participants should finish. By default there is no limit.
     quota: int | None = Field(None, ge=1, le=1_000_000)
+    quota_reason: Statement | None = None
     # How many may be owed pay, however many of them are excluded. By default twice the quota.
     max_paid: int | None = Field(None, ge=1, le=10_000_000)
     # By default each participant gets a code of their own.
@@ -137,6 +138,7 @@ class PlayPhase(PhaseDesign):
 
 class JudgePhase(PhaseDesign):
     rating: Rating = Rating()
+    hypothesis: Statement | None = None
     # The two sources whose comparison the study is about.
     primary_comparison: list[Line] | None = None
     # What decides it. By default ratings, if both sources are rated.
@@ -145,6 +147,7 @@ class JudgePhase(PhaseDesign):
     margin: float | None = Field(None, gt=0, le=10)
     # The same for the share of correct choices in pairs, around a half.
     pair_margin: float = Field(PAIR_MARGIN, gt=0, lt=0.5)
+    margin_reason: Statement | None = None
     # Storing a design fills this in. A stored one without it is from before there was a choice.
     interval: Method | None = None
     # Whether judges play a tutorial and a practice run first, to learn what the controls allow.

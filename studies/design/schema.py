@@ -12,6 +12,7 @@ from replays.schema import Part, require_distinct
 from studies.design.base import Line, Markdown, Name, is_new, listed
 from studies.design.credit import Authors, Licence
 from studies.design.judging import Judging
+from studies.design.paper import ForThePaper
 from studies.design.phases import JudgePhase, PhaseDesign, PlayPhase
 from studies.design.playing import Playing
 from studies.design.pool import NO_CONTROL, Pool, completed
@@ -43,6 +44,7 @@ class Design(Part):
     # Of the report and the data package.
     authors: Authors = None
     licence: Licence | None = None
+    paper: ForThePaper = None
     # In a demo, simulated participants count and the pool keeps growing.
     demo: bool = False
     consent: Consent

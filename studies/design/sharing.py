@@ -8,16 +8,26 @@ from urllib.parse import urlsplit
 
 from studies.design.schema import Design
 
-_OF_A_PHASE = {"quota", "minutes", "pay", "conditions", "exclude", "steps"}
+_OF_A_PHASE = {"quota", "quota_reason", "minutes", "pay", "conditions", "exclude", "steps"}
 _OF_THE_ANALYSIS = {"primary_comparison", "primary_evidence", "margin", "pair_margin", "interval"}
 SHARED: dict[str, Any] = {
     **dict.fromkeys(("format", "slug", "title", "contact", "ethics", "demo", "consent"), True),
-    **dict.fromkeys(("authors", "licence", "pool", "languages", "translations"), True),
+    **dict.fromkeys(("authors", "licence", "paper", "pool", "languages", "translations"), True),
     "play": _OF_A_PHASE,
-    "judge": _OF_A_PHASE | _OF_THE_ANALYSIS | {"rating", "try_the_game"},
+    "judge": _OF_A_PHASE
+    | _OF_THE_ANALYSIS
+    | {"hypothesis", "margin_reason", "rating", "try_the_game"},
 }
 # Researchers also type a code into the debrief, or beside their address, and translate that.
 PROSE = ("text", "title", "contact", "ethics", "translations", "other")
+STATEMENTS = (
+    "hypothesis",
+    "quota_reason",
+    "margin_reason",
+    "limitations",
+    "disclosures",
+    "description",
+)
 
 Mask = Callable[[str], str]
 
@@ -53,7 +63,8 @@ def _ways_to_claim_pay(design: Design) -> Iterator[str]:
 def _masked(content: Any, mask: Mask, is_prose: bool = False) -> Any:
     if isinstance(content, dict):
         return {
-            name: _masked(value, mask, is_prose or name in PROSE) for name, value in content.items()
+            name: _masked(value, mask, is_prose or name in PROSE + STATEMENTS)
+            for name, value in content.items()
         }
     if isinstance(content, list):
         return [_masked(each, mask, is_prose) for each in content]
