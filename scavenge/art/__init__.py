@@ -15,13 +15,26 @@ __all__ = ["for_browser", "scenery"]
 
 
 @lru_cache(maxsize=64)
-def for_browser(level: Level) -> dict[str, Any]:
-    """What `playRun` in `static/js/game/play.js` takes as `art`. Callers share it."""
-    # Guards would double the size of every other level's page.
-    needed = (name for name in sprites() if level.patrol_routes or not name.startswith("guard-"))
+def for_browser(level: Level, looks: tuple[int, ...] = (0,)) -> dict[str, Any]:
+    """What `playRun` in `static/js/game/play.js` takes as `art`. Callers share it.
+
+    `looks` has each seat's, as an index of `character.LOOKS`.
+    """
+    # Each figure adds half to the size of a page, so only those that will show are sent.
+    figures = [character.sprite_prefix(look) for look in looks]
+    figures += ["guard-"] * bool(level.patrol_routes)
+    needed = (
+        name
+        for name in sprites()
+        if name.startswith(tuple(figures)) or not name.startswith(("character", "guard-"))
+    )
     return {
         "scenery": scenery(level),
         "sprites": {name: sprites()[name] for name in needed},
+        "looks": [
+            {"sprite": character.sprite_prefix(look), "colour": character.LOOKS[look].crown}
+            for look in looks
+        ],
         "colours": look.COLOURS,
         "fog": asdict(look.FOG),
         "guards": asdict(look.GUARDS),

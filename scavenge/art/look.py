@@ -54,6 +54,10 @@ class Sizes:
     character: float
     # How far the character's sprite is drawn above its place, so that it stands there.
     lift: float
+    mark: float
+    # What a teammate carries floats in a row this far above their place, an item's side apart.
+    carried: float
+    carried_lift: float
     # Multiplies the measures of effects.
     zoom: float
 
@@ -61,4 +65,13 @@ class Sizes:
 def sizes(level: Level) -> Sizes:
     """Figures grow on a large level, where a tile has few pixels."""
     zoom = max(1, level.width / 44, level.height / 22)
-    return Sizes(item=1.12 * zoom, stashed=0.75, character=1.5 * zoom, lift=0.3 * zoom, zoom=zoom)
+    return Sizes(
+        item=1.12 * zoom,
+        stashed=0.75,
+        character=1.5 * zoom,
+        lift=0.3 * zoom,
+        mark=3 * zoom,
+        carried=0.7 * zoom,
+        carried_lift=1.35 * zoom,
+        zoom=zoom,
+    )

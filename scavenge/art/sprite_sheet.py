@@ -10,12 +10,14 @@ from scavenge.rules import HEADINGS
 
 @cache
 def sprites() -> dict[str, str]:
-    """By name: an item's kind, an icon's id, `character-HEADING-POSE` or `guard-…`."""
+    """By name: an item's kind, an icon's id, a `character.sprite_name` or `guard-…`."""
     drawings = {kind: _sticker(kind, drawing) for kind, drawing in sheet("items").items()}
     drawings |= {name: inked(INK, 1.2, drawing) for name, drawing in sheet("icons").items()}
     for heading in range(len(HEADINGS)):
         for pose in range(len(character.SWINGS)):
-            drawings[f"character-{heading}-{pose}"] = character.figure(heading, pose)
+            for number, look in enumerate(character.LOOKS):
+                name = character.sprite_name(number, heading, pose)
+                drawings[name] = character.figure(look, heading, pose)
             drawings[f"guard-{heading}-{pose}"] = guard.figure(heading, pose)
     return {name: document(UNIT, UNIT, drawing) for name, drawing in drawings.items()}
 

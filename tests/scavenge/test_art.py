@@ -10,6 +10,7 @@ import resvg_py
 from PIL import Image
 
 from scavenge import art, tiles
+from scavenge.art.character import LOOKS, sprite_name
 from scavenge.art.effects import EFFECTS
 from scavenge.art.landmarks import landmarks
 from scavenge.art.pieces import Piece, pieces
@@ -82,6 +83,29 @@ def test_the_character_differs_for_every_heading_and_pose():
     assert len({pixels(sprites()[name]).tobytes() for name in names}) == 16 * 3
 
 
+# Machado, Oliveira and Fernandes's matrices at full severity, and lightness alone.
+EYES = {
+    "protanopia": [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+    "deuteranopia": [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+    "tritanopia": [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]],
+    "no colour": [[0.213, 0.715, 0.072]] * 3,
+}
+
+
+@pytest.mark.parametrize("eye", EYES)
+def test_no_two_looks_are_alike_to_the_colour_blind(eye):
+    def seen(look, heading):
+        drawn = pixels(sprites()[sprite_name(look, heading, 0)], 30)
+        light = ((drawn[..., :3] / 255) ** 2.2 @ np.transpose(EYES[eye])).clip(0, 1)
+        return light ** (1 / 2.2), drawn[..., 3] > 200
+
+    for heading in (0, 4, 12):
+        drawn = [seen(look, heading) for look in range(len(LOOKS))]
+        for (one, solid), (other, also_solid) in combinations(drawn, 2):
+            different = (np.abs(one - other).max(axis=2) > 0.15) | (solid != also_solid)
+            assert different[solid | also_solid].mean() > 0.25
+
+
 def test_effects_use_only_sprites_that_exist():
     assert {part.sprite for parts in EFFECTS.values() for part in parts} <= {"item", *sprites()}
 
@@ -92,5 +116,10 @@ def test_gates_are_the_shelter_tiles_that_can_be_walked_into():
 
 def test_the_browser_gets_the_same_art_as_json():
     level = CHALLENGES["sneak"].levels[0]
-    sent = json.loads(json.dumps(art.for_browser(level)))
+    sent = json.loads(json.dumps(art.for_browser(level, tuple(range(len(LOOKS))))))
     assert (sent["scenery"], sent["sprites"]) == (art.scenery(level), sprites())
+
+
+def test_a_page_gets_only_the_looks_that_were_dealt():
+    sent = art.for_browser(HOUSE, (3, 1))["sprites"]
+    assert [sprite_name(look, 4, 0) in sent for look in range(4)] == [False, True, False, True]
