@@ -1,0 +1,93 @@
+"""The pages in a match's seats: one tab a seat, and what is done with what it says."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection
+from typing import Protocol
+
+from pydantic import ValidationError
+
+from replays.live import messages
+from replays.live.conduct import Flag
+from replays.live.messages import Join, Keys, Ping, Reason, Report
+from replays.live.referee import Nonsense, Referee
+
+MOST_NONSENSE = 20
+MOST_TABS = 50
+
+
+class Line(Protocol):
+    """The way to one socket, in this process or another. It never waits."""
+
+    seat: int
+
+    def send(self, text: str, last: bool = False) -> None: ...
+
+
+class Pages:
+    def __init__(self, referee: Referee, now: Callable[[], float], agents: Collection[int]) -> None:
+        self._referee, self._now = referee, now
+        self._lines: dict[int, Line] = {}
+        self._tabs = defaultdict[int, list[str]](list)
+        self._nonsense = Counter[int]()
+        self._barred: dict[int, Reason] = dict.fromkeys(agents, "elsewhere")
+        self._last_word = ""
+
+    def hear(self, line: Line, text: str) -> None:
+        if reason := self._barred.get(line.seat):
+            return line.send(messages.refused(reason), last=True)
+        if self._last_word:
+            return line.send(self._last_word, last=True)
+        try:
+            said = messages.read(text)
+            if isinstance(said, Join):
+                self._join(line, said.tab)
+            elif self._lines.get(line.seat) == line:
+                self._answer(line, said)
+        except (ValidationError, Nonsense):
+            self._referee.flag(line.seat, Flag.NONSENSE)
+            self._nonsense[line.seat] += 1
+            if self._nonsense[line.seat] >= MOST_NONSENSE:
+                self.bar(line.seat, "nonsense")
+
+    def hang_up(self, line: Line) -> None:
+        if self._lines.get(line.seat) == line:
+            del self._lines[line.seat]
+
+    def bar(self, seat: int, reason: Reason) -> None:
+        self._barred[seat] = reason
+        if line := self._lines.pop(seat, None):
+            line.send(messages.refused(reason), last=True)
+
+    def tell(self, text: str) -> None:
+        for line in self._lines.values():
+            line.send(text)
+
+    def dismiss(self, last_word: str) -> None:
+        self._last_word = last_word
+        for line in self._lines.values():
+            line.send(last_word, last=True)
+        self._lines.clear()
+
+    def _join(self, line: Line, tab: str) -> None:
+        referee, seat, tabs = self._referee, line.seat, self._tabs[line.seat]
+        if tab in tabs[:-1]:
+            return line.send(messages.refused("elsewhere"), last=True)
+        before = self._lines.get(seat)
+        if tab not in tabs:
+            if len(tabs) == MOST_TABS:
+                raise Nonsense
+            if tabs and self._now() > 0:
+                referee.flag(seat, Flag.RELOADED)
+            tabs.append(tab)
+        if before and before != line:
+            before.send(messages.refused("elsewhere"), last=True)
+        self._lines[seat] = line
+        line.send(messages.joined(referee.terms, seat, self._now(), referee.log))
+
+    def _answer(self, line: Line, said: Keys | Ping | Report) -> None:
+        if isinstance(said, Keys):
+            self._referee.press(line.seat, said.first, said.keys, self._now())
+        elif isinstance(said, Ping):
+            line.send(messages.pong(said.sent, self._now()))
+        else:
+            self._referee.note(line.seat, said)

@@ -1,0 +1,49 @@
+"""An agent in a seat. It is told what a page would be told, as late, and its keys are sealed by
+the same rule."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from replays.live.terms import TYPICAL_WAY_MS, Terms, lag_ticks
+
+logger = logging.getLogger(__name__)
+
+
+class Player(Protocol):
+    """Making one must not block, and neither may these: the agent thinks in another process."""
+
+    async def play(self, sealed: Sequence[str], ticks: int) -> str:
+        """Takes in each seat's newly sealed keys, and gives its own for its next `ticks` ticks.
+
+        The first call comes in the countdown, with nothing sealed, and the others one a seal and
+        one at a time. Its own sealed keys differ from those it gave if they came late. Once its
+        game is over it gives no key. If it raises or never returns, the seat has left."""
+
+    def close(self) -> None:
+        """Called once, however the match ends. A `play` under way has been cancelled."""
+
+
+class SeatedPlayer:
+    def __init__(self, player: Player, terms: Terms, press: Callable[[int, str], None]) -> None:
+        self._player, self._terms, self._press = player, terms, press
+        self._seals: asyncio.Queue[Sequence[str]] = asyncio.Queue()
+        self._seals.put_nowait([""] * terms.seats)
+
+    def tell(self, sealed: Sequence[str]) -> None:
+        """Not at once, or its thinking could take the core from the seals of the same beat."""
+        loop = asyncio.get_running_loop()
+        loop.call_later(TYPICAL_WAY_MS / 1000, self._seals.put_nowait, sealed)
+
+    async def play(self) -> None:
+        terms, told, pressed = self._terms, 0, 0
+        try:
+            while pressed < terms.ticks:
+                sealed = await self._seals.get()
+                told += len(sealed[0])
+                until = terms.batch_end(told + lag_ticks(terms.delay_ms))
+                self._press(pressed, await self._player.play(sealed, until - pressed))
+                pressed = until
+        except Exception as error:
+            logger.warning("An agent left its match: %r", error)
