@@ -77,6 +77,8 @@ class Run(models.Model):
     rules = JSONText(default=dict)
     seed = models.PositiveIntegerField(default=0)
     level = models.ForeignKey(StoredLevel, models.PROTECT, related_name="runs")
+    # A game of several players has a run for each. Its `log` then holds the keys of the others.
+    seat = models.PositiveSmallIntegerField(default=0, db_default=0)
 
     keys = models.TextField(blank=True)
     hashes = JSONText(default=list)

@@ -48,4 +48,5 @@ CHALLENGES = {
     "hunt": Challenge("hunt", "terrains", _OUTDOORS),
     "search": Challenge("search", "terrains", _OUTDOORS),
     "sneak": Challenge("sneak", "compounds", _GUARDED),
+    "together": Challenge("together", "houses", Rules(scouting_seconds=0, seconds=40)),
 }

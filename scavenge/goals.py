@@ -29,6 +29,8 @@ class Goal:
     until_revealed: bool = False
     # Guards walk their routes. The run ends on the shelter, which is the exit, or with no health.
     guarded: bool = False
+    # The players, who share one shelter and one score.
+    seats: int = 1
 
 
 def _supplies(level: Level, rules: Rules, rng: Rng) -> ItemLayout:
@@ -76,4 +78,5 @@ GOALS = {
     "hunt": Goal("terrain", _targets, lambda rules: rules.targets_to_tag),
     "search": Goal("terrain", _base_and_clues, lambda rules: 1, by_touch=True),
     "sneak": Goal("compound", _nothing, lambda rules: 0, guarded=True),
+    "together": Goal("house", _supplies, lambda rules: 1, seats=2),
 }

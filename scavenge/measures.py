@@ -34,7 +34,7 @@ class _Tick(NamedTuple):
 def measures(recording: Recording) -> dict[str, Measures]:
     """Keyed `scouting`, `first_half` and `second_half`. A part with no ticks is left out."""
     world = new_world(recording.setup)
-    parts = groupby(_ticks(world, recording.keys), key=lambda tick: tick.part)
+    parts = groupby(_ticks(world, recording), key=lambda tick: tick.part)
     return {part: _measure(list(ticks), world) for part, ticks in parts}
 
 
@@ -58,27 +58,28 @@ def first_move_seconds(recording: Recording) -> float | None:
     return next((tick / TICKS_PER_SECOND for tick in moves), None)
 
 
-def _ticks(world: World, pressed: bytes) -> Iterator[_Tick]:
-    avatar, rooms, combat = world.avatar, world.level.rooms, world.combat
+def _ticks(world: World, recording: Recording) -> Iterator[_Tick]:
+    seat = world.seats[recording.seat]
+    avatar, rooms, combat = seat.avatar, world.level.rooms, world.combat
     room_at = {cell: index for index, room in enumerate(rooms) for cell in cells_of(room.cells)}
-    room, still_for, last_held = room_at[world.cell], 0, None
-    for keys in pressed:
+    room, still_for, last_held = room_at[seat.cell], 0, None
+    for keys in recording.ticks():
         if world.over:
             return
         part = _part(world.tick, world.rules)
-        x, y, busy, logged = avatar.x, avatar.y, world.held_for, len(world.events)
+        x, y, busy, logged = avatar.x, avatar.y, seat.held_for, len(world.events)
         health = combat.health if combat else 0
-        world.step(keys)
+        world.step(*keys)
         distance = hypot(avatar.x - x, avatar.y - y) / TILE
         still_for = 0 if distance or busy else still_for + 1
         turned = False
-        if any(held := direction(keys)):
+        if any(held := direction(keys[seat.number])):
             turned, last_held = last_held not in (None, held), held
-        room = room_at.get(world.cell, room)
-        events = world.events[logged:]
+        room = room_at.get(seat.cell, room)
+        events = [event for event in world.events[logged:] if event.seat == seat.number]
         harm = (health - combat.health, combat.chasing) if combat else (0, False)
         paused = still_for == PAUSE_TICKS
-        yield _Tick(part, distance, paused, turned, room, world.seen, events, *harm)
+        yield _Tick(part, distance, paused, turned, room, seat.seen, events, *harm)
 
 
 def _part(tick: int, rules: Rules) -> str:

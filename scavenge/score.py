@@ -1,4 +1,4 @@
-"""How well a run went."""
+"""How well a run went. Several seats share one score."""
 
 from dataclasses import dataclass
 
@@ -17,17 +17,21 @@ class Score:
     # Weight delivered, over the weight in a standard house.
     normalised: float
     # 1 for ending inside the shelter or, where a goal can be finished, for finishing it.
-    completion: int
+    # With several seats, the share of them that ended inside.
+    completion: float
     # The mean of collection and completion.
     full: float
-    # The share of walkable tiles seen.
+    # The share of walkable tiles that any seat has seen.
     coverage: float
     seconds: float
 
 
 def score(world: World) -> Score:
     reachable = world.level.reachable
-    coverage = (world.seen & reachable).bit_count() / reachable.bit_count()
+    seen = 0
+    for seat in world.seats:
+        seen |= seat.seen
+    coverage = (seen & reachable).bit_count() / reachable.bit_count()
     states = zip(world.items, world.states, strict=True)
     weight = sum(item.weight for item, state in states if state == DELIVERED)
     wanted_weight = sum(item.weight for item in world.items if item.kind in world.wanted)
@@ -38,7 +42,7 @@ def score(world: World) -> Score:
     else:
         collection = world.delivered / world.quota if world.quota else coverage
     can_finish = world.quota or world.goal.until_revealed or world.goal.guarded
-    completion = int(world.achieved if can_finish else world.over and world.sheltered)
+    completion = int(world.achieved) if can_finish else _share_inside(world)
     return Score(
         weight=weight,
         collection=collection,
@@ -48,3 +52,9 @@ def score(world: World) -> Score:
         coverage=coverage,
         seconds=world.tick / TICKS_PER_SECOND,
     )
+
+
+def _share_inside(world: World) -> float:
+    inside = sum(seat.sheltered for seat in world.seats) if world.over else 0
+    # All or none is a whole number in files and tables.
+    return inside / len(world.seats) if inside % len(world.seats) else int(inside > 0)

@@ -20,6 +20,10 @@ class Setup:
     seed: int
     rules_version: int = RULES_VERSION
 
+    @property
+    def seats(self) -> int:
+        return GOALS[self.goal].seats
+
     def for_browser(self) -> dict[str, Any]:
         """What `newWorld(setup)` takes in `static/js/scavenge/versions.js`."""
         level = self.level
@@ -27,6 +31,7 @@ class Setup:
             "rules_version": self.rules_version,
             "goal": self.goal,
             "seed": self.seed,
+            "seats": self.seats,
             "rules": asdict(self.rules),
             "weights": WEIGHTS,
             "stock": STOCK,

@@ -6,7 +6,8 @@ from scavenge.cells import cells_of
 from scavenge.combat import Shot
 from scavenge.items import LYING, Item
 from scavenge.rules import Rules
-from scavenge.world import EventKind, World
+from scavenge.seat import Seat
+from scavenge.world import Event, EventKind, World
 
 
 class Briefing(NamedTuple):
@@ -18,6 +19,8 @@ class Briefing(NamedTuple):
     height: int
     # The kinds on the list, if the goal has one. Otherwise empty.
     shopping_list: tuple[str, ...]
+    # The player's own, counted from 0.
+    seat: int = 0
 
 
 class Sighting(NamedTuple):
@@ -32,6 +35,20 @@ class Sighting(NamedTuple):
     walking: bool
 
 
+class Partner(NamedTuple):
+    """Another seat's avatar, which shows through the fog."""
+
+    seat: int
+    x: int
+    y: int
+    cell: int
+    heading: int
+    speed: int
+    # Above 0 while it picks something up or delivers.
+    held_for: int
+    bag: tuple[Item, ...]
+
+
 class View(NamedTuple):
     tick: int
     x: int
@@ -42,6 +59,7 @@ class View(NamedTuple):
     # Ticks until the avatar can move again after a pick-up or delivery.
     held_for: int
     bag: tuple[Item, ...]
+    # The items that all seats together have delivered.
     delivered: int
     # The kind of each tile, UNSEEN where it has not been in sight yet.
     tiles: bytes
@@ -50,7 +68,7 @@ class View(NamedTuple):
     seen: int
     # The items lying on seen tiles. Like `tiles`, the same object for as long as it is unchanged.
     items: tuple[Item, ...]
-    # What happened in the last tick.
+    # What happened to this seat in the last tick.
     events: tuple[EventKind, ...]
     # Where the goal has guards: the health left, and the guards and shots that are in sight now.
     health: int = 0
@@ -58,15 +76,19 @@ class View(NamedTuple):
     shots: tuple[Shot, ...] = ()
     # Guards that are out of sight, but whose cone falls on a place in sight.
     beams: tuple[Sighting, ...] = ()
+    partners: tuple[Partner, ...] = ()
 
 
 class Observer:
-    """Looks at a world on a player's behalf."""
+    """Looks at a world on a player's behalf. That may be a prediction, and roll back."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, seat: int = 0) -> None:
         self._world = world
+        self._seat = world.seats[seat]
+        self._others = [other for other in world.seats if other is not self._seat]
         self._seen = 0
-        self._logged = 0
+        self._log: list[Event] = []
+        self._told = 0
         self._known = bytearray(len(world.level.kinds))
         self._tiles = b""
         self._items: tuple[Item, ...] = ()
@@ -75,35 +97,38 @@ class Observer:
     def briefing(self) -> Briefing:
         world = self._world
         listed = world.wanted if world.setup.goal == "shopping-list" else ()
-        return Briefing(
-            world.setup.goal, world.rules, world.level.width, world.level.height, listed
-        )
+        size = world.level.width, world.level.height
+        return Briefing(world.setup.goal, world.rules, *size, listed, self._seat.number)
 
     def look(self) -> View:
-        world = self._world
+        world, seat = self._world, self._seat
         events: tuple[EventKind, ...] = ()
-        if len(world.events) != self._logged:
-            events = tuple(event.kind for event in world.events[self._logged :])
-            self._logged = len(world.events)
-        if events or world.seen != self._seen:
+        if world.events != self._log:
+            self._log = world.events.copy()
+            own = [event.kind for event in self._log if event.seat == seat.number]
+            events, self._told = tuple(own[self._told :]), len(own)
             self._refresh()
-        avatar = world.avatar
+        elif seat.seen != self._seen:
+            self._refresh()
+        avatar = seat.avatar
         view = View(
             world.tick,
             avatar.x,
             avatar.y,
-            world.cell,
+            seat.cell,
             avatar.heading,
             avatar.speed,
-            world.held_for,
+            seat.held_for,
             self._bag,
             world.delivered,
             self._tiles,
-            world.visible,
-            world.seen,
+            seat.visible,
+            self._seen,
             self._items,
             events,
         )
+        if self._others:
+            view = view._replace(partners=tuple(map(self._partner, self._others)))
         if not (combat := world.combat):
             return view
         guards: list[Sighting] = []
@@ -120,16 +145,22 @@ class Observer:
             shots=tuple(shot for shot in combat.shots if world.in_sight(shot.x, shot.y)),
         )
 
+    def _partner(self, seat: Seat) -> Partner:
+        avatar, bag = seat.avatar, tuple(self._world.items[index] for index in seat.bag)
+        place = avatar.x, avatar.y, seat.cell
+        return Partner(seat.number, *place, avatar.heading, avatar.speed, seat.held_for, bag)
+
     def _refresh(self) -> None:
         world = self._world
-        if revealed := world.seen ^ self._seen:
+        # What a rollback takes back has been on the screen all the same, so it stays seen.
+        if revealed := self._seat.seen & ~self._seen:
             for cell in cells_of(revealed):
                 self._known[cell] = world.level.kinds[cell]
-            self._seen, self._tiles = world.seen, bytes(self._known)
+            self._seen, self._tiles = self._seen | revealed, bytes(self._known)
         states = zip(world.items, world.states, strict=True)
         lying = [item for item, state in states if state == LYING and self._known[item.cell]]
         # Sorted by place, because the order of the layout would tell about unseen items.
         items = tuple(sorted(lying, key=lambda item: item.cell))
         if items != self._items:
             self._items = items
-        self._bag = tuple(world.items[index] for index in world.bag)
+        self._bag = tuple(world.items[index] for index in self._seat.bag)

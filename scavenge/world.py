@@ -1,7 +1,7 @@
-"""One run's state, advanced a tick at a time by the keys held."""
+"""One game's state, advanced a tick at a time by the keys that each seat holds."""
 
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from scavenge import tiles
 from scavenge.cells import beside, centre
@@ -9,9 +9,10 @@ from scavenge.combat import Combat
 from scavenge.goals import GOALS
 from scavenge.items import CARRIED, DELIVERED, LYING
 from scavenge.keys import USE
-from scavenge.movement import Avatar, move
+from scavenge.movement import move
 from scavenge.rng import MASK, Rng
 from scavenge.rules import HEADINGS, TILE
+from scavenge.seat import Seat
 from scavenge.setup import Setup
 from scavenge.sight import sight_of
 
@@ -25,6 +26,8 @@ class Event(NamedTuple):
     y: int
     # Indices into `World.items`.
     items: tuple[int, ...] = ()
+    # Every seat has its own "go" and "half".
+    seat: int = 0
 
 
 class World:
@@ -35,24 +38,16 @@ class World:
         self.goal = GOALS[setup.goal]
         self.items, self.wanted, self.quota = self.goal.lay_out(level, rules, Rng(setup.seed))
         self.combat = Combat(level, rules, Rng(setup.seed)) if self.goal.guarded else None
+        self._sight = sight_of(level, rules)
 
         self.tick = 0
         self.over = False
-        self.avatar = Avatar(*centre(level.start, level.width))
-        self.cell = level.start
+        self.seats = [Seat(number, level, self.items, self._sight) for number in range(setup.seats)]
+        self.avatar = self.seats[0].avatar
         self.states = [LYING] * len(self.items)
-        self.bag: tuple[int, ...] = ()
         self.delivered = 0
-        self.held_for = 0
         self.events: list[Event] = []
 
-        self._sight = sight_of(level, rules)
-        self.visible = self._sight.visible(self.cell, self.avatar.heading)
-        self.seen = self.visible | level.known_at_start
-
-        # One press does one thing, but may come a little early: it waits until the key is let go.
-        self._use_spent = False
-        self._in_contact = False
         self._drop_off = beside(level.shelter, level.width)
         self._solid = level.kinds.translate(_only(tiles.HEAVY, tiles.WALL))
         self._locked = level.kinds.translate(_only(tiles.HEAVY, tiles.WALL, tiles.SHELTER))
@@ -61,14 +56,6 @@ class World:
     @property
     def scouting(self) -> bool:
         return self.tick < self._marked_ticks[0]
-
-    @property
-    def load(self) -> int:
-        return sum(self.items[index].weight for index in self.bag)
-
-    @property
-    def sheltered(self) -> bool:
-        return self.level.kinds[self.cell] == tiles.SHELTER
 
     @property
     def achieved(self) -> bool:
@@ -83,120 +70,183 @@ class World:
     def defeated(self) -> bool:
         return self.combat is not None and not self.combat.health
 
-    def step(self, keys: int) -> None:
-        if self.over:
-            return
-        if not keys & USE:
-            self._use_spent = False
-        if self.held_for:
-            self.held_for -= 1
-        else:
-            self._walk(keys)
-            if not self.scouting and (self.goal.by_touch or (keys & USE and not self._use_spent)):
-                self._use()
-        if self.combat and not self.sheltered:
-            for kind in self.combat.step(self.avatar):
-                self._log(kind)
+    # Like `avatar`, these are the first seat's, which in most goals is the only one.
 
-        self.tick += 1
-        go, half, last = self._marked_ticks
-        if self.tick == go:
-            self._log("go")
-        elif self.tick == half:
-            self._log("half")
-        if self.tick == last and self.bag and self.sheltered:
-            self._deliver()
-        self.over = self.tick == last or self.achieved or self.defeated
+    @property
+    def cell(self) -> int:
+        return self.seats[0].cell
+
+    @property
+    def bag(self) -> tuple[int, ...]:
+        return self.seats[0].bag
+
+    @property
+    def load(self) -> int:
+        return self.seats[0].load
+
+    @property
+    def held_for(self) -> int:
+        return self.seats[0].held_for
+
+    @property
+    def visible(self) -> int:
+        return self.seats[0].visible
+
+    @property
+    def seen(self) -> int:
+        return self.seats[0].seen
+
+    @property
+    def sheltered(self) -> bool:
+        return self.seats[0].sheltered
 
     def in_sight(self, x: int, y: int) -> bool:
-        return bool(self.visible >> y // TILE * self.level.width + x // TILE & 1)
+        return self.seats[0].in_sight(x, y)
+
+    def step(self, *keys: int) -> None:
+        """Takes the keys of each seat, in order."""
+        seats = self.seats
+        if len(keys) != len(seats):
+            raise ValueError(f"expected the keys of {len(seats)} seats, not of {len(keys)}")
+        if self.over:
+            return
+        go, half, last = self._marked_ticks
+        using = []
+        for seat in seats:
+            held = keys[seat.number]
+            if not held & USE:
+                seat.use_spent = False
+            if seat.held_for:
+                seat.held_for -= 1
+                continue
+            self._walk(seat, held)
+            if self.tick >= go and (self.goal.by_touch or (held & USE and not seat.use_spent)):
+                using.append(seat)
+        if using:
+            for seat in self._in_turn(using):
+                self._use(seat)
+        if self.combat and not self.sheltered:
+            for kind in self.combat.step(self.avatar):
+                self._log(seats[0], kind)
+
+        self.tick += 1
+        if self.tick in self._marked_ticks:
+            for seat in seats:
+                if self.tick in (go, half):
+                    self._log(seat, "go" if self.tick == go else "half")
+                elif seat.bag and seat.sheltered:
+                    self._deliver(seat)
+        self.over = self.tick == last or self.achieved or self.defeated
 
     def hash(self) -> int:
         """FNV-1a over the numbers that make up the state."""
-        avatar = self.avatar
         result = 0x811C9DC5
         for number in (
-            *(self.tick, avatar.x, avatar.y, avatar.heading, avatar.speed, self.held_for),
-            *(self._use_spent, self._in_contact, self.seen.bit_count(), len(self.events)),
+            self.tick,
+            *(number for seat in self.seats for number in seat.numbers()),
+            len(self.events),
             *(item.cell for item in self.items),
             *self.states,
+            # Whatever else is carried, the first seat has.
+            *(index for seat in self.seats[1:] for index in seat.bag),
             *(self.combat.numbers() if self.combat else ()),
         ):
             result = (result ^ number) * 0x01000193 & MASK
         return result
 
-    def _walk(self, keys: int) -> None:
-        avatar, level, rules = self.avatar, self.level, self.rules
-        scouting = self.scouting
-        cluttered = level.kinds[self.cell] == tiles.CLUTTER
+    def copy(self) -> Self:
+        twin = type(self)(self.setup)
+        twin.restore(self)
+        return twin
+
+    def restore(self, other: "World") -> None:
+        """Takes on the state of a world of the same setup. Seats and avatars stay in place."""
+        if self.combat:
+            raise ValueError("a world with guards cannot be copied")
+        self.tick, self.over, self.delivered = other.tick, other.over, other.delivered
+        self.states, self.events = other.states.copy(), other.events.copy()
+        for seat, theirs in zip(self.seats, other.seats, strict=True):
+            seat.restore(theirs)
+
+    def _walk(self, seat: Seat, keys: int) -> None:
+        avatar, level, rules = seat.avatar, self.level, self.rules
+        scouting = self.tick < self._marked_ticks[0]
+        cluttered = level.kinds[seat.cell] == tiles.CLUTTER
         limit = rules.scouting_speed if scouting else rules.top_speed
         if cluttered:
             limit = min(limit, rules.clutter_speed)
         solid = self._locked if scouting else self._solid
         contact = move(avatar, keys, limit, solid, level.width, rules) or cluttered
-        if contact and not self._in_contact:
-            self._log("bump")
-        self._in_contact = contact
-        self.cell = avatar.y // TILE * level.width + avatar.x // TILE
-        self.visible = self._sight.visible(self.cell, avatar.heading)
-        self.seen |= self.visible
+        if contact and not seat.in_contact:
+            self._log(seat, "bump")
+        seat.in_contact = contact
+        seat.cell = avatar.y // TILE * level.width + avatar.x // TILE
+        seat.visible = self._sight.visible(seat.cell, avatar.heading)
+        seat.seen |= seat.visible
 
-    def _use(self) -> None:
-        if self.bag and self._drop_off >> self.cell & 1:
-            self._deliver()
-            self._hold(self.rules.delivery_ticks)
+    def _in_turn(self, seats: list[Seat]) -> list[Seat]:
+        """The first gets an item that several reach for, so the order is drawn anew each tick."""
+        if len(seats) == 1:
+            return seats
+        return Rng(self.setup.seed ^ self.tick * 0x9E3779B1).shuffled(seats)
+
+    def _use(self, seat: Seat) -> None:
+        if seat.bag and self._drop_off >> seat.cell & 1:
+            self._deliver(seat)
+            self._hold(seat, self.rules.delivery_ticks)
             return
-        near = self._within_reach()
-        room = self.rules.bag_weight - self.load
+        near = self._within_reach(seat)
+        room = self.rules.bag_weight - seat.load
         for index in near:
             item = self.items[index]
             if item.kind in self.wanted and item.weight <= room:
-                self._take(index)
-                self._hold(self.rules.pickup_ticks)
+                self._take(seat, index)
+                self._hold(seat, self.rules.pickup_ticks)
                 return
         if near and self.items[near[0]].weight:
-            self._use_spent = True
-            self._log("refuse", near[0])
+            seat.use_spent = True
+            self._log(seat, "refuse", near[0])
 
-    def _within_reach(self) -> list[int]:
+    def _within_reach(self, seat: Seat) -> list[int]:
         """Lying items that are ahead or underfoot, nearest first."""
-        avatar = self.avatar
+        avatar = seat.avatar
         ahead_x, ahead_y = HEADINGS[avatar.heading]
         found = []
         for index, item in enumerate(self.items):
-            if self.states[index] == LYING and self.visible >> item.cell & 1:
+            if self.states[index] == LYING and seat.visible >> item.cell & 1:
                 x, y = centre(item.cell, self.level.width)
                 dx, dy = x - avatar.x, y - avatar.y
                 distance = dx * dx + dy * dy
-                facing = item.cell == self.cell or dx * ahead_x + dy * ahead_y >= 0
+                facing = item.cell == seat.cell or dx * ahead_x + dy * ahead_y >= 0
                 if facing and distance <= self.rules.reach**2:
                     found.append((distance, index))
         return [index for _, index in sorted(found)]
 
-    def _take(self, index: int) -> None:
+    def _take(self, seat: Seat, index: int) -> None:
         if self.items[index].weight:
             self.states[index] = CARRIED
-            self.bag += (index,)
-            self._log("pickup", index)
+            seat.bag += (index,)
+            self._log(seat, "pickup", index)
         else:
             self.states[index] = DELIVERED
             self.delivered += 1
-            self._log("tag", index)
+            self._log(seat, "tag", index)
 
-    def _deliver(self) -> None:
-        for index in self.bag:
+    def _deliver(self, seat: Seat) -> None:
+        for index in seat.bag:
             self.states[index] = DELIVERED
-        self.delivered += len(self.bag)
-        self._log("deliver", *self.bag)
-        self.bag = ()
+        self.delivered += len(seat.bag)
+        self._log(seat, "deliver", *seat.bag)
+        seat.bag = ()
 
-    def _hold(self, ticks: int) -> None:
-        self._use_spent = True
-        self.held_for = ticks
-        self.avatar.speed = 0
+    def _hold(self, seat: Seat, ticks: int) -> None:
+        seat.use_spent = True
+        seat.held_for = ticks
+        seat.avatar.speed = 0
 
-    def _log(self, kind: EventKind, *items: int) -> None:
-        self.events.append(Event(self.tick, kind, self.avatar.x, self.avatar.y, items))
+    def _log(self, seat: Seat, kind: EventKind, *items: int) -> None:
+        avatar = seat.avatar
+        self.events.append(Event(self.tick, kind, avatar.x, avatar.y, items, seat.number))
 
 
 @cache

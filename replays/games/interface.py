@@ -138,6 +138,10 @@ class Game(Generic[S]):
         """Values that the editor offers for the settings' boxes, given what they hold."""
         return {}
 
+    def seats(self, settings: S) -> int:
+        """How many play it at once."""
+        return 1
+
     def tutorial(self, goal: str) -> dict[str, Any] | None:
         return None
 
@@ -153,6 +157,10 @@ class Game(Generic[S]):
     def accepts(self, run: Run, inputs: Inputs) -> bool:
         """Whether a run may begin like this. It is asked at each batch, so it must be quick."""
         return len(inputs.keys) <= MAX_TICKS and len(inputs.hashes) <= len(inputs.keys)
+
+    def seated(self, run: Run, keys_by_seat: Sequence[str]) -> Inputs:
+        """What the run of `run.seat` stores of a game that several played, whole or not."""
+        raise NotImplementedError
 
     def is_filmed(self, run: Run) -> bool:
         """Whether the browser sends a film of it. Its agents then play in the console."""
@@ -238,4 +246,4 @@ def setup_fields(run: Run) -> dict[str, Any]:
         name: getattr(run, name) for name in ("game", "rules_version", "goal", "rules", "seed")
     }
     level = {name: getattr(run.level, name) for name in ("name", "text", "columns", "rows")}
-    return fields | {"level": level}
+    return fields | {"level": level} | ({"seat": run.seat} if run.seat else {})

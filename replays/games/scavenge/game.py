@@ -22,8 +22,9 @@ from replays.overlays import Overlays
 from replays.units import HEIGHT, WIDTH
 from scavenge import art, keys, recording_file, tutorial
 from scavenge.challenges import CHALLENGES
+from scavenge.goals import GOALS
 from scavenge.level import Level
-from scavenge.recording import RecordingError, verify
+from scavenge.recording import RecordingError, record, verify
 from scavenge.rules import RULES_VERSION, TICKS_PER_SECOND, Rules
 from scavenge.setup import misfit
 from scavenge.world import EventKind
@@ -69,6 +70,9 @@ class Scavenge(Game[ScavengeSettings]):
         challenge = CHALLENGES.get(fields.get("challenge", "houses"))
         return {"levels": [level.name for level in challenge.levels] if challenge else []}
 
+    def seats(self, settings: ScavengeSettings) -> int:
+        return GOALS[settings.goal].seats
+
     def tutorial(self, goal: str) -> dict[str, Any]:
         return tutorial.for_browser(goal)
 
@@ -77,7 +81,7 @@ class Scavenge(Game[ScavengeSettings]):
 
     def page_data(self, run: Run) -> dict[str, Any]:
         setup = runs.setup_of(run)
-        return {"setup": setup.for_browser(), "art": art.for_browser(setup.level)}
+        return {"setup": setup.for_browser(), "art": art.for_browser(setup.level), "seat": run.seat}
 
     def accepts(self, run: Run, inputs: Inputs) -> bool:
         ticks = len(inputs.keys)
@@ -86,6 +90,10 @@ class Scavenge(Game[ScavengeSettings]):
             and len(inputs.hashes) == ticks // TICKS_PER_SECOND
             and not inputs.keys.strip(keys.ALPHABET)
         )
+
+    def seated(self, run: Run, keys_by_seat: Sequence[str]) -> Inputs:
+        recording = record(runs.setup_of(run), [keys.decode(each) for each in keys_by_seat])
+        return runs.inputs_of(recording.of_seat(run.seat))
 
     def replay(self, run: Run) -> Replay:
         return runs.replayed(runs.recording_of(run))

@@ -34,33 +34,38 @@ def setup_of(run: Run) -> Setup:
 
 
 def recording_of(run: Run) -> Recording:
-    return Recording(setup_of(run), keys.decode(run.keys), tuple(run.hashes))
+    others = tuple(map(keys.decode, run.log.get("others", ())))
+    return Recording(setup_of(run), keys.decode(run.keys), tuple(run.hashes), others, run.seat)
 
 
 def inputs_of(recording: Recording) -> Inputs:
-    return Inputs(keys.encode(recording.keys), recording.hashes)
+    log = {"others": [*map(keys.encode, recording.others)]} if recording.others else {}
+    return Inputs(keys.encode(recording.keys), recording.hashes, log)
 
 
 def replayed(recording: Recording) -> Replay:
+    if len(recording.keys_by_seat) != recording.setup.seats:
+        return Replay("the keys of the other seats are missing")
     try:
         problem, _ = "", verify(recording)
     except RecordingError as error:
         problem = str(error)
     world = new_world(recording.setup)
-    samples = _sample(world)
+    samples = _sample(world, recording.seat)
     for world in replay(recording):
-        samples += _sample(world)
+        samples += _sample(world, recording.seat)
     events = [
         [event.tick, event.kind, event.x, event.y, [world.items[i].kind for i in event.items]]
         for event in world.events
+        if event.seat == recording.seat
     ]
     found = measures(recording), first_move_seconds(recording)
     return Replay(problem, asdict(score(world)), pack(samples), events, *found)
 
 
-def _sample(world: World) -> list[Sample]:
+def _sample(world: World, seat: int) -> list[Sample]:
     """The avatar, if a sample is due at this tick."""
     if world.tick % (TICKS_PER_SECOND // SAMPLES_PER_SECOND):
         return []
-    avatar = world.avatar
+    avatar = world.seats[seat].avatar
     return [(avatar.x * STEPS_PER_TILE // TILE, avatar.y * STEPS_PER_TILE // TILE, avatar.heading)]

@@ -7,6 +7,7 @@ TASKS = {
     "hunt": "find and tag targets that are scattered over a terrain",
     "search": "follow footprints to a hidden base",
     "sneak": "reach an exit past guards",
+    "together": "carry supplies from a house to its shelter with a partner, and end there",
 }
 
 # Those of which the arcade has no blurb.

@@ -53,4 +53,5 @@ export const GOALS = {
   hunt: { layOut: targets },
   search: { layOut: baseAndClues, byTouch: true },
   sneak: { layOut: nothing, guarded: true },
+  together: { layOut: supplies, seats: 2 },
 };

@@ -1,26 +1,21 @@
-// One run's state, advanced a tick at a time by the keys held.
+// One game's state, advanced a tick at a time by the keys that each seat holds.
 
-import { beside, centre } from "./cells.js";
 import { Combat } from "./combat.js";
 import { GOALS } from "./goals.js";
 import { CARRIED, DELIVERED, LYING } from "./items.js";
 import { USE } from "./keys.js";
 import { move } from "./movement.js";
 import { Rng } from "./rng.js";
-import { HEADINGS, halfTimeTick, lastTick, scoutingTicks, TILE } from "./rules.js";
+import { halfTimeTick, lastTick, scoutingTicks, TILE } from "./rules.js";
+import { Seat } from "./seat.js";
 import { sightOf } from "./sight.js";
 import { blocksWay, CLUTTER, SHELTER } from "./tiles.js";
 
 export class World {
   tick = 0;
   over = false;
-  bag = [];
   delivered = 0;
-  heldFor = 0;
   events = [];
-  #useSpent = false;
-  #inContact = false;
-  #sight;
   #solid;
   #locked;
 
@@ -30,28 +25,17 @@ export class World {
     Object.assign(this, this.goal.layOut(setup, new Rng(setup.seed)));
     this.combat = this.goal.guarded ? new Combat(setup, new Rng(setup.seed)) : null;
 
-    const [x, y] = centre(level.start, level.width);
-    this.avatar = { x, y, heading: 4, speed: 0 };
-    this.cell = level.start;
+    const [sight, length] = [sightOf(level, rules), this.goal.seats ?? 1];
+    this.seats = Array.from({ length }, (_, number) => new Seat(number, this, sight));
+    this.avatar = this.seats[0].avatar;
     this.states = this.items.map(() => LYING);
-    this.seen = new Set(level.known_at_start);
 
-    this.#sight = sightOf(level, rules);
     this.#solid = level.kinds.map(blocksWay);
     this.#locked = level.kinds.map((kind) => blocksWay(kind) || kind === SHELTER);
-    this.#look();
   }
 
   get scouting() {
     return this.tick < scoutingTicks(this.rules);
-  }
-
-  get load() {
-    return this.bag.reduce((sum, index) => sum + this.items[index].weight, 0);
-  }
-
-  get sheltered() {
-    return this.level.kinds[this.cell] === SHELTER;
   }
 
   get defeated() {
@@ -64,134 +48,176 @@ export class World {
     return this.quota > 0 && this.delivered >= this.quota;
   }
 
-  /** Whether the use key would empty the bag here. */
-  get canDeliver() {
-    const { kinds, width } = this.level;
-    return this.bag.length > 0 && beside(this.cell, width).some((cell) => kinds[cell] === SHELTER);
+  // Like `avatar`, these are the first seat's, which in most goals is the only one.
+
+  get cell() {
+    return this.seats[0].cell;
   }
 
-  step(keys) {
-    if (this.over) return;
-    if (!(keys & USE)) this.#useSpent = false;
-    if (this.heldFor) {
-      this.heldFor--;
-    } else {
-      this.#walk(keys);
-      if (!this.scouting && (this.goal.byTouch || (keys & USE && !this.#useSpent))) this.#use();
+  get bag() {
+    return this.seats[0].bag;
+  }
+
+  get load() {
+    return this.seats[0].load;
+  }
+
+  get heldFor() {
+    return this.seats[0].heldFor;
+  }
+
+  get visible() {
+    return this.seats[0].visible;
+  }
+
+  get seen() {
+    return this.seats[0].seen;
+  }
+
+  get sheltered() {
+    return this.seats[0].sheltered;
+  }
+
+  get canDeliver() {
+    return this.seats[0].canDeliver;
+  }
+
+  inSight(place) {
+    return this.seats[0].inSight(place);
+  }
+
+  withinReach() {
+    return this.seats[0].withinReach();
+  }
+
+  canTake(index) {
+    return this.seats[0].canTake(index);
+  }
+
+  /** Takes the keys of each seat, in order. */
+  step(...keys) {
+    const { seats } = this;
+    if (keys.length !== seats.length) {
+      throw new Error(`expected the keys of ${seats.length} seats, not of ${keys.length}`);
     }
+    if (this.over) return;
+    const using = [];
+    for (const seat of seats) {
+      const held = keys[seat.number];
+      if (!(held & USE)) seat.useSpent = false;
+      if (seat.heldFor) {
+        seat.heldFor--;
+        continue;
+      }
+      this.#walk(seat, held);
+      if (!this.scouting && (this.goal.byTouch || (held & USE && !seat.useSpent))) using.push(seat);
+    }
+    for (const seat of this.#inTurn(using)) this.#use(seat);
     if (this.combat && !this.sheltered) {
-      for (const kind of this.combat.step(this.avatar)) this.#log(kind);
+      for (const kind of this.combat.step(this.avatar)) this.#log(seats[0], kind);
     }
 
     this.tick++;
     const last = lastTick(this.rules);
-    if (this.tick === scoutingTicks(this.rules)) this.#log("go");
-    else if (this.tick === halfTimeTick(this.rules)) this.#log("half");
-    if (this.tick === last && this.bag.length && this.sheltered) this.#deliver();
+    for (const seat of seats) {
+      if (this.tick === scoutingTicks(this.rules)) this.#log(seat, "go");
+      else if (this.tick === halfTimeTick(this.rules)) this.#log(seat, "half");
+      if (this.tick === last && seat.bag.length && seat.sheltered) this.#deliver(seat);
+    }
     this.over = this.tick === last || this.achieved || this.defeated;
-  }
-
-  inSight({ x, y }) {
-    return this.visible.has(Math.floor(y / TILE) * this.level.width + Math.floor(x / TILE));
   }
 
   /** FNV-1a over the numbers that make up the state. */
   hash() {
-    const { x, y, heading, speed } = this.avatar;
     const numbers = [
-      ...[this.tick, x, y, heading, speed, this.heldFor],
-      ...[this.#useSpent, this.#inContact, this.seen.size, this.events.length],
+      this.tick,
+      ...this.seats.flatMap((seat) => seat.numbers()),
+      this.events.length,
       ...this.items.map((item) => item.cell),
       ...this.states,
+      // Whatever else is carried, the first seat has.
+      ...this.seats.slice(1).flatMap((seat) => seat.bag),
       ...(this.combat?.numbers() ?? []),
     ];
     return numbers.reduce((hash, number) => Math.imul(hash ^ number, 0x01000193), 0x811c9dc5) >>> 0;
   }
 
-  /** Indices of the lying items that are ahead or underfoot, nearest first. */
-  withinReach() {
-    const [aheadX, aheadY] = HEADINGS[this.avatar.heading];
-    const found = [];
-    this.items.forEach((item, index) => {
-      if (this.states[index] !== LYING || !this.visible.has(item.cell)) return;
-      const [x, y] = centre(item.cell, this.level.width);
-      const [dx, dy] = [x - this.avatar.x, y - this.avatar.y];
-      const distance = dx * dx + dy * dy;
-      const facing = item.cell === this.cell || dx * aheadX + dy * aheadY >= 0;
-      if (facing && distance <= this.rules.reach ** 2) found.push({ distance, index });
-    });
-    return found.sort((one, other) => one.distance - other.distance).map(({ index }) => index);
+  copy() {
+    const twin = new this.constructor(this.setup);
+    twin.restore(this);
+    return twin;
   }
 
-  /** Whether an item is wanted and fits in the bag. */
-  canTake(index) {
-    const { kind, weight } = this.items[index];
-    return this.wanted.includes(kind) && weight <= this.rules.bag_weight - this.load;
+  /** Takes on the state of a world of the same setup. Seats and avatars stay in place. */
+  restore({ tick, over, delivered, states, events, seats }) {
+    if (this.combat) throw new Error("a world with guards cannot be copied");
+    Object.assign(this, { tick, over, delivered, states: [...states], events: [...events] });
+    for (const seat of this.seats) seat.restore(seats[seat.number]);
   }
 
-  #walk(keys) {
-    const { avatar, level, rules, scouting } = this;
-    const cluttered = level.kinds[this.cell] === CLUTTER;
+  #walk(seat, keys) {
+    const { level, rules, scouting } = this;
+    const { avatar } = seat;
+    const cluttered = level.kinds[seat.cell] === CLUTTER;
     let limit = scouting ? rules.scouting_speed : rules.top_speed;
     if (cluttered) limit = Math.min(limit, rules.clutter_speed);
     const solid = scouting ? this.#locked : this.#solid;
     const contact = move(avatar, keys, limit, solid, level.width, rules) || cluttered;
-    if (contact && !this.#inContact) this.#log("bump");
-    this.#inContact = contact;
-    this.cell = Math.floor(avatar.y / TILE) * level.width + Math.floor(avatar.x / TILE);
-    this.#look();
+    if (contact && !seat.inContact) this.#log(seat, "bump");
+    seat.inContact = contact;
+    seat.cell = Math.floor(avatar.y / TILE) * level.width + Math.floor(avatar.x / TILE);
+    seat.look();
   }
 
-  #look() {
-    const visible = this.#sight.visible(this.cell, this.avatar.heading);
-    if (visible === this.visible) return;
-    this.visible = visible;
-    for (const cell of visible) this.seen.add(cell);
+  /** The first gets an item that several reach for, so the order is drawn anew each tick. */
+  #inTurn(seats) {
+    if (seats.length < 2) return seats;
+    return new Rng(this.setup.seed ^ Math.imul(this.tick, 0x9e3779b1)).shuffled(seats);
   }
 
-  #use() {
-    if (this.canDeliver) {
-      this.#deliver();
-      this.#hold(this.rules.delivery_ticks);
+  #use(seat) {
+    if (seat.canDeliver) {
+      this.#deliver(seat);
+      this.#hold(seat, this.rules.delivery_ticks);
       return;
     }
-    const near = this.withinReach();
-    const index = near.find((candidate) => this.canTake(candidate));
+    const near = seat.withinReach();
+    const index = near.find((candidate) => seat.canTake(candidate));
     if (index !== undefined) {
-      this.#take(index);
-      this.#hold(this.rules.pickup_ticks);
+      this.#take(seat, index);
+      this.#hold(seat, this.rules.pickup_ticks);
     } else if (near.length && this.items[near[0]].weight) {
-      this.#useSpent = true;
-      this.#log("refuse", near[0]);
+      seat.useSpent = true;
+      this.#log(seat, "refuse", near[0]);
     }
   }
 
-  #take(index) {
+  #take(seat, index) {
     if (this.items[index].weight) {
       this.states[index] = CARRIED;
-      this.bag = [...this.bag, index];
-      this.#log("pickup", index);
+      seat.bag = [...seat.bag, index];
+      this.#log(seat, "pickup", index);
     } else {
       this.states[index] = DELIVERED;
       this.delivered++;
-      this.#log("tag", index);
+      this.#log(seat, "tag", index);
     }
   }
 
-  #deliver() {
-    for (const index of this.bag) this.states[index] = DELIVERED;
-    this.delivered += this.bag.length;
-    this.#log("deliver", ...this.bag);
-    this.bag = [];
+  #deliver(seat) {
+    for (const index of seat.bag) this.states[index] = DELIVERED;
+    this.delivered += seat.bag.length;
+    this.#log(seat, "deliver", ...seat.bag);
+    seat.bag = [];
   }
 
-  #hold(ticks) {
-    this.#useSpent = true;
-    this.heldFor = ticks;
-    this.avatar.speed = 0;
+  #hold(seat, ticks) {
+    seat.useSpent = true;
+    seat.heldFor = ticks;
+    seat.avatar.speed = 0;
   }
 
-  #log(kind, ...items) {
-    this.events.push({ tick: this.tick, kind, x: this.avatar.x, y: this.avatar.y, items });
+  #log({ avatar, number }, kind, ...items) {
+    this.events.push({ tick: this.tick, kind, x: avatar.x, y: avatar.y, items, seat: number });
   }
 }
