@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from replays.games import GameError
+from replays.games.agent_facts import AgentFacts
 from replays.games.findings import Findings
 from replays.games.inputs import Inputs as Inputs
 from replays.games.stage import Stage
@@ -122,6 +123,10 @@ class Game(Generic[S]):
         """Whether `replay` plays a run again. If not, it takes the word of what was recorded."""
         return True
 
+    def task_in_words(self, settings: S) -> list[str]:
+        """Sentences on what the game is, which hold whether or not a person played it."""
+        return []
+
     def in_methods(self, settings: S) -> list[str]:
         """Sentences on what a reader must know of how these runs were played and shown."""
         return []
@@ -188,6 +193,10 @@ class Game(Generic[S]):
     def agent_in_words(self, agent: str) -> str:
         """What a report says that it does, given its pinned name. Empty if that is not known."""
         return ""
+
+    def agent_facts(self, agent: str) -> AgentFacts | None:
+        """Its parameters and its training, for a report. None if they are not known."""
+        return None
 
     def can_play(self, agent: str, setup: Setup) -> bool:
         return True

@@ -12,8 +12,10 @@ from PIL import Image
 
 import agents
 from replays.games import GameError
+from replays.games.agent_facts import AgentFacts
 from replays.games.interface import Game, Inputs, Replay, Setup
 from replays.games.scavenge import rendering, runs, words
+from replays.games.scavenge.agent_facts import facts_of
 from replays.games.scavenge.arcade import blurbs
 from replays.games.scavenge.rendering.raster import rasterise
 from replays.games.scavenge.settings import ScavengeSettings
@@ -60,10 +62,12 @@ class Scavenge(Game[ScavengeSettings]):
         scouting = settings.rules.scouting_seconds
         return f"{settings.rules.seconds} s" + f" after {scouting} s of scouting" * bool(scouting)
 
-    def in_methods(self, settings: ScavengeSettings) -> list[str]:
+    def task_in_words(self, settings: ScavengeSettings) -> list[str]:
         return [
             f"The game was Lookalike's own top-down game, and the task in “{settings.challenge}” "
-            f"was to {words.TASKS[settings.goal]}."
+            f"was to {words.TASKS[settings.goal]}.",
+            "It is played with five keys (four directions, and use), and an agent that Lookalike "
+            "runs gets only what a player would see, as data, and presses the same keys.",
         ]
 
     def offers(self, fields: Mapping[str, Any]) -> dict[str, list[str]]:
@@ -113,6 +117,10 @@ class Scavenge(Game[ScavengeSettings]):
         said += ["A model of human motor timing presses its keys."] * name.endswith("+hands")
         said += [f"Its settings differ from the defaults: {settings}."] * bool(settings)
         return " ".join(filter(None, said))
+
+    @_as_game_errors()
+    def agent_facts(self, agent: str) -> AgentFacts:
+        return facts_of(agent)
 
     @_as_game_errors()
     def can_play(self, agent: str, setup: Setup) -> bool:
