@@ -32,6 +32,8 @@ class Flag(StrEnum):
 class Conduct(NamedTuple):
     late_ticks: int = 0
     flags: frozenset[str] = frozenset()
+    # Why its agent stopped, if it raised.
+    problem: str = ""
     # The rest is the page's word, which an agent does not give.
     synthetic: bool = False
     device: str = ""

@@ -7,7 +7,6 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
-from functools import partial
 
 from replays.live import messages
 from replays.live.keeping import Keep, Progress, State, Void
@@ -58,8 +57,7 @@ class Match:
         self._terms, self._keep, self._referee = terms, keep, Referee(terms)
         self.pages = Pages(self._referee, self.now, players)
         self._players = [
-            SeatedPlayer(player, terms, partial(self._press, seat))
-            for seat, player in players.items()
+            SeatedPlayer(player, seat, self._referee, self.now) for seat, player in players.items()
         ]
         self._acknowledged = 0
 
@@ -137,9 +135,6 @@ class Match:
 
     def _progress(self, state: State) -> Progress:
         return Progress(state, self._referee.log, self._referee.conduct())
-
-    def _press(self, seat: int, first: int, keys: str) -> None:
-        self._referee.press(seat, first, keys, self.now())
 
     async def _until(self, moment: float) -> None:
         # The loop's timers count whole milliseconds, and may ring just before one.

@@ -44,6 +44,9 @@ class Referee:
     def flag(self, seat: int, flag: Flag) -> None:
         self._seats[seat].flags.add(flag)
 
+    def blame(self, seat: int, problem: str) -> None:
+        self._seats[seat].problem = problem
+
     def seal(self) -> tuple[str, ...]:
         """Each seat's keys for the next batch. Those that have not come count as unchanged."""
         until = self.terms.batch_end(self.sealed)

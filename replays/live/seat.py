@@ -17,6 +17,7 @@ class Seat:
         self._terms = terms
         self.log = ""
         self.flags: set[str] = set()
+        self.problem = ""
         self._waiting: dict[int, str] = {}
         self._held = self._no_key = terms.alphabet[0]
         # The first tick that no keys have come for.
@@ -76,6 +77,7 @@ class Seat:
         return Conduct(
             late_ticks=self._late,
             flags=frozenset(map(str, flags)),
+            problem=self.problem,
             synthetic=self._synthetic,
             device=self._device,
             fps=self._fps,
