@@ -1,10 +1,7 @@
 """What passes between the site and an environment's process."""
 
-import pickle
-import struct
 from typing import Any, NamedTuple
 
-LENGTH = struct.Struct("!I")
 # To import a large library and make an environment.
 SECONDS_TO_START = 60
 
@@ -40,18 +37,3 @@ class Patch(NamedTuple):
 
 class Failure(NamedTuple):
     cause: str
-
-
-def packed(message: object) -> bytes:
-    body = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-    return LENGTH.pack(len(body)) + body
-
-
-def read_from(file: Any) -> Any:
-    """Raises `EOFError` if the other end is gone."""
-    if len(head := file.read(LENGTH.size)) < LENGTH.size:
-        raise EOFError
-    [length] = LENGTH.unpack(head)
-    if len(body := file.read(length)) < length:
-        raise EOFError
-    return pickle.loads(body)

@@ -1,24 +1,15 @@
 """The site's end of an environment's process: blocking for workers, and not for the web."""
 
 import asyncio
-import os
 import pickle
-import socket
-import subprocess
-import sys
-import threading
 import time
 from contextlib import suppress
 from typing import Any, Self
 
+from analysis.own_code import nursery
+from analysis.own_code.lines import LENGTH, packed, read_from
 from replays.games import GameError
-from replays.games.gymnasium.process.messages import (
-    LENGTH,
-    SECONDS_TO_START,
-    Failure,
-    packed,
-    read_from,
-)
+from replays.games.gymnasium.process.messages import SECONDS_TO_START, Failure
 
 # The name of a method of `Stepper`, and its arguments.
 Call = tuple[Any, ...]
@@ -29,8 +20,6 @@ VARIABLES = {
     "SDL_NO_SIGNAL_HANDLERS": "1",
     "PYGAME_HIDE_SUPPORT_PROMPT": "1",
     "PYTHONWARNINGS": "ignore",
-    "OPENBLAS_NUM_THREADS": "1",
-    "OMP_NUM_THREADS": "1",
     # Or glibc would ask the kernel anew for the memory of every frame, a third of a step's time.
     "MALLOC_MMAP_THRESHOLD_": str(2**24),
     "MALLOC_TRIM_THRESHOLD_": str(2**25),
@@ -41,39 +30,10 @@ VARIABLES = {
 WORKERS_PATIENCE = 6
 
 
-class Nursery:
-    """Started when it is first needed. It ends with the process that started it."""
-
+class Nursery(nursery.Nursery):
     def __init__(self, origin: str, seconds_for_a_step: float) -> None:
-        self.origin, self.seconds_for_a_step = origin, seconds_for_a_step
-        self._lock = threading.Lock()
-        self._arrivals: dict[int, socket.socket] = {}
-
-    def new_line(self) -> socket.socket:
-        ours, theirs = socket.socketpair()
-        with theirs, self._lock:
-            try:
-                socket.send_fds(self._arrivals[os.getpid()], [b"!"], [theirs.fileno()])
-            except (KeyError, ConnectionError):
-                self._arrivals = {os.getpid(): self._start()}
-                socket.send_fds(self._arrivals[os.getpid()], [b"!"], [theirs.fileno()])
-        return ours
-
-    def _start(self) -> socket.socket:
-        ours, theirs = socket.socketpair()
-        module = f"{__package__}.nursery"
-        with theirs:
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-m", module, self.origin, str(theirs.fileno())],
-                env=os.environ | VARIABLES | {"PYTHONPATH": os.pathsep.join(sys.path)},
-                stdin=subprocess.DEVNULL,
-                # What an environment prints must not spoil a command's JSON.
-                stdout=2,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,
-            )
-        threading.Thread(target=process.wait, daemon=True).start()
-        return ours
+        super().__init__(f"{__package__}.nursery", origin, VARIABLES)
+        self.seconds_for_a_step = seconds_for_a_step
 
 
 class _Calls:

@@ -7,36 +7,22 @@ import signal
 import socket
 import sys
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from analysis.own_code import LoadError
+from analysis.own_code.forking import within
+from analysis.own_code.lines import packed, read_from
 from replays.games import GameError
 from replays.games.gymnasium.origins import adapter_at
 from replays.games.gymnasium.process.chance import seed_globals
-from replays.games.gymnasium.process.messages import (
-    SECONDS_TO_START,
-    Failure,
-    packed,
-    read_from,
-)
+from replays.games.gymnasium.process.messages import SECONDS_TO_START, Failure
 from replays.games.gymnasium.process.stepper import Stepper
 
 MAX_CAUSE = 500
 BYTES_A_UNIT_OF_RSS = 1 if sys.platform == "darwin" else 1024
 
 _trim = getattr(ctypes.CDLL(None), "malloc_trim", None)
-
-
-@contextmanager
-def within(seconds: float) -> Iterator[None]:
-    """Ends the process if the block takes longer. An unhandled signal stops native code too."""
-    signal.setitimer(signal.ITIMER_REAL, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 class Leak(BaseException):
