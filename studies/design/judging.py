@@ -123,10 +123,7 @@ class Judging(BaseStep):
 
     @model_validator(mode="after")
     def _consistent(self, info: ValidationInfo) -> Self:
-        require_distinct((question.id for question in self.questions), "question id")
-        for question in self.questions:
-            if isinstance(question, Check) or question.screens:
-                raise ValueError("questions: checks and screening belong in a questionnaire")
+        check_own_questions(self.questions)
         as_for_pairs = (self.task, self.layout) != ("choose", "side-by-side")
         if as_for_pairs and self.clips != 2 and is_new(info):
             raise ValueError("expected `trial: pair`, as only pairs have a task and a layout")
@@ -153,6 +150,13 @@ class _OfALostType(Judging):
     """A stored design opens even if its type's module is gone, so that people can withdraw."""
 
     model_config = ConfigDict(extra="allow")
+
+
+def check_own_questions(questions: Sequence[Question]) -> None:
+    """Those that a step asks after each rating."""
+    require_distinct((question.id for question in questions), "question id")
+    if any(isinstance(question, Check) or question.screens for question in questions):
+        raise ValueError("questions: checks and screening belong in a questionnaire")
 
 
 def kind_of_pair(one: str, other: str) -> PairKind:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, cached_property
-from typing import Annotated, Any, Literal, Self, cast
+from typing import Annotated, Any, ClassVar, Literal, Self, cast
 
 from pydantic import (
     BeforeValidator,
@@ -26,6 +26,9 @@ Order = Literal["ascending", "descending", "shuffled", "latin-square"]
 class Playing(BaseStep):
     model_config = ConfigDict(polymorphic_serialization=True)
 
+    # True of the classes that `step_of` makes.
+    knows_its_game: ClassVar[bool] = False
+
     type: Literal["play"]
     # By default our own.
     game: Name | None = None
@@ -41,13 +44,13 @@ class Playing(BaseStep):
     @model_validator(mode="wrap")
     @classmethod
     def _as_its_games(cls, given: Any, validate: Callable[[Any], Any], info: ValidationInfo) -> Any:
-        if cls is not Playing or not isinstance(given, dict):
+        if cls.knows_its_game or not isinstance(given, dict):
             return validate(given)
-        kind = step_of(name := str(given.get("game") or DEFAULT))
-        if kind is _OfALostGame and is_new(info):
+        name = str(given.get("game") or DEFAULT)
+        if not _settings_of(name) and is_new(info):
             known = ", ".join(name for name, game in games().items() if game.Settings)
             raise ValueError(f"game: expected one of {known}, not '{name}'. See LOOKALIKE_GAMES")
-        return kind.model_validate(given, context=info.context)
+        return step_of(name, cls).model_validate(given, context=info.context)
 
     @field_validator("game")
     @classmethod
@@ -59,9 +62,17 @@ class Playing(BaseStep):
         require_distinct(self.order, "order")
         if self.calibration and self.rounds < 2:
             raise ValueError("calibration: expected at least 2 rounds, as the first does not count")
-        for setup in self.setups if is_new(info) else ():
-            setup.check()
+        if is_new(info):
+            for setup in self.setups:
+                setup.check()
+            self.check_seats()
         return self
+
+    def check_seats(self) -> None:
+        if self.adapter.seats(self) > 1:
+            raise ValueError(
+                f"{self.setups[0].challenge} is played with a partner: expected `type: live`"
+            )
 
     @property
     def adapter(self) -> Game[Any]:
@@ -73,6 +84,11 @@ class Playing(BaseStep):
         game = games().get(self.game or DEFAULT)
         return bool(game and game.verifies(self))
 
+    @property
+    def lag_limit(self) -> int | None:
+        """The longest round trip, in milliseconds, with which its runs would count."""
+        return self.adapter.lag_limit(self)
+
     @cached_property
     def setups(self) -> list[Setup]:
         """One for each level."""
@@ -80,21 +96,28 @@ class Playing(BaseStep):
         return [each._replace(challenge=each.challenge or game.name) for each in game.setups(self)]
 
 
-class _OfALostGame(Playing):
+class _LostSettings(Part):
     """A stored design opens even if its game is gone, so that people can still withdraw."""
 
     model_config = ConfigDict(extra="allow")
 
 
-def step_of(game: str) -> type[Playing]:
-    settings = getattr(games().get(game), "Settings", None)
-    return _step_with(settings) if settings else _OfALostGame
+def step_of(game: str, kind: type[Playing] = Playing) -> type[Playing]:
+    """A kind of step, with that game's fields."""
+    return _step_with(_settings_of(game) or _LostSettings, kind)
+
+
+def _settings_of(game: str) -> type[Part] | None:
+    return getattr(games().get(game), "Settings", None)
 
 
 @cache
-def _step_with(settings: type[Part]) -> type[Playing]:
-    if taken := sorted(settings.model_fields.keys() & Playing.model_fields):
+def _step_with(settings: type[Part], kind: type[Playing]) -> type[Playing]:
+    if taken := sorted(settings.model_fields.keys() & kind.model_fields):
         raise GameError(f"game: its setting '{taken[0]}' has the name of a play step's own field")
     # Naming `BaseStep` last puts the game's fields between its and the play step's.
-    bases: Any = Playing, settings, BaseStep
-    return cast(type[Playing], create_model("Playing", __base__=bases))
+    bases: Any = kind, settings, BaseStep
+    extra = ConfigDict(extra="allow") if settings is _LostSettings else None
+    made = cast(type[Playing], create_model(kind.__name__, __base__=bases, __config__=extra))
+    made.knows_its_game = True
+    return made

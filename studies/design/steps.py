@@ -14,6 +14,7 @@ from replays.schema import require_distinct
 from studies.design.base import BaseStep, Line, Markdown, listed
 from studies.design.fields import Age
 from studies.design.judging import Judging
+from studies.design.live import Live
 from studies.design.playing import Playing
 from studies.design.questions import Number, Question, fields_of
 
@@ -78,7 +79,9 @@ def _is_ready_age(question: Number) -> bool:
 
 class Tutorial(BaseStep):
     type: Literal["tutorial"]
-    goal: Literal["scavenge", "shopping-list", "explore", "hunt", "search", "sneak"] = "scavenge"
+    goal: Literal["scavenge", "shopping-list", "explore", "hunt", "search", "sneak", "together"] = (
+        "scavenge"
+    )
 
     def page_data(self) -> dict[str, Any] | None:
         return game_named(DEFAULT).tutorial(self.goal)
@@ -104,6 +107,14 @@ class Debrief(BaseStep):
 
 
 Step = Annotated[
-    Instructions | Questionnaire | Tutorial | Microphone | Playing | Commentary | Judging | Debrief,
+    Instructions
+    | Questionnaire
+    | Tutorial
+    | Microphone
+    | Playing
+    | Live
+    | Commentary
+    | Judging
+    | Debrief,
     Field(discriminator="type"),
 ]

@@ -8,6 +8,7 @@ from studies.models.coding import Code, Coding, LeftOutCoder
 from studies.models.findings import Derived, LogEntry
 from studies.models.judging import Annotation, Choice, Judgment, Showing, Trial
 from studies.models.lab import AgentVersion, Experiment
+from studies.models.live import Match, PartnerRating, Seat, Wait
 from studies.models.media import MediaFile
 from studies.models.notes import Note
 from studies.models.participants import (
