@@ -10,6 +10,7 @@ from replays.games.registry import games
 from replays.schema import Part, require_distinct
 from studies.design.base import Line, Name, Statement
 from studies.design.judging import Evidence, Judging, Rating
+from studies.design.live import Live
 from studies.design.pay import StatedPay
 from studies.design.playing import Playing
 from studies.design.recruiters import AnyRecruiter
@@ -85,6 +86,10 @@ class PhaseDesign(Part):
         return [step for step in self.steps if isinstance(step, Playing) and not step.practice]
 
     @property
+    def live(self) -> Live | None:
+        return next((step for step in self.steps if isinstance(step, Live)), None)
+
+    @property
     def missing_game(self) -> str | None:
         named = (step.game for step in self.steps if isinstance(step, Playing) and step.game)
         return next((name for name in named if name not in games()), None)
@@ -92,7 +97,7 @@ class PhaseDesign(Part):
     @property
     def lag_limit(self) -> int | None:
         """The longest round trip, in milliseconds, with which its scored runs would count."""
-        limits = (step.adapter.lag_limit(step) for step in self.scored if not self.missing_game)
+        limits = (step.lag_limit for step in self.scored if not self.missing_game)
         return min(filter(None, limits), default=None)
 
     @property
@@ -133,6 +138,8 @@ class PlayPhase(PhaseDesign):
     def _only_playing(self) -> Self:
         if self.judging or not self.scored:
             raise ValueError("steps: expected a play step that is not practice, and no judge step")
+        if sum(isinstance(step, Live) for step in self.steps) > 1:
+            raise ValueError("steps: expected at most one live step. Give it more rounds instead")
         return self
 
 

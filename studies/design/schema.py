@@ -12,6 +12,7 @@ from replays.schema import Part, require_distinct
 from studies.design.base import Line, Markdown, Name, is_new, listed
 from studies.design.credit import Authors, Licence
 from studies.design.judging import Judging
+from studies.design.live import Live
 from studies.design.paper import ForThePaper
 from studies.design.phases import JudgePhase, PhaseDesign, PlayPhase
 from studies.design.playing import Playing
@@ -147,6 +148,10 @@ class Design(Part):
         return self.pool.played if self.pool else []
 
     @property
+    def live(self) -> Live | None:
+        return self.play.live if self.play else None
+
+    @property
     def has_players(self) -> bool:
         """Its own, or an earlier study's. Those of uploads are not participants."""
         return bool(self.play or (self.pool and self.pool.reuse))
@@ -210,7 +215,9 @@ def _pinned(step: Judging, pool: Pool, game: Game[Any]) -> Judging:
 def _trying_out(played: Playing) -> list[Step]:
     practice = {"id": "practice-run", "practice": True, "think_aloud": "none", "only": []}
     one_round = {"rounds": 1, "calibration": False, "order": ["shuffled"]}
-    steps: list[Step] = [played.model_copy(update=practice | one_round)]
+    # A match needs a partner, so judges of teams get only the tutorial.
+    alone = not isinstance(played, Live)
+    steps: list[Step] = [played.model_copy(update=practice | one_round)] if alone else []
     if played.adapter.tutorial(goal := played.setups[0].goal):
         steps.insert(0, Tutorial.model_validate({"type": "tutorial", "goal": goal}))
     return steps
