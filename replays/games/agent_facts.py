@@ -1,0 +1,15 @@
+"""What a game can tell a paper's reader about one of its agents."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+
+class AgentFacts(NamedTuple):
+    # The values that it played with, defaults included.
+    parameters: Mapping[str, float] = {}
+    # Those of the motor model that pressed its keys, if one did.
+    hands: Mapping[str, float] = {}
+    # Sentences on what it was trained or tuned on, or that it was not. Empty if that is unknown.
+    training: Sequence[str] = ()
+    # The names of the levels that it was trained on.
+    levels: Sequence[str] = ()
