@@ -55,10 +55,10 @@ def _frames(recording: Recording, worlds: Iterator[World]) -> Iterator[ArrayLike
         if readings != (readings := hud.read(world, Overlays())):
             strip.set_data(np.asarray(hud.draw(readings)))
         shown = [
-            *figures.lying(world, measures, unseen_too=False),
+            *figures.lying(world, world.seats[0], measures, unseen_too=False),
             *figures.gates(world, marks),
-            figures.character(world, measures),
-            *figures.effects(world, marks, measures),
+            *figures.characters(world, world.seats[0], (0,), measures),
+            *figures.effects(world, world.seats[0], marks, measures),
         ]
         stamps += [figure.figimage(night[:1, :1]) for _ in shown[len(stamps) :]]
         for number, stamp in enumerate(stamps):

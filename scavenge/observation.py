@@ -27,6 +27,9 @@ SHAPES = {
     "health": (1,),
 }
 
+# For each partner, where there are several seats.
+PARTNER_NUMBERS = 7
+
 _HEAVIEST = max(WEIGHTS.values())
 
 Array = NDArray[np.float32]
@@ -39,6 +42,23 @@ def observe(briefing: Briefing, view: View) -> dict[str, Array]:
         "threats": _threats(briefing, view),
         "health": np.array([view.health / briefing.rules.health], np.float32),
     }
+
+
+def observe_partners(briefing: Briefing, view: View) -> Array:
+    """A row for each: the way to them, their heading, speed, whether they are held, and load."""
+    rules, extent = briefing.rules, max(briefing.width, briefing.height) * TILE
+    rows = [
+        (
+            (partner.x - view.x) / extent,
+            (partner.y - view.y) / extent,
+            *(part / 256 for part in HEADINGS[partner.heading]),
+            min(partner.speed / rules.top_speed, 1),
+            partner.held_for > 0,
+            sum(item.weight for item in partner.bag) / rules.bag_weight,
+        )
+        for partner in view.partners
+    ]
+    return np.array(rows, np.float32)
 
 
 def grid(cells: int, size: Briefing | Level) -> NDArray[np.uint8]:

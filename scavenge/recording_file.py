@@ -2,7 +2,7 @@
 
 import json
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -12,12 +12,13 @@ from scavenge import keys
 from scavenge.goals import GOALS
 from scavenge.level import Level
 from scavenge.level_file import MAX_GUARDS, LevelError, format_level, parse_level
-from scavenge.recording import Recording, RecordingError
+from scavenge.recording import Recording, RecordingError, check_keys
 from scavenge.rules import TICKS_PER_SECOND, TILE, Rules
 from scavenge.setup import MAX_SEED, Setup, misfit
 from scavenge.versions import ENGINES
 
-FORMAT = 1
+# A file of one seat is still written in the first format, which older releases read.
+ONE_SEAT, SEVERAL_SEATS = 1, 2
 MAX_BYTES = 100_000
 
 # Within these a replay is quick, and no step is long enough to pass through a wall.
@@ -85,10 +86,25 @@ class _SetupFile(_Header):
     level: _LevelWithText
 
 
+class _SeatedSetupFile(_SetupFile):
+    seats: int
+
+
 class _RecordingFile(_Header):
     level: _Level
     keys: str
     hashes: list[Annotated[int, Field(ge=0, lt=2**32)]]
+
+
+class _SeatedRecordingFile(_RecordingFile):
+    seats: int
+    # Whose `keys` are. `others` has the rest, in the order of their seats.
+    seat: int
+    others: list[str]
+
+
+_SETUPS = {ONE_SEAT: _SetupFile, SEVERAL_SEATS: _SeatedSetupFile}
+_RECORDINGS = {ONE_SEAT: _RecordingFile, SEVERAL_SEATS: _SeatedRecordingFile}
 
 
 File = TypeVar("File", bound=_Header)
@@ -96,17 +112,25 @@ File = TypeVar("File", bound=_Header)
 
 def dumps(recording: Recording) -> str:
     played = {"keys": keys.encode(recording.keys), "hashes": recording.hashes}
+    if recording.others:
+        played |= {"seat": recording.seat, "others": [*map(keys.encode, recording.others)]}
     return json.dumps(_header(recording.setup) | played) + "\n"
 
 
 def loads(content: str | bytes, levels: Iterable[Level]) -> Recording:
     """Finds its level among `levels`. Whether the run is genuine is for `verify` to say."""
-    file = _parse(content, _RecordingFile, "recording")
+    file = _parse(content, _RECORDINGS, "recording")
     setup = _setup(file, _find(file.level, list(levels)))
+    seat, others = (file.seat, file.others) if isinstance(file, _SeatedRecordingFile) else (0, [])
+    if not 0 <= seat < setup.seats:
+        raise RecordingError(f"seat must be from 0 to {setup.seats - 1}, not {reprlib.repr(seat)}")
     try:
-        return Recording(setup, keys.decode(file.keys), tuple(file.hashes))
+        own, *theirs = map(keys.decode, (file.keys, *others))
     except ValueError as error:
         raise RecordingError(str(error)) from None
+    recording = Recording(setup, own, tuple(file.hashes), tuple(theirs), seat)
+    check_keys(recording)
+    return recording
 
 
 def dumps_setup(setup: Setup) -> str:
@@ -118,7 +142,7 @@ def dumps_setup(setup: Setup) -> str:
 
 def load_setup(path: Path | str) -> Setup:
     with Path(path).open("rb") as stream:
-        file = _parse(stream.read(MAX_BYTES + 1), _SetupFile, "setup")
+        file = _parse(stream.read(MAX_BYTES + 1), _SETUPS, "setup")
     try:
         level = parse_level(file.level.text, file.level.name)
     except LevelError as error:
@@ -129,16 +153,17 @@ def load_setup(path: Path | str) -> Setup:
 def _header(setup: Setup) -> dict[str, Any]:
     names = RULE_BOUNDS if GOALS[setup.goal].guarded else _BOUNDS
     return {
-        "format": FORMAT,
+        "format": SEVERAL_SEATS if setup.seats > 1 else ONE_SEAT,
         "rules_version": setup.rules_version,
         "goal": setup.goal,
         "rules": {name: getattr(setup.rules, name) for name in names},
         "level": {"name": setup.level.name, "hash": setup.level.hash},
         "seed": setup.seed,
+        **({"seats": setup.seats} if setup.seats > 1 else {}),
     }
 
 
-def _parse(content: str | bytes, model: type[File], what: str) -> File:
+def _parse(content: str | bytes, models: Mapping[int, type[File]], what: str) -> File:
     if len(content) > MAX_BYTES:
         raise RecordingError(f"a {what} file may have at most {MAX_BYTES:,} bytes")
     try:
@@ -148,12 +173,12 @@ def _parse(content: str | bytes, model: type[File], what: str) -> File:
     if not isinstance(fields, dict) or "format" not in fields:
         raise RecordingError(f"this is not a {what}: it has no 'format'")
     # Before the other fields, which another version may spell differently.
-    for name, known in (("format", [FORMAT]), ("rules_version", [*ENGINES])):
+    for name, known in (("format", [*models]), ("rules_version", [*ENGINES])):
         if fields.get(name, known[0]) not in known:
             given = f"{name.replace('_', ' ')} {reprlib.repr(fields[name])}"
             raise RecordingError(f"{given} is unknown: expected {' or '.join(map(str, known))}")
     try:
-        return model.model_validate(fields)
+        return models[fields["format"]].model_validate(fields)
     except ValidationError as error:
         first = error.errors()[0]
         place = reprlib.repr(".".join(map(str, first["loc"])))
@@ -178,6 +203,11 @@ def _setup(file: _Header, level: Level) -> Setup:
     if file.goal not in GOALS:
         known = ", ".join(GOALS)
         raise RecordingError(f"goal {reprlib.repr(file.goal)} is unknown: expected one of {known}")
+    seats, given = GOALS[file.goal].seats, getattr(file, "seats", 1)
+    if seats > 1 and file.format == ONE_SEAT:
+        raise RecordingError(f"{file.goal} has {seats} seats, so it needs format {SEVERAL_SEATS}")
+    if given != seats:
+        raise RecordingError(f"seats must be {seats} for {file.goal}, not {reprlib.repr(given)}")
     for name, value in file.rules.items():
         if name not in RULE_BOUNDS:
             raise RecordingError(f"rule {reprlib.repr(name)} is unknown")

@@ -17,9 +17,10 @@ class Score:
     # Weight delivered, over the weight in a standard house.
     normalised: float
     # 1 for ending inside the shelter or, where a goal can be finished, for finishing it.
-    # With several seats, the share of them that ended inside.
-    completion: float
-    # The mean of collection and completion.
+    # With several seats, all must be inside.
+    completion: int
+    # The mean of collection and completion. Each seat that got in earns its share of the latter,
+    # so that a partner who left does not cost it all.
     full: float
     # The share of walkable tiles that any seat has seen.
     coverage: float
@@ -42,19 +43,14 @@ def score(world: World) -> Score:
     else:
         collection = world.delivered / world.quota if world.quota else coverage
     can_finish = world.quota or world.goal.until_revealed or world.goal.guarded
-    completion = int(world.achieved) if can_finish else _share_inside(world)
+    inside = sum(seat.sheltered for seat in world.seats) / len(world.seats)
+    finished = float(world.achieved) if can_finish else world.over * inside
     return Score(
         weight=weight,
         collection=collection,
         normalised=weight / STOCK_WEIGHT,
-        completion=completion,
-        full=(collection + completion) / 2,
+        completion=int(finished),
+        full=(collection + finished) / 2,
         coverage=coverage,
         seconds=world.tick / TICKS_PER_SECOND,
     )
-
-
-def _share_inside(world: World) -> float:
-    inside = sum(seat.sheltered for seat in world.seats) if world.over else 0
-    # All or none is a whole number in files and tables.
-    return inside / len(world.seats) if inside % len(world.seats) else int(inside > 0)

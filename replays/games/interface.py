@@ -24,6 +24,8 @@ MAX_SEED = 2**31 - 1
 MAX_TICKS = 600 * TICKS_PER_SECOND
 # A score is either these three, each from 0 to 1, or points on a scale of the game's own.
 SHARES, POINTS = ("collection", "completion", "full"), ("points",)
+# Among the measures of a run, those of how its seat played with the others.
+TEAM = "team"
 
 S = TypeVar("S", bound=Part)
 
@@ -95,6 +97,8 @@ class Game(Generic[S]):
     films_itself = False
     # Whether `read_recording` can take runs that were made elsewhere.
     takes_recordings = False
+    # For a game of several seats: the characters that a tick's keys may be. The first is no key.
+    key_alphabet = ""
     event_kinds: tuple[str, ...] = ()
     # `SHARES`, `POINTS`, or none.
     scores: tuple[str, ...] = SHARES
@@ -164,7 +168,10 @@ class Game(Generic[S]):
         return len(inputs.keys) <= MAX_TICKS and len(inputs.hashes) <= len(inputs.keys)
 
     def seated(self, run: Run, keys_by_seat: Sequence[str]) -> Inputs:
-        """What the run of `run.seat` stores of a game that several played, whole or not."""
+        """What the run of `run.seat` stores of a game that several played, whole or not.
+
+        Its `log` has the keys of the rest as `others`, in the order of their seats.
+        """
         raise NotImplementedError
 
     def is_filmed(self, run: Run) -> bool:

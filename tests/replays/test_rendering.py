@@ -87,7 +87,7 @@ def test_only_the_picture_depends_on_the_run(tmp_path):
 @pytest.mark.parametrize("fog", [True, False])
 def test_redrawing_parts_gives_the_same_as_redrawing_all(fog):
     overlays = Overlays(fog=fog, score=True)
-    patched, whole = Picture(LEVEL, overlays), Picture(LEVEL, overlays)
+    patched, whole = Picture(SETUP, overlays), Picture(SETUP, overlays)
     copy = np.zeros((540, 960, 4), int)
     for world in replay(ONE_DELIVERY):
         for left, top, right, bottom in patched.update(world):
@@ -101,7 +101,7 @@ def test_redrawing_parts_gives_the_same_as_redrawing_all(fog):
 def test_guards_and_their_cones_leave_no_trail():
     level = Level("post", "compound", ("#" * 24, "#@%...----......#--...S#", "#" * 24))
     world = World(Setup("sneak", level, CHALLENGES["sneak"].rules, 1))
-    picture = Picture(level, Overlays(fog=False))
+    picture = Picture(world.setup, Overlays(fog=False))
     while not world.over:
         world.step(RIGHT * (world.tick < 20))
         picture.update(world)

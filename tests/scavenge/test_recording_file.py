@@ -49,7 +49,7 @@ def test_the_way_it_is_saved_makes_no_difference(encoding):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2, "new": 1}, "format 2 is unknown: expected 1"),
+        ({"format": 3, "new": 1}, "format 3 is unknown: expected 1 or 2"),
         ({"rules_version": 9}, "rules version 9 is unknown: expected 1"),
         ({"level": {"name": "house-01", "hash": "f00"}}, f"'f00', but .* {LEVELS[0].hash}"),
         ({"level": {"name": "attic", "hash": "f00"}}, "'attic' .* no such level"),

@@ -26,6 +26,7 @@ from scavenge import art, keys, recording_file, tutorial
 from scavenge.challenges import CHALLENGES
 from scavenge.goals import GOALS
 from scavenge.level import Level
+from scavenge.looks import looks_of
 from scavenge.recording import RecordingError, record, verify
 from scavenge.rules import RULES_VERSION, TICKS_PER_SECOND, Rules
 from scavenge.setup import misfit
@@ -44,6 +45,7 @@ class Scavenge(Game[ScavengeSettings]):
     name, version = "scavenge", RULES_VERSION
     Settings = ScavengeSettings
     replays_in_browser = takes_recordings = True
+    key_alphabet = keys.ALPHABET
     event_kinds = get_args(EventKind)
     overlays = ("fog", "timer", "bag", "score")
 
@@ -85,7 +87,8 @@ class Scavenge(Game[ScavengeSettings]):
 
     def page_data(self, run: Run) -> dict[str, Any]:
         setup = runs.setup_of(run)
-        return {"setup": setup.for_browser(), "art": art.for_browser(setup.level), "seat": run.seat}
+        shown = {"setup": setup.for_browser(), "art": art.for_browser(setup.level, looks_of(setup))}
+        return shown | {"seat": run.seat, "others": run.log.get("others", [])}
 
     def accepts(self, run: Run, inputs: Inputs) -> bool:
         ticks = len(inputs.keys)
@@ -143,7 +146,8 @@ class Scavenge(Game[ScavengeSettings]):
 
     def what_else_shows(self, run: Run) -> object:
         # The hashes differ if the same keys met other items, and the picture then differs too.
-        return run.hashes
+        # Two seats may press the same keys, and each is marked in its own clip.
+        return (run.hashes, run.seat, others) if (others := run.log.get("others")) else run.hashes
 
     def picture(self, level: StoredLevel, width: int, height: int) -> Image.Image:
         return rasterise(art.scenery(runs.level_of(level)), width, height)
@@ -164,7 +168,7 @@ class Scavenge(Game[ScavengeSettings]):
         verify(recording)
         if not (run := next((run for run in among if runs.setup_of(run) == recording.setup), None)):
             raise GameError("no set of this study has its goal, level, rules and seed")
-        return run, runs.inputs_of(recording)
+        return run, runs.inputs_of(recording.of_seat(run.seat))
 
 
 def _setups(settings: ScavengeSettings, levels: Iterable[Level]) -> list[Setup]:

@@ -2,8 +2,9 @@
 
 from dataclasses import asdict
 from functools import lru_cache
+from typing import Any
 
-from replays.games.interface import Inputs, Replay
+from replays.games.interface import TEAM, Inputs, Replay
 from replays.models import Run, StoredLevel
 from replays.paths import SAMPLES_PER_SECOND, STEPS_PER_TILE, Sample, pack
 from scavenge import keys
@@ -14,6 +15,7 @@ from scavenge.recording import Recording, RecordingError, replay, verify
 from scavenge.rules import TICKS_PER_SECOND, TILE, Rules
 from scavenge.score import score
 from scavenge.setup import Setup
+from scavenge.team_measures import team_measures
 from scavenge.versions import new_world
 from scavenge.world import World
 
@@ -59,8 +61,11 @@ def replayed(recording: Recording) -> Replay:
         for event in world.events
         if event.seat == recording.seat
     ]
-    found = measures(recording), first_move_seconds(recording)
-    return Replay(problem, asdict(score(world)), pack(samples), events, *found)
+    measured: dict[str, Any] = measures(recording)
+    if team := team_measures(recording):
+        measured[TEAM] = team
+    first_move = first_move_seconds(recording)
+    return Replay(problem, asdict(score(world)), pack(samples), events, measured, first_move)
 
 
 def _sample(world: World, seat: int) -> list[Sample]:

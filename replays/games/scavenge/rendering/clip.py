@@ -26,7 +26,7 @@ def pictures(
             f"ticks {start_tick} to {end_tick} are not part of a run of {len(recording.keys)} ticks"
         )
     world = new_world(recording.setup)
-    picture, last_tick = Picture(world.level, overlays), -1
+    picture, last_tick = Picture(world.setup, overlays, recording.seat), -1
     pixels = np.zeros((HEIGHT, WIDTH, 4), np.uint8)
     for now in islice(chain([world], replay(recording)), start_tick, end_tick):
         for box in picture.update(now):
@@ -38,8 +38,8 @@ def pictures(
         raise ValueError(f"the run is over before tick {end_tick - 1}")
 
 
-def still(world: World, overlays: Overlays = USUAL) -> Image.Image:
+def still(world: World, overlays: Overlays = USUAL, seat: int = 0) -> Image.Image:
     """The first frame of a clip that starts now."""
-    picture = Picture(world.level, overlays)
+    picture = Picture(world.setup, overlays, seat)
     picture.update(world)
     return picture.image.convert("RGB")

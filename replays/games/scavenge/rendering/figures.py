@@ -4,12 +4,13 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scavenge.art.character import pose_at
+from scavenge.art.character import pose_at, sprite_name
 from scavenge.art.effects import EFFECTS, Part, Track
 from scavenge.art.landmarks import Landmarks, middle
 from scavenge.art.look import Sizes
 from scavenge.items import LYING
 from scavenge.rules import TILE
+from scavenge.seat import Seat
 from scavenge.world import Event, World
 
 LONGEST_EFFECT = max(part.ticks for parts in EFFECTS.values() for part in parts)
@@ -25,9 +26,9 @@ class Figure(NamedTuple):
     opacity: float = 1
 
 
-def lying(world: World, sizes: Sizes, *, unseen_too: bool) -> Iterator[Figure]:
+def lying(world: World, viewer: Seat, sizes: Sizes, *, unseen_too: bool) -> Iterator[Figure]:
     for item, state in zip(world.items, world.states, strict=True):
-        if state == LYING and (unseen_too or world.seen >> item.cell & 1):
+        if state == LYING and (unseen_too or viewer.seen >> item.cell & 1):
             yield Figure(item.kind, *middle(item.cell, world.level.width), sizes.item)
 
 
@@ -41,15 +42,28 @@ def stash(world: World, marks: Landmarks, sizes: Sizes) -> Iterator[Figure]:
         yield Figure(world.items[index].kind, x, y, sizes.stashed)
 
 
-def character(world: World, sizes: Sizes) -> Figure:
-    avatar = world.avatar
-    name = f"character-{avatar.heading}-{pose_at(world.tick, avatar.speed)}"
-    return Figure(name, avatar.x / TILE, avatar.y / TILE - sizes.lift, sizes.character)
+def characters(
+    world: World, viewer: Seat, looks: tuple[int, ...], sizes: Sizes
+) -> Iterator[Figure]:
+    """Partners show through the fog, with what they carry. The viewer is marked, and on top."""
+    partners = [seat for seat in world.seats if seat is not viewer]
+    for seat in *partners, viewer:
+        avatar = seat.avatar
+        x, y = avatar.x / TILE, avatar.y / TILE
+        if partners:
+            yield Figure("mark" if seat is viewer else "glow", x, y - sizes.lift, sizes.mark)
+        name = sprite_name(looks[seat.number], avatar.heading, pose_at(world.tick, avatar.speed))
+        yield Figure(name, x, y - sizes.lift, sizes.character)
+        for place, index in enumerate(() if seat is viewer else seat.bag):
+            along = (place - (len(seat.bag) - 1) / 2) * sizes.carried
+            yield Figure(world.items[index].kind, x + along, y - sizes.carried_lift, sizes.carried)
 
 
-def effects(world: World, marks: Landmarks, sizes: Sizes) -> Iterator[Figure]:
+def effects(world: World, viewer: Seat, marks: Landmarks, sizes: Sizes) -> Iterator[Figure]:
     recent = bisect_right(world.events, world.tick - LONGEST_EFFECT, key=lambda event: event.tick)
     for event in world.events[recent:]:
+        if event.seat != viewer.number and event.kind not in ("pickup", "deliver"):
+            continue
         for part in EFFECTS.get(event.kind, ()):
             if world.tick - event.tick < part.ticks:
                 yield from _play(part, event, world, marks, sizes.zoom)
@@ -60,9 +74,10 @@ def _play(
 ) -> Iterator[Figure]:
     age = (world.tick - event.tick) / part.ticks
     items = [world.items[index] for index in event.items]
+    seat = world.seats[event.seat]
     anchors = {
-        "item": middle(items[0].cell if items else world.cell, world.level.width),
-        "avatar": (world.avatar.x / TILE, world.avatar.y / TILE),
+        "item": middle(items[0].cell if items else seat.cell, world.level.width),
+        "avatar": (seat.avatar.x / TILE, seat.avatar.y / TILE),
         "shelter": marks.shelter,
         "banner": marks.banner,
     }

@@ -8,7 +8,7 @@ from replays.games.scavenge.rendering.layout import Box
 from scavenge.art.look import FOG
 from scavenge.level import Level
 from scavenge.observation import grid
-from scavenge.world import World
+from scavenge.seat import Seat
 
 OPAQUE = 255
 REMEMBERED, FADE = round(FOG.remembered * OPAQUE), round(FOG.fade * OPAQUE)
@@ -23,10 +23,10 @@ class Fog:
         self._cover: NDArray[np.int16] | None = None
         self._image = Image.new("L", (level.width, level.height))
 
-    def advance(self, world: World) -> Box | None:
+    def advance(self, viewer: Seat) -> Box | None:
         """Moves on by a tick, and returns the part of the map that this changes."""
-        wanted = np.where(grid(world.seen, self._level), REMEMBERED, OPAQUE).astype(np.int16)
-        wanted[grid(world.visible, self._level) > 0] = 0
+        wanted = np.where(grid(viewer.seen, self._level), REMEMBERED, OPAQUE).astype(np.int16)
+        wanted[grid(viewer.visible, self._level) > 0] = 0
         before = wanted if self._cover is None else self._cover
         step = np.clip(wanted - before, -FADE, FADE)
         self._cover = before + step

@@ -42,12 +42,12 @@ class Readings(NamedTuple):
     health: tuple[int, int] | None
 
 
-def read(world: World, overlays: Overlays) -> Readings:
+def read(world: World, overlays: Overlays, seat: int = 0) -> Readings:
     carries = overlays.bag and world.goal.setting == "house"
     combat, shows_health = world.combat, overlays.bag or overlays.score
     return Readings(
         _timer(world) if overlays.timer else None,
-        tuple(world.items[index].kind for index in world.bag if carries),
+        tuple(world.items[index].kind for index in world.seats[seat].bag if carries),
         world.rules.bag_weight if carries else 0,
         _shopping_list(world) if overlays.score and world.setup.goal == "shopping-list" else (),
         _score(world) if overlays.score and not combat else None,

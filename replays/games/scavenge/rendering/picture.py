@@ -14,7 +14,8 @@ from replays.overlays import Overlays
 from replays.units import HEIGHT, WIDTH
 from scavenge.art.landmarks import landmarks
 from scavenge.art.look import COLOURS, sizes
-from scavenge.level import Level
+from scavenge.looks import looks_of
+from scavenge.setup import Setup
 from scavenge.world import World
 
 
@@ -27,9 +28,11 @@ class Stamp(NamedTuple):
 
 
 class Picture:
-    """From the bottom up: scenery, cones, fog, items, the character, guards, effects."""
+    """From the bottom up: scenery, cones, fog, items, characters, guards, effects."""
 
-    def __init__(self, level: Level, overlays: Overlays) -> None:
+    def __init__(self, setup: Setup, overlays: Overlays, seat: int = 0) -> None:
+        """It shows what that seat saw."""
+        level, self._seat, self._looks = setup.level, seat, looks_of(setup)
         self.image = Image.new("RGBA", (WIDTH, HEIGHT), COLOURS["night"])
         self._overlays = overlays
         self._tile = tile_pixels(level)
@@ -48,13 +51,13 @@ class Picture:
         """Call it once a tick. Returns the parts of `image` that may have changed."""
         first = self._readings is None
         stale = self._move_figures(world) + self._move_cones(world)
-        if self._fog and (faded := self._fog.advance(world)):
+        if self._fog and (faded := self._fog.advance(world.seats[self._seat])):
             stale.append(faded)
         if first:
             stale = [(0, 0, *self._ground.size)]
         changed = [self._redraw(box) for box in _merged(stale)]
 
-        readings = hud.read(world, self._overlays)
+        readings = hud.read(world, self._overlays, self._seat)
         if readings != self._readings:
             self._readings = readings
             self.image.paste(hud.draw(readings))
@@ -62,17 +65,16 @@ class Picture:
         return [(0, 0, WIDTH, HEIGHT)] if first else changed
 
     def _move_figures(self, world: World) -> list[Box]:
-        marks, sizes = self._marks, self._sizes
+        marks, sizes, viewer = self._marks, self._sizes, world.seats[self._seat]
         resting = self._resting
-        if self._resting_as_of != (as_of := (world.seen, len(world.events))):
+        if self._resting_as_of != (as_of := (viewer.seen, len(world.events))):
             self._resting_as_of = as_of
-            lying = figures.lying(world, sizes, unseen_too=not self._overlays.fog)
+            lying = figures.lying(world, viewer, sizes, unseen_too=not self._overlays.fog)
             stash = figures.stash(world, marks, sizes) if self._overlays.score else ()
             resting = self._stamps([*lying, *stash, *figures.gates(world, marks)])
         guards = threats.figures(world, sizes, unseen_too=not self._overlays.fog)
-        moving = self._stamps(
-            [figures.character(world, sizes), *guards, *figures.effects(world, marks, sizes)]
-        )
+        characters = figures.characters(world, viewer, self._looks, sizes)
+        moving = self._stamps([*characters, *guards, *figures.effects(world, viewer, marks, sizes)])
         moved = {*resting} ^ {*self._resting} | {*moving} ^ {*self._moving}
         self._resting, self._moving = resting, moving
         return sorted(stamp.box for stamp in moved)

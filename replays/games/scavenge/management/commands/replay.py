@@ -6,6 +6,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 from tqdm import tqdm
 
+from agents.episodes import check_known
 from agents.game_files import read_level, read_recording
 from replays.encoding import write_mp4
 from replays.games.scavenge.management.commands._base import GameCommand
@@ -14,6 +15,7 @@ from scavenge.challenges import CHALLENGES
 from scavenge.measures import first_move_seconds, measures
 from scavenge.recording import Recording, verify
 from scavenge.score import score
+from scavenge.team_measures import team_measures
 
 
 class Command(GameCommand):
@@ -24,6 +26,7 @@ class Command(GameCommand):
         add("file", type=Path)
         add("--level", type=Path, metavar="FILE", help="its level, if that is not built in")
         add("--video", type=Path, metavar="OUT.mp4", help="also render the run")
+        add("--seat", type=int, help="of several, the one to measure and to mark in the video")
         add("--json", action="store_true", help="print one JSON object")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -33,6 +36,9 @@ class Command(GameCommand):
             levels = [level for each in CHALLENGES.values() for level in each.levels]
         recording = read_recording(options["file"], levels)
         setup = recording.setup
+        if (seat := options["seat"]) is not None:
+            check_known("seat", str(seat), [*map(str, range(setup.seats))])
+            recording = recording.of_seat(seat)
         report = {
             "goal": setup.goal,
             "level": setup.level.name,
@@ -41,6 +47,8 @@ class Command(GameCommand):
             "first_move_seconds": first_move_seconds(recording),
             "measures": measures(recording),
         }
+        if setup.seats > 1:
+            report |= {"seat": recording.seat, "team": team_measures(recording)}
         if options["video"]:
             _render(recording, options["video"])
         if options["json"]:
