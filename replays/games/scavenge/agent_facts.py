@@ -1,0 +1,79 @@
+"""The values that an agent of our game plays with, and how it came by them."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from agents import hands, registry
+from agents.builtin.guided import ContextGuided
+from agents.builtin.guided.agent import SHIPPED
+from agents.saved import SavedAgent
+from agents.spec import AgentSpec
+from agents.training.wording import sentences
+from replays.games.agent_facts import AgentFacts
+
+
+def facts_of(name: str) -> AgentFacts:
+    spec = registry.find(name)
+    plain = spec.resolved()
+    values = {key: plain.settings.get(key, each.default) for key, each in plain.parameters.items()}
+    of_hands = {key: values.pop(key) for key in hands.PARAMETERS if plain.hands}
+    lineage = list(_lineage(spec))
+    training = [*_training(spec, lineage)]
+    if training and of_hands:
+        training += _of_hands(spec, values, of_hands)
+    levels = (agent.provenance.get("levels") for agent in lineage)
+    names = {str(level) for each in levels if isinstance(each, list | dict) for level in each}
+    return AgentFacts(values, of_hands, training, sorted(names))
+
+
+def story_of(agent: SavedAgent) -> list[str]:
+    """How it was made. Empty if its provenance, which is free in form, does not tell."""
+    with suppress(LookupError, TypeError, ValueError, AttributeError):
+        match agent.provenance:
+            case {"made_by": "train"}:
+                fitted = ["Its hands were fitted to the same runs."] * ("hands" in agent.provenance)
+                return [*sentences(agent.provenance), *fitted]
+            case {"made_by": "tune", "agent": start, "aim": aim, "confirmation": confirmation}:
+                return [f"Tuned from {start}, towards {aim}.", str(confirmation["statement"])]
+            case {"method": str(method), "kind": kind, "steps": int(steps)}:
+                return [f"A {kind} policy, after {steps:,} steps of {method}."]
+    return []
+
+
+def _lineage(spec: AgentSpec) -> Iterator[SavedAgent]:
+    """Itself if it is a saved agent, those that it was made from, and a model that ships."""
+    name, seen = spec.info.versioned_name if spec.recipe else "", set()
+    while name and name not in seen and (saved := _saved(name)):
+        yield saved
+        seen.add(name)
+        name = saved.parent
+    if spec.model is None and spec.resolved().info.name == ContextGuided.name:
+        yield SavedAgent.read(SHIPPED)
+
+
+def _saved(name: str) -> SavedAgent | None:
+    return next(filter(None, (store.find(name) for store in registry.STORES)), None)
+
+
+def _training(spec: AgentSpec, lineage: list[SavedAgent]) -> Iterator[str]:
+    base = spec.resolved().info
+    if spec.recipe:
+        yield f"It is a saved agent, based on {base.versioned_name}."
+    for at, agent in enumerate(lineage):
+        if not spec.recipe or (at == len(lineage) - 1 and agent.model and spec.model is None):
+            yield "Its model is the one that comes with Lookalike."
+        elif at:
+            yield f"It was made from {agent.versioned_name}."
+        yield from story_of(agent) or ["There is no record of how it was made."]
+    if base.origin and spec.recipe:
+        yield f"Lookalike has no record of any training of {base.versioned_name} itself."
+    elif not (base.origin or lineage):
+        yield "It is hand-written, and has no learned model."
+
+
+def _of_hands(spec: AgentSpec, own: dict[str, float], values: dict[str, float]) -> Iterator[str]:
+    if all(values[key] == each.default for key, each in hands.PARAMETERS.items()):
+        yield "The hands have their default values, which were not fitted to players of this game."
+    if spare := spec.resolved().info.parameters.get("spare_seconds"):
+        longer = min(own["spare_seconds"] + values["margin"], spare.high)
+        yield f"With the hands' margin, it plays with a spare_seconds of {longer:.4g}."
