@@ -12,12 +12,11 @@ from replays.live import messages
 from replays.live.hosting import hosted
 from replays.live.keeping import Look
 from replays.live.pages import Pages
-from replays.live.relay import DistantPages, listening
+from replays.live.relay import MOST_UNSENT, DistantPages, listening
 
-DONE, TOO_FAST, TOO_BIG, TRY_AGAIN = 1000, 1008, 1009, 1013
+DONE, TRY_AGAIN = 1000, 1013
 # A page sends 12 a second, and after a stall those of several seconds at once.
 MESSAGES_AT_ONCE, MESSAGES_A_SECOND = 300, 40
-MOST_UNSENT = 100
 SILENT_SECONDS, CLOSING_SECONDS = 2, 1
 
 logger = logging.getLogger(__name__)
@@ -33,7 +32,8 @@ class Attendance:
         self._socket, self.seat = socket, seat
         # Texts, and at last the code to close with.
         self._unsent: asyncio.Queue[str | int] = asyncio.Queue()
-        self._closing, self._answered = asyncio.Event(), False
+        self._closing = asyncio.Event()
+        self._answered = self._floods = False
 
     def send(self, text: str, last: bool = False) -> None:
         self._answered = True
@@ -67,7 +67,9 @@ class Attendance:
         with suppress(OSError, RuntimeError):
             while isinstance(item := await self._unsent.get(), str):
                 await self._socket.send({"type": "websocket.send", "text": item})
-            await self._socket.send({"type": "websocket.close", "code": item})
+            # While it waits for the reply to a close, the server would go on reading the flood.
+            if not self._floods:
+                await self._socket.send({"type": "websocket.close", "code": item})
 
     async def _listen(self, pages: Pages | DistantPages) -> None:
         allowance, before = float(MESSAGES_AT_ONCE), time.monotonic()
@@ -77,9 +79,8 @@ class Attendance:
                 allowance = min(MESSAGES_AT_ONCE, allowance + MESSAGES_A_SECOND * (now - before))
                 allowance, before = allowance - 1, now
                 if allowance < 0 or len(text) > messages.MAX_MESSAGE_BYTES:
-                    # The host takes it for the nonsense that it is.
-                    pages.hear(self, "")
-                    return self._close(TOO_FAST if allowance < 0 else TOO_BIG)
+                    self._floods = True
+                    return pages.expel(self)
                 pages.hear(self, text)
         finally:
             pages.hang_up(self)

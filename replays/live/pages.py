@@ -47,7 +47,11 @@ class Pages:
             self._referee.flag(line.seat, Flag.NONSENSE)
             self._nonsense[line.seat] += 1
             if self._nonsense[line.seat] >= MOST_NONSENSE:
-                self.bar(line.seat, "nonsense")
+                self.expel(line)
+
+    def expel(self, line: Line) -> None:
+        self._referee.flag(line.seat, Flag.NONSENSE)
+        self.bar(line.seat, "nonsense")
 
     def hang_up(self, line: Line) -> None:
         if self._lines.get(line.seat) == line:

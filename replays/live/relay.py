@@ -13,7 +13,7 @@ from channels.layers import get_channel_layer
 
 from replays.live.pages import Line, Pages
 
-MOST_UNSENT = 100
+MOST_UNSENT = 400
 RETRY_SECONDS, SEND_SECONDS = 1, 2
 
 logger = logging.getLogger(__name__)
@@ -62,10 +62,16 @@ class DistantPages:
         self._outbox, self._own_group = Outbox(_group_of(name)), own_group
 
     def hear(self, line: Line, text: str) -> None:
-        self._outbox.put(seat=line.seat, sender=self._own_group, text=text)
+        self._put("hear", line, text=text)
+
+    def expel(self, line: Line) -> None:
+        self._put("expel", line)
 
     def hang_up(self, line: Line) -> None:
-        self._outbox.put(seat=line.seat, sender=self._own_group, text=None)
+        self._put("hang_up", line)
+
+    def _put(self, call: str, line: Line, **more: str) -> None:
+        self._outbox.put(call=call, seat=line.seat, sender=self._own_group, **more)
 
 
 async def serve_other_processes(name: str, pages: Pages) -> None:
@@ -77,10 +83,12 @@ async def serve_other_processes(name: str, pages: Pages) -> None:
                     sender = message["sender"]
                     if sender not in lines:
                         lines[sender] = DistantLine(message["seat"], sender)
-                    if message["text"] is None:
-                        pages.hang_up(lines.pop(sender))
-                    else:
+                    if message["call"] == "hear":
                         pages.hear(lines[sender], message["text"])
+                    elif message["call"] == "expel":
+                        pages.expel(lines[sender])
+                    else:
+                        pages.hang_up(lines.pop(sender))
         except Exception as error:
             logger.debug("A match cannot hear other processes: %r", error)
             await asyncio.sleep(RETRY_SECONDS)
