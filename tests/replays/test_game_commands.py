@@ -83,7 +83,7 @@ def rings(path):
 
 def test_a_sound_level_is_told_its_goals(tmp_path):
     report = printed("checklevel", COTTAGE, "--preview", tmp_path / "plan.png")
-    assert "scavenge, shopping-list\n" in report
+    assert "scavenge, shopping-list, together\n" in report
     assert rings(tmp_path / "plan.png") == []
 
 

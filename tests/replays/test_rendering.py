@@ -112,7 +112,7 @@ def test_guards_and_their_cones_leave_no_trail():
 def test_a_guard_out_of_sight_does_not_show_on_remembered_ground():
     level = Level("post", "compound", ("#" * 12, "#@S#--.....#", "#" * 12))
     one, other = (World(Setup("sneak", level, CHALLENGES["sneak"].rules, 1)) for _ in range(2))
-    one.seen = other.seen = (1 << 36) - 1
+    one.seats[0].seen = other.seats[0].seen = (1 << 36) - 1
     other.combat.guards.clear()
     assert still(one) == still(other)
     assert still(one, Overlays(fog=False)) != still(other, Overlays(fog=False))

@@ -1,9 +1,22 @@
-"""Small worlds drawn in the tests themselves."""
+"""Small worlds drawn in the tests themselves, and keys to play them with."""
 
+from scavenge.keys import DOWN, LEFT, RIGHT, UP, USE
 from scavenge.level import Level
 from scavenge.rules import Rules
 from scavenge.setup import Setup
 from scavenge.world import World
+
+WAYS = [UP, DOWN, LEFT, RIGHT, UP | LEFT, UP | RIGHT, DOWN | LEFT, DOWN | RIGHT]
+
+
+def random_keys(random, ticks):
+    """Mostly a held direction with taps of the use key, and now and then any keys at all."""
+    keys = bytearray()
+    while len(keys) < ticks:
+        way = random.choice(WAYS) if random.random() < 0.9 else random.randrange(32)
+        for _ in range(random.randint(1, 3)):
+            keys += bytes([way]) * random.randint(0, 12) + bytes([way | USE]) * random.randint(1, 6)
+    return bytes(keys[:ticks])
 
 
 def walled(rows):

@@ -15,27 +15,28 @@ import agents
 from agents.builtin.catalogue import AGENTS
 from scavenge.challenges import CHALLENGES
 from scavenge.goals import GOALS
-from scavenge.keys import DOWN, LEFT, RIGHT, UP, USE, encode
+from scavenge.keys import encode
 from scavenge.rules import TICKS_PER_SECOND, TUNABLE, Rules
 from scavenge.setup import MAX_SEED, Setup
 from scavenge.world import EventKind, World
+from tests.scavenge.sandbox import random_keys
 
 RANDOM_RUNS = 2000
 # For each challenge and level.
 WHOLE_RUNS, GUARDED_RUNS = 1, 30
 LEVELS = list(dict.fromkeys(level for each in CHALLENGES.values() for level in each.levels))
 PAIRS = sum(len(each.levels) for each in CHALLENGES.values())
-WAYS = [UP, DOWN, LEFT, RIGHT, UP | LEFT, UP | RIGHT, DOWN | LEFT, DOWN | RIGHT]
 
 
-def random_keys(random, ticks):
-    """Mostly a held direction with taps of the use key, and now and then any keys at all."""
-    keys = bytearray()
-    while len(keys) < ticks:
-        way = random.choice(WAYS) if random.random() < 0.9 else random.randrange(32)
-        for _ in range(random.randint(1, 3)):
-            keys += bytes([way]) * random.randint(0, 12) + bytes([way | USE]) * random.randint(1, 6)
-    return bytes(keys[:ticks])
+def by_chance(setup, random):
+    """The seats begin alike, so that they reach for the same items in the same tick."""
+    ticks = setup.rules.last_tick
+    shared = random_keys(random, ticks // 2 if setup.seats > 1 else 0)
+    return setup, [shared + random_keys(random, ticks - len(shared)) for _ in range(setup.seats)]
+
+
+def by_agent(name, setup):
+    return setup, agents.play(name, setup, 1).keys_by_seat
 
 
 def runs(level):
@@ -48,22 +49,22 @@ def runs(level):
         )
         for rules in [short] * ceil(RANDOM_RUNS / PAIRS) + [challenge.rules] * WHOLE_RUNS:
             setup = Setup(challenge.goal, level, rules, random.randint(0, MAX_SEED))
-            yield setup, random_keys(random, rules.last_tick)
+            yield by_chance(setup, random)
         # The agents take turns, so that each plays each of its challenges.
         able = [agent for agent in AGENTS if challenge.goal in agent.goals]
         turns = ceil(len(able) / len(challenge.levels))
         first = turns * challenge.levels.index(level)
         for turn in range(first, first + turns):
-            yield setup, agents.play(able[turn % len(able)].name, setup, 1).keys
+            yield by_agent(able[turn % len(able)].name, setup)
     # Every goal, under other rules and with quotas small enough to be met by chance.
     rules = Rules(0, 31, turn_rate=3, sight_range=11, targets=9, targets_to_tag=2, list_length=1)
     for goal in GOALS if level.places else ("sneak", "explore"):
         setup = Setup(goal, level, rules, random.randint(0, MAX_SEED))
-        yield setup, random_keys(random, rules.last_tick)
+        yield by_chance(setup, random)
     if level.setting == "terrain":
         # No run of the usual length reveals a whole terrain, which is how `explore` ends early.
         setup = Setup("explore", level, replace(rules, seconds=120), 1)
-        yield setup, agents.play("nearest", setup, 1).keys
+        yield by_agent("nearest", setup)
     if level.patrol_routes:
         yield from among_guards(level, random)
 
@@ -72,23 +73,23 @@ def among_guards(level, random):
     """Chance seldom leaves the first room, so an agent's keys lead part of the way."""
     setup = Setup("sneak", level, CHALLENGES["sneak"].rules, 1)
     lead = agents.play("sneaker:patience=0", setup, 1).keys
-    yield setup, lead
+    yield setup, [lead]
     for _ in range(GUARDED_RUNS):
         changes = {name: random.randint(*bounds) for name, bounds in TUNABLE.items()}
         rules = replace(setup.rules, seconds=20, shot_damage=random.randint(1, 3), **changes)
         keys = lead[: random.randrange(len(lead))] + random_keys(random, rules.last_tick)
-        yield Setup("sneak", level, rules, random.randint(0, MAX_SEED)), keys[: rules.last_tick]
+        yield Setup("sneak", level, rules, random.randint(0, MAX_SEED)), [keys[: rules.last_tick]]
 
 
-def outcome(setup, keys):
-    world, hashes = World(setup), []
+def outcome(setup, keys_by_seat):
+    world, hashes, keys = World(setup), [], [*zip(*keys_by_seat, strict=True)]
     for start in range(0, len(keys), TICKS_PER_SECOND):
         for held in keys[start : start + TICKS_PER_SECOND]:
-            world.step(held)
+            world.step(*held)
         hashes.append(world.hash())
         if world.over:
             break
-    events = [[*event[:4], list(event.items)] for event in world.events]
+    events = [[*event[:4], list(event.items), event.seat] for event in world.events]
     return {"hashes": hashes, "events": events, "over": world.over}
 
 
@@ -96,7 +97,8 @@ def compare(node, folder, levels):
     """Gives the kinds of event that occurred, and the goals that were met early."""
     cases = [case for level in levels for case in runs(level)]
     sent = folder / f"{levels[0].name}.json"
-    sent.write_text(json.dumps([{"setup": s.for_browser(), "keys": encode(k)} for s, k in cases]))
+    plain = [{"setup": setup.for_browser(), "keys": [*map(encode, keys)]} for setup, keys in cases]
+    sent.write_text(json.dumps(plain))
     command = [node, Path(__file__).with_name("replay.mjs"), sent]
     in_browser = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
     events, ended_early = set(), set()
@@ -116,4 +118,4 @@ def test_both_engines_agree(node, tmp_path):
         events, ended_early = zip(*pool.map(partial(compare, node, tmp_path), halves), strict=True)
     # Agreement would say little if the runs left some of the rules untouched.
     assert set().union(*events) == set(get_args(EventKind))
-    assert set().union(*ended_early) == set(GOALS) - {"scavenge"}
+    assert set().union(*ended_early) == set(GOALS) - {"scavenge", "together"}
