@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from scavenge.art import character, look
-from scavenge.art.effects import EFFECTS
+from scavenge.art.effects import BEATEN, EFFECTS
 from scavenge.art.landmarks import landmarks
 from scavenge.art.scene import scenery
 from scavenge.art.sprite_sheet import sprites
@@ -42,5 +42,8 @@ def for_browser(level: Level, looks: tuple[int, ...] = (0,)) -> dict[str, Any]:
         "walk": {"poses": character.WALK, "ticks": character.POSE_TICKS},
         "hurry_seconds": look.HURRY_SECONDS,
         "landmarks": asdict(landmarks(level)),
-        "effects": {kind: [asdict(part) for part in parts] for kind, parts in EFFECTS.items()},
+        "effects": {
+            kind: [asdict(part) for part in parts]
+            for kind, parts in [*EFFECTS.items(), ("beaten", BEATEN)]
+        },
     }

@@ -5,7 +5,7 @@ from typing import Literal
 
 from scavenge.world import EventKind
 
-Anchor = Literal["item", "avatar", "shelter", "banner"]
+Anchor = Literal["item", "avatar", "teammate", "shelter", "banner"]
 # Values at even steps through a part's life, with straight lines between them.
 Track = tuple[float, ...]
 
@@ -61,3 +61,9 @@ EFFECTS: dict[EventKind, tuple[Part, ...]] = {
     "go": (_banner("go"),),
     "half": (_banner("half"),),
 }
+
+# In a live match, when a pick-up is taken back because a teammate had been there first.
+BEATEN = (
+    Part("item", 18, "avatar", "teammate", (0.6, 1.4, 1.4, 0.7), rise=(0.4, 1.5, 1.7, 1.35)),
+    Part("puzzled", 30, "avatar", "avatar", (0.3, 0.9, 0.8, 0.8), (1.7,), opacity=(1, 1, 1, 0)),
+)

@@ -1,12 +1,14 @@
 // Our own game, as the pages of a study see any game. See docs/extending.md.
 
-import { decode, encode } from "../scavenge/keys.js";
+import { encode } from "../scavenge/keys.js";
 import { TICKS_PER_SECOND } from "../scavenge/rules.js";
 import { Board } from "./board.js";
 import { runClock } from "./loop.js";
 import { playRun, resultActions } from "./play.js";
-import { guide, Replay } from "./replay.js";
+import { guide, Replay, ticksOf } from "./replay.js";
 import { loadSprites } from "./sprites.js";
+
+export { playMatch } from "./match/play.js";
 
 // Keys come in bursts. With this many in hand, the picture keeps moving between them.
 const RESERVE = TICKS_PER_SECOND;
@@ -28,19 +30,24 @@ export async function play(container, { setup, art }, { onTick, ...page }) {
   return { device, fps, actions: resultActions(container) };
 }
 
-/** Resolves to what shows these keys in a container. */
+/** Resolves to what shows these keys in a container. Those of `others` may be newer too. */
 export async function replayer(game) {
   const sprites = await loadSprites(game.art);
-  return (container, keys) => new Replay(container, { ...game, sprites, keys });
+  return (container, keys, others = game.others) =>
+    new Replay(container, { ...game, sprites, keys, others });
 }
 
-/** Shows a run while its `keys` grow, until it is `over`. */
+/** Shows a run while its `keys` grow, and a team's `others`, until it is `over`. */
 export async function follow(container, game, run) {
   const sprites = await loadSprites(game.art);
   const board = new Board(container, { ...game, sprites, guide, silent: true });
   const { world } = board;
-  const inHand = () => (world.over ? 0 : run.keys.length - world.tick);
-  const step = () => inHand() && board.step(decode(run.keys[world.tick])[0]);
+  let ticks = [];
+  const inHand = () => {
+    if (ticks.length < run.keys.length) ticks = ticksOf({ ...game, ...run });
+    return world.over ? 0 : ticks.length - world.tick;
+  };
+  const step = () => inHand() && board.step(...ticks[world.tick]);
   await runClock({
     over: () => run.over && !inHand(),
     speed: () => (run.over ? 1 : Math.min(1, inHand() / RESERVE + 0.25)),

@@ -17,7 +17,7 @@ export const gates = (world, { landmarks }) =>
   world.scouting ? landmarks.gates.map((place) => figure("gate", place, 1)) : [];
 
 export const stash = (world, { landmarks, sizes }) =>
-  world.events
+  world.teamWorld.events
     .flatMap((event) => (event.kind === "deliver" ? event.items : []))
     .slice(0, landmarks.stash.length)
     .map((index, place) => figure(world.items[index].kind, landmarks.stash[place], sizes.stashed));
@@ -25,11 +25,13 @@ export const stash = (world, { landmarks, sizes }) =>
 export const poseAt = (tick, moving, { poses, ticks }) =>
   moving ? poses[Math.floor(tick / ticks) % poses.length] : 0;
 
-export function character(world, { walk, sizes }, [x, y]) {
-  const { heading, speed } = world.avatar;
-  const pose = poseAt(world.tick, speed, walk);
-  return figure(`character-${heading}-${pose}`, [x, y - sizes.lift], sizes.character);
+export function character({ avatar, number }, tick, { looks, walk, sizes }, [x, y]) {
+  const name = `${looks[number].sprite}${avatar.heading}-${poseAt(tick, avatar.speed, walk)}`;
+  return figure(name, [x, y - sizes.lift], sizes.character);
 }
+
+/** The name of the sprite in which a seat faces the viewer. */
+export const portrait = ({ looks }, seat) => `${looks[seat].sprite}4-0`;
 
 /** The index of the item that the use key would take or be refused, if any. */
 export function itemInReach(world) {
@@ -45,8 +47,9 @@ export function highlight(world, { sizes }) {
   return [figure(sprite, middle(world.items[index].cell, world), sizes.item * 1.4)];
 }
 
-/** The avatar's place, for as long as a newcomer may be looking for it. */
-export function findYourself({ tick, avatar }) {
+/** The avatar's place, for as long as a newcomer may be looking for it. A team has the mark. */
+export function findYourself({ tick, avatar, teammates }) {
+  if (teammates?.length) return [];
   return tick < 3 * TICKS_PER_SECOND ? [[avatar.x / TILE, avatar.y / TILE - 0.5]] : [];
 }
 
@@ -60,19 +63,24 @@ export const pointers = (places, { sizes: { zoom } }, now) =>
   });
 
 /** `now` is in ticks. With `calm`, each part stands still at the middle of its way, and fades. */
-export const effects = (world, art, avatar, now, calm) =>
+export const effects = (world, art, places, now, calm) =>
   world.events.flatMap((event) =>
     (art.effects[event.kind] ?? []).flatMap((part) => {
       const age = Math.max(0, now - event.tick) / part.ticks;
       if (age >= 1) return [];
       const opacity = along(part.opacity, age);
-      return play(part, event, world, art, avatar, calm ? 0.5 : age, opacity);
+      return play(part, event, world, art, places, calm ? 0.5 : age, opacity);
     }),
   );
 
-function play(part, event, world, { landmarks, sizes: { zoom } }, avatar, age, opacity) {
+function play(part, event, world, { landmarks, sizes: { zoom } }, places, age, opacity) {
   const items = event.items.map((index) => world.items[index]);
-  const anchors = { ...landmarks, avatar, item: middle(items[0]?.cell ?? world.cell, world) };
+  const anchors = {
+    ...landmarks,
+    avatar: places[event.seat],
+    teammate: places[event.teammate],
+    item: middle(items[0]?.cell ?? world.cell, world),
+  };
   const [x, y] = anchors[part.start].map((from, axis) =>
     along([from, anchors[part.end][axis]], age),
   );

@@ -31,8 +31,9 @@ export class Fog {
 
   /** Brings `canvas` to a moment between the last two ticks. */
   paint(share) {
+    const faded = Math.max(0, share);
     this.#before.forEach((before, cell) => {
-      this.#pixels.data[cell * 4 + 3] = 255 * (before + (this.#cover[cell] - before) * share);
+      this.#pixels.data[cell * 4 + 3] = 255 * (before + (this.#cover[cell] - before) * faded);
     });
     this.#context.putImageData(this.#pixels, 0, 0);
   }

@@ -3,7 +3,7 @@
 import { gettext, interpolate } from "../i18n.js";
 import { scoutingTicks, TICKS_PER_SECOND } from "../scavenge/rules.js";
 import { itemInReach } from "./figures.js";
-import { carries, timer } from "./readings.js";
+import { carries, endsInShelter, timer } from "./readings.js";
 import { hidden } from "./threats.js";
 import { deviceWords, goalWords, itemName } from "./words.js";
 
@@ -13,10 +13,15 @@ const NOTICE_TICKS = 2.5 * TICKS_PER_SECOND;
 export function hint(world, device, hurrySeconds) {
   if (world.over) return { text: "" };
   const { phase } = timer(world, hurrySeconds);
+  const recent = (kind) =>
+    world.events.findLast((event) => event.kind === kind && world.tick - event.tick < NOTICE_TICKS);
   if (world.scouting) {
-    return { text: gettext("Look around first. Nothing can be taken yet."), tone: phase };
+    const text = world.teammates.length
+      ? gettext("Split up and look around. Nothing can be taken yet.")
+      : gettext("Look around first. Nothing can be taken yet.");
+    return { text, tone: phase };
   }
-  if (phase === "hurry" && world.setup.goal === "scavenge") {
+  if (phase === "hurry" && endsInShelter(world)) {
     return world.sheltered
       ? { text: gettext("You are safe here."), tone: "plenty" }
       : { text: gettext("Get into the shelter!"), tone: phase };
@@ -24,8 +29,7 @@ export function hint(world, device, hurrySeconds) {
   if (world.combat?.chasing) return chaseHint(world);
   if (phase === "hurry" && world.combat) return { text: gettext("Run for the exit!"), tone: phase };
   if (hidden(world)) return hiddenHint();
-  const recent = (kind) =>
-    world.events.some((event) => event.kind === kind && world.tick - event.tick < NOTICE_TICKS);
+  if (recent("beaten")) return { text: gettext("Your teammate got there first."), tone: "half" };
   if (recent("half")) return { text: gettext("Half of the time is gone."), tone: "half" };
   if (world.canDeliver) return deliveryHint(device);
   const index = itemInReach(world);
@@ -33,10 +37,18 @@ export function hint(world, device, hurrySeconds) {
   if (carries(world) && world.load === world.rules.bag_weight) {
     return { text: gettext("Your bag is full. Take it to the shelter."), tone: "half" };
   }
+  const delivery = recent("deliver");
+  if (delivery && delivery.seat !== world.seat) return teammateDelivered(world, delivery);
   if (world.tick - scoutingTicks(world.rules) < NOTICE_TICKS) {
     return { text: interpolate(gettext("Go! %(aim)s"), goalWords(world)), tone: "plenty" };
   }
   return { text: goalWords(world).aim };
+}
+
+function teammateDelivered({ items }, event) {
+  const weight = event.items.reduce((sum, index) => sum + items[index].weight, 0);
+  const text = gettext("Your teammate brought in a weight of %(weight)s.");
+  return { text: interpolate(text, { weight }), tone: "plenty" };
 }
 
 const hiddenHint = () => ({

@@ -2,6 +2,7 @@
 
 import { gettext } from "../i18n.js";
 import { element, onChange } from "./dom.js";
+import { portrait } from "./figures.js";
 import { carries, progress, stillMissing, timer } from "./readings.js";
 import { healthWords, itemName, progressLabel } from "./words.js";
 
@@ -16,10 +17,10 @@ export class Hud {
       this.#updates.push(update);
     };
     for (const part of parts ?? [timerPart(world, art, sprites)]) add(part);
-    if (carries(world)) add(bagPart(world, sprites));
+    if (carries(world)) add(bagPart(world, art, sprites));
     if (world.setup.goal === "shopping-list") add(listPart(world, sprites));
     if (world.combat) add(healthPart(world, sprites));
-    else if (!parts) add(progressPart(world, sprites));
+    else if (!parts || world.teammates.length) add(progressPart(world, sprites));
 
     this.hint.role = "status";
     const showHint = onChange(({ text, tone = "" }) => {
@@ -57,8 +58,12 @@ function timerPart(world, art, sprites) {
   return [part, update];
 }
 
-/** An item takes as many slots as it weighs. */
-function bagPart(world, sprites) {
+/** An item takes as many slots as it weighs. In a team, the player's own face says whose it is. */
+function bagPart(world, art, sprites) {
+  const sign = sprites.icon(
+    world.teammates.length ? portrait(art, world.seat) : "bag",
+    gettext("Bag"),
+  );
   const part = element("div", "game-bag");
   const show = onChange((bag) => {
     const filled = bag.map((index) => {
@@ -69,7 +74,7 @@ function bagPart(world, sprites) {
     });
     const length = world.rules.bag_weight - world.load;
     const free = Array.from({ length }, () => element("span", "game-slot"));
-    part.replaceChildren(sprites.icon("bag", gettext("Bag")), ...filled, ...free);
+    part.replaceChildren(sign, ...filled, ...free);
   });
   return [part, () => show(world.bag)];
 }

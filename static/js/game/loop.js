@@ -5,7 +5,7 @@ import { TICKS_PER_SECOND } from "../scavenge/rules.js";
 // A longer freeze is not caught up on: the player could neither see nor steer those ticks.
 const LONGEST_FRAME_SECONDS = 0.5;
 
-const nextFrame = () => new Promise(requestAnimationFrame);
+export const nextFrame = () => new Promise(requestAnimationFrame);
 
 /** Plays until the game is over or interrupted. `draw` gets the share of a tick that has passed. */
 export async function runClock({ over, interrupted, tick, draw, speed }, frame = nextFrame) {

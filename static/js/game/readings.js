@@ -6,7 +6,11 @@ import { halfTimeTick, lastTick, scoutingTicks, TICKS_PER_SECOND } from "../scav
 /** Whether this goal is about carrying things to the shelter. */
 export const carries = (world) => world.items.some((item) => item.weight > 0);
 
-export const saved = (world) => world.items.filter((_, index) => world.states[index] === DELIVERED);
+/** Whether it is lost by being outside the shelter at the end. */
+export const endsInShelter = ({ setup }) => ["scavenge", "together"].includes(setup.goal);
+
+export const saved = ({ items, teamWorld }) =>
+  items.filter((_, index) => teamWorld.states[index] === DELIVERED);
 
 export const savedWeight = (world) => saved(world).reduce((sum, item) => sum + item.weight, 0);
 

@@ -9,6 +9,13 @@ import { goalWords } from "./words.js";
 
 export const guide = { hint: (world) => ({ text: goalWords(world).aim }), pointers: findYourself };
 
+/** For each tick, every seat's keys. `others` are those of the seats beside `seat`, in order. */
+export function ticksOf({ keys, others = [], seat = 0 }) {
+  const bySeat = [...others.slice(0, seat), keys, ...others.slice(seat)].map(decode);
+  const length = Math.min(...bySeat.map((each) => each.length));
+  return Array.from({ length }, (_, tick) => bySeat.map((each) => each[tick]));
+}
+
 export class Replay extends EventTarget {
   /** It is its own media element, with `currentTime`, `paused` and their events. */
   media = this;
@@ -21,11 +28,11 @@ export class Replay extends EventTarget {
   #tick = 0;
   #playedFrom = 0;
 
-  constructor(container, { setup, art, sprites, keys }) {
+  constructor(container, game) {
     super();
-    this.#keys = decode(keys);
+    this.#keys = ticksOf(game);
     this.seconds = this.#keys.length / TICKS_PER_SECOND;
-    this.#newBoard = () => new Board(container, { setup, art, sprites, guide, silent: true });
+    this.#newBoard = () => new Board(container, { ...game, guide, silent: true });
     this.#board = this.#newBoard();
     runClock({
       over: () => false,
@@ -90,7 +97,7 @@ export class Replay extends EventTarget {
       this.#board = this.#newBoard();
     }
     const { world } = this.#board;
-    while (world.tick < this.#tick && !world.over) this.#board.step(this.#keys[world.tick]);
+    while (world.tick < this.#tick && !world.over) this.#board.step(...this.#keys[world.tick]);
     this.#board.draw(this.paused ? 1 : share);
   }
 }

@@ -2,7 +2,8 @@
 
 import { gettext } from "../i18n.js";
 import { keyLetters } from "./controls/keyboard.js";
-import { element } from "./dom.js";
+import { element, onChange } from "./dom.js";
+import { portrait } from "./figures.js";
 import { carries } from "./readings.js";
 import { itemName, useLabel } from "./words.js";
 
@@ -10,9 +11,22 @@ const printedLetters = keyLetters();
 
 /** Stays up until the player has confirmed and `onStart` is done. */
 export async function startScreen(board, controls, { title, steps }, onStart) {
-  const list = steps.map(([icon, text]) => element("li", "", board.sprites.icon(icon), text));
-  const content = [element("ul", "game-steps", ...list), ...(await legends(board.world))];
-  await ask(board, controls, title, content, gettext("Start"), onStart);
+  await ask(board, controls, title, await instructions(board, steps), gettext("Start"), onStart);
+}
+
+/** The start screen of a game that waits for nobody. In place of a button it can `say` when. */
+export async function briefingScreen(board, { title, steps }) {
+  const countdown = element("p", "game-total");
+  countdown.role = "timer";
+  const screen = show(board.game, title, ...(await instructions(board, steps)), countdown);
+  screen.firstChild.scrollIntoView({ block: "nearest" });
+  return {
+    say: onChange((text) => countdown.replaceChildren(text)),
+    remove() {
+      screen.remove();
+      board.game.focus({ preventScroll: true });
+    },
+  };
 }
 
 export async function pauseScreen(board, controls, notice = "") {
@@ -31,6 +45,21 @@ export function resultScreen({ game, sprites }, { won, title, detail, haul = [],
   screen.classList.add("game-result");
   screen.querySelector("h2").prepend(sprites.icon(icon ?? (won ? "yes" : "clock")));
   screen.firstChild.scrollIntoView({ block: "nearest" });
+}
+
+async function instructions(board, steps) {
+  const list = steps.map(([icon, text]) => element("li", "", board.sprites.icon(icon), text));
+  const team = board.world.teammates.length ? [whoIsWho(board)] : [];
+  return [...team, element("ul", "game-steps", ...list), ...(await legends(board.world))];
+}
+
+function whoIsWho({ world, art, sprites }) {
+  const member = (seat, under, name) => {
+    const picture = element("span", "", sprites.icon(under), sprites.icon(portrait(art, seat)));
+    return element("div", "", picture, element("b", "", name));
+  };
+  const others = world.teammates.map(({ number }) => member(number, "glow", gettext("Teammate")));
+  return element("div", "game-team", member(world.seat, "mark", gettext("You")), ...others);
 }
 
 async function ask({ game, sound }, controls, title, content, label, then) {

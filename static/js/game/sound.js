@@ -8,6 +8,8 @@ import { element } from "./dom.js";
 const remembered = stash("sound-v1");
 const COUNTDOWN_SECONDS = 5;
 const VOLUME = 0.12;
+// A teammate's cues are a fourth lower, and softer.
+const TEAMMATE = { pitch: 0.75, volume: VOLUME / 2 };
 
 // A waveform, the seconds that a note lasts, and the notes in hertz.
 const CUES = {
@@ -15,6 +17,7 @@ const CUES = {
   tag: ["triangle", 0.07, 784, 1175],
   refuse: ["sawtooth", 0.11, 165, 131],
   deliver: ["triangle", 0.08, 523, 659, 784, 1047],
+  beaten: ["triangle", 0.09, 587, 440],
   spotted: ["square", 0.06, 880, 1245, 880, 1245],
   hit: ["sawtooth", 0.07, 220, 110],
   go: ["square", 0.14, 392, 784],
@@ -27,6 +30,7 @@ export class Sound {
   #on = false;
   #audio;
   #heard = 0;
+  #tick = 0;
   #sprites;
 
   constructor(sprites) {
@@ -45,12 +49,17 @@ export class Sound {
   }
 
   /** Call it after each tick. */
-  advance({ events, rules, tick, scouting }) {
-    for (const { kind } of events.slice(this.#heard)) this.#play(kind);
+  advance({ events, rules, tick, scouting, seat }) {
+    for (const event of events.slice(this.#heard)) {
+      this.#play(event.kind, event.seat === seat ? undefined : TEAMMATE);
+    }
     this.#heard = events.length;
-    if (tick === 1 && !scouting) this.#play("go");
-    const left = (lastTick(rules) - tick) / TICKS_PER_SECOND;
-    if (Number.isInteger(left) && left > 0 && left <= COUNTDOWN_SECONDS) this.#play("countdown");
+    if (!this.#tick && tick < TICKS_PER_SECOND && !scouting) this.#play("go");
+    const [before, left] = [this.#tick, tick].map((at) =>
+      Math.ceil((lastTick(rules) - at) / TICKS_PER_SECOND),
+    );
+    if (left < before && left > 0 && left <= COUNTDOWN_SECONDS) this.#play("countdown");
+    this.#tick = tick;
   }
 
   /** Call it from a press or a tap: Safari lets sound begin at no other time. */
@@ -73,17 +82,17 @@ export class Sound {
     this.toggle.replaceChildren(this.#sprites.icon(on ? "sound" : "silence", gettext("Sound")));
   }
 
-  #play(cue) {
+  #play(cue, { pitch, volume } = { pitch: 1, volume: VOLUME }) {
     if (!this.#on || !CUES[cue]) return;
     this.wake();
     const [type, seconds, ...notes] = CUES[cue];
     notes.forEach((frequency, number) => {
       const start = this.#audio.currentTime + number * seconds;
       const [note, fade] = [
-        new OscillatorNode(this.#audio, { type, frequency }),
+        new OscillatorNode(this.#audio, { type, frequency: frequency * pitch }),
         new GainNode(this.#audio),
       ];
-      fade.gain.setValueAtTime(VOLUME, start);
+      fade.gain.setValueAtTime(volume, start);
       fade.gain.exponentialRampToValueAtTime(0.001, start + seconds * 2);
       note.connect(fade).connect(this.#audio.destination);
       note.start(start);

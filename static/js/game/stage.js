@@ -1,9 +1,9 @@
-// The map. From the bottom up: scenery, cones, fog, items, the character, guards, effects.
+// The map. From the bottom up: scenery, cones, fog, items, the characters, guards, effects.
 
-import { TILE } from "../scavenge/rules.js";
 import { element } from "./dom.js";
 import * as figures from "./figures.js";
 import { Fog } from "./fog.js";
+import { Team } from "./team.js";
 import { Threats } from "./threats.js";
 
 export class Stage {
@@ -19,23 +19,20 @@ export class Stage {
   #pointers;
   #fog;
   #threats;
-  #from;
-  #to;
+  #team;
   #share = 1;
 
   constructor(world, art, sprites, pointers) {
     [this.#world, this.#art, this.#sprites, this.#pointers] = [world, art, sprites, pointers];
     this.#fog = new Fog(world, art);
     this.#threats = new Threats(world, art);
-    this.#to = this.#place();
-    this.#from = this.#to;
+    this.#team = new Team(world, art);
     for (const part of [this.view, this.overview]) part.setAttribute("aria-hidden", "true");
     new ResizeObserver(() => this.draw(this.#share)).observe(this.view);
   }
 
   /** Call it after each tick. */
   advance() {
-    [this.#from, this.#to] = [this.#to, this.#place()];
     this.#fog.advance();
     this.#threats.advance();
   }
@@ -45,7 +42,9 @@ export class Stage {
     this.#share = share;
     if (!this.#fitPixels()) return;
     const [world, art, { width, height }] = [this.#world, this.#art, this.canvas];
-    const avatar = this.#from.map((from, axis) => from + (this.#to[axis] - from) * share);
+    const places = this.#team.places(share);
+    const avatar = places[world.seat];
+    const inView = this.#follow(avatar[0]);
 
     this.#context.drawImage(this.#sprites.bitmap("scenery", width, height), 0, 0);
     this.#shine(this.#threats.cones(share));
@@ -54,25 +53,29 @@ export class Stage {
     for (const layer of [figures.highlight, figures.lying, figures.stash, figures.gates]) {
       this.#stamp(layer(world, art));
     }
-    this.#stamp([figures.character(world, art, avatar), ...this.#threats.figures(share, avatar)]);
+    this.#stamp([...this.#team.figures(places, inView), ...this.#threats.figures(share, avatar)]);
     if (!world.over) {
       const [now, calm] = [world.tick - 1 + share, this.#calm.matches];
-      this.#stamp(figures.effects(world, art, avatar, now, calm));
+      this.#stamp(figures.effects(world, art, places, now, calm));
       this.#stamp(figures.pointers(this.#pointers(world), art, calm ? 0 : now));
     }
-    this.#follow(avatar[0] / world.level.width);
-    this.#drawOverview(avatar);
+    this.#drawOverview(places);
   }
 
-  /** Centres the map or, where it is wider than the view, keeps the avatar in the middle. */
-  #follow(across) {
+  /**
+   * Centres the map or, where it is wider than the view, keeps the avatar in the middle.
+   * Gives the edges of the view, in tiles.
+   */
+  #follow(x) {
     const [room, width] = [this.view.clientWidth, this.canvas.clientWidth];
-    const following = Math.min(0, Math.max(room - width, room / 2 - across * width));
+    const tile = width / this.#world.level.width;
+    const following = Math.min(0, Math.max(room - width, room / 2 - x * tile));
     const left = width <= room ? (room - width) / 2 : following;
     this.canvas.style.translate = `${Math.round(left * devicePixelRatio) / devicePixelRatio}px`;
+    return [-left / tile, (room - left) / tile];
   }
 
-  #drawOverview([x, y]) {
+  #drawOverview(places) {
     const { overview, canvas } = this;
     const width = Math.round(overview.clientWidth * devicePixelRatio);
     if (!width) return;
@@ -83,14 +86,16 @@ export class Stage {
     const context = overview.getContext("2d");
     const tile = width / this.#world.level.width;
     context.drawImage(canvas, 0, 0, width, height);
-    context.fillStyle = this.#art.colours.hurry;
-    context.beginPath();
-    context.arc(x * tile, y * tile, 4 * devicePixelRatio, 0, 2 * Math.PI);
-    context.fill();
-  }
-
-  #place() {
-    return [this.#world.avatar.x / TILE, this.#world.avatar.y / TILE];
+    const dot = ([x, y], radius, colour) => {
+      context.fillStyle = colour;
+      context.beginPath();
+      context.arc(x * tile, y * tile, radius * devicePixelRatio, 0, 2 * Math.PI);
+      context.fill();
+    };
+    const { teammates, seat } = this.#world;
+    for (const { number } of teammates) dot(places[number], 3, this.#art.looks[number].colour);
+    if (teammates.length) dot(places[seat], 5.5, "white");
+    dot(places[seat], 4, this.#art.looks[seat].colour);
   }
 
   /** Checked every frame, as a move to another screen changes the ratio but not the layout. */

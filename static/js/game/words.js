@@ -49,6 +49,18 @@ export function goalWords({ setup, rules, quota }) {
         ["shelter", gettext("Be inside the shelter when the time runs out.")],
       ],
     },
+    together: {
+      title: gettext("Save what you can, together"),
+      aim: gettext("Split up, and carry supplies to the shelter."),
+      steps: [
+        [
+          "beans",
+          fill(gettext("You share one score. Split up, and collect for %(seconds)s seconds.")),
+        ],
+        bag,
+        ["shelter", gettext("Both be inside the shelter when the time runs out.")],
+      ],
+    },
     "shopping-list": {
       title: gettext("Fetch the list"),
       aim: gettext("Bring the things on the list to the shelter."),
@@ -100,7 +112,9 @@ export function goalWords({ setup, rules, quota }) {
 export function briefing(world) {
   const { title, steps } = goalWords(world);
   const scouting = gettext("First you get %(scouting_seconds)s seconds to look around.");
-  const first = world.scouting ? [["eye", interpolate(scouting, world.rules)]] : [];
+  // A team's is read against a countdown, and the hint tells of scouting.
+  const first =
+    world.scouting && !world.teammates.length ? [["eye", interpolate(scouting, world.rules)]] : [];
   return { title, steps: [...first, ...steps] };
 }
 
@@ -122,7 +136,17 @@ export const healthWords = ({ combat, rules }) =>
 
 export function progressLabel(world) {
   if (world.goal.untilRevealed) return gettext("Seen");
+  if (world.teammates.length) return gettext("Team");
   return carries(world) ? gettext("Saved") : gettext("Found");
+}
+
+function teamsEnding({ sheltered, teammates }) {
+  if (teammates.every((teammate) => teammate.sheltered)) {
+    return sheltered ? gettext("You both made it inside") : gettext("You were caught outside");
+  }
+  return sheltered
+    ? gettext("Your teammate was caught outside")
+    : gettext("You were both caught outside");
 }
 
 export function outcome(world) {
@@ -140,6 +164,14 @@ export function outcome(world) {
   if (world.combat) {
     const title = world.achieved ? gettext("You got out") : gettext("Time is up");
     return { won: world.achieved, title, detail: healthWords(world) };
+  }
+  if (world.teammates.length) {
+    return {
+      haul: saved(world),
+      won: world.sheltered && world.teammates.every(({ sheltered }) => sheltered),
+      title: teamsEnding(world),
+      detail: fill(gettext("Weight saved together: %(weight)s")),
+    };
   }
   if (world.setup.goal === "scavenge") {
     return {

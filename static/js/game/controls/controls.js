@@ -44,6 +44,10 @@ export class Controls {
     return DEVICES.reduce(more, this.#game.dataset.device);
   }
 
+  get freshlyPressed() {
+    return DEVICES.some((device) => this.#presses[device].fresh);
+  }
+
   /** While it is on, the game has the keys and the page does not. */
   capture(on) {
     this.capturing = on;

@@ -23,6 +23,11 @@ export class Presses {
     if (fresh) this.#onPress();
   }
 
+  /** Whether a direction has been pressed since the last `read`. */
+  get fresh() {
+    return Boolean(this.#tapped & ~USE);
+  }
+
   releaseAll() {
     this.#held.clear();
   }

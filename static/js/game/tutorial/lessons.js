@@ -73,7 +73,9 @@ const overfill = () => ({
   prepare(world) {
     const left = lying(world).reduce((sum, item) => sum + item.weight, world.load);
     if (left > world.rules.bag_weight) return;
-    world.states = world.states.map((state) => (state === DELIVERED ? LYING : state));
+    for (const [index, state] of world.states.entries()) {
+      if (state === DELIVERED) world.states[index] = LYING;
+    }
   },
   places: takeable,
   done: happened("refuse"),
