@@ -68,9 +68,9 @@ window.rig = {
   async spy() {
     const { World } = await import(script("scavenge/world.js"));
     const { step } = World.prototype;
-    World.prototype.step = function (keys) {
-      Object.assign(window.rig, { world: this, keys });
-      step.call(this, keys);
+    World.prototype.step = function (...keys) {
+      Object.assign(window.rig, { world: this, keys: keys[0] });
+      step.apply(this, keys);
     };
   },
 
