@@ -109,14 +109,14 @@ def estimate(
     judges, judge_sizes = _contributions(samples, [each.judge for each in samples])
     in_first, in_last = cluster_sizes[0] > 0, cluster_sizes[-1] > 0
     # A group's clusters vary as all of its sample's do, so a few of them do not mean few df.
-    first_df, last_df = _df(cluster_sizes[0]), _df(cluster_sizes[-1])
+    first_df, last_df = kish_df(cluster_sizes[0]), kish_df(cluster_sizes[-1])
     groups = [(in_last, last_df), (~in_last, first_df)]
     if peers:
         groups[:1] = (in_last & in_first, min(first_df, last_df)), (in_last & ~in_first, last_df)
     residual = _residual(samples)
     parts = (
         *(Part(float(clusters[group] @ clusters[group]), df) for group, df in groups),
-        Part(max(float(judges @ judges) - residual, 0), min(map(_df, judge_sizes))),
+        Part(max(float(judges @ judges) - residual, 0), min(map(kish_df, judge_sizes))),
     )
     means = [float(each.value.mean()) for each in samples]
     return Estimate(means[0] - sum(means[1:]), parts, method, residual)
@@ -143,7 +143,7 @@ def _contributions(samples: Sequence[Sample], codes: Sequence[Codes]) -> tuple[V
     return total, sizes
 
 
-def _df(sizes: Codes) -> float:
+def kish_df(sizes: Codes) -> float:
     """Kish's effective number of clusters, less one."""
     return max(float(sizes.sum() ** 2 / (sizes @ sizes)) - 1, 1) if sizes.any() else 1
 

@@ -6,6 +6,8 @@ from dataclasses import replace
 import pandas as pd
 
 from analysis.groups import MOST_GROUPS, groups_in
+from analysis.live import verdict as live
+from analysis.live.intervals import is_live
 from analysis.summary import Question, Summary, by_pair, by_source, standings
 from analysis.verdict import LEAST_JUDGES, control_doubt, missed
 from analysis.wording import is_withheld
@@ -73,7 +75,8 @@ def doubt_of(table: pd.DataFrame, question: Question, sources: Summary) -> str:
     """Why no part of these ratings or choices may pass, or nothing."""
     control = question.control
     if "rating" in table:
-        return control_doubt(table, question.human, control, question.margin, question.method)
+        check = live.control_doubt if is_live(table) else control_doubt
+        return check(table, question.human, control, question.margin, question.method)
     is_missed = control and sources.get(control, {}).get("verdict") != "less-human"
     return missed(str(control)) if is_missed else ""
 

@@ -11,6 +11,8 @@ from analysis.contrasts import contrast_rows
 from analysis.detection import detection
 from analysis.errors import NotEstimable
 from analysis.intervals import DEFAULT_METHOD, Method
+from analysis.live import verdict as live
+from analysis.live.intervals import is_live
 from analysis.ordinal import fit_ordinal
 from analysis.ranks import ranks
 from analysis.ratings.contrasts import rating_contrasts
@@ -18,6 +20,8 @@ from analysis.verdict import Verdict, mean_interval, pair_verdicts, verdicts
 
 T = TypeVar("T")
 Summary = dict[str, Any]
+
+ONE_RATING_EACH = "Each partner is rated once, so there is no agreement and no ordinal model."
 
 
 @dataclass(frozen=True)
@@ -60,9 +64,15 @@ def summarise(ratings: pd.DataFrame, question: Question) -> Summary:
     seen = attempt("detection", lambda: detection(ratings, human, [lowest, highest]))
     for name, row in ({} if seen is None else seen.to_dict("index")).items():
         sources[str(name)] |= {str(key): value for key, value in row.items()}
-    model = attempt("ordinal_model", lambda: fit_ordinal(ratings, human))
-    correlation = attempt("icc", lambda: icc(ratings))
-    return {
+    model = correlation = alpha = None
+    if is_live(ratings):
+        missing |= dict.fromkeys(("ordinal_model", "icc", "alpha_ordinal"), ONE_RATING_EACH)
+    else:
+        model = attempt("ordinal_model", lambda: fit_ordinal(ratings, human))
+        correlation = attempt("icc", lambda: icc(ratings))
+        alpha = attempt("alpha_ordinal", lambda: alpha_ordinal(ratings))
+    of_partners = {"draws": ratings["draw"].nunique()} if is_live(ratings) else {}
+    return of_partners | {
         "ratings": len(ratings),
         "judges": ratings["judge"].nunique(),
         "clips": len(ratings[["source", "clip"]].drop_duplicates()),
@@ -73,7 +83,7 @@ def summarise(ratings: pd.DataFrame, question: Question) -> Summary:
         "interval": question.method,
         "sources": sources,
         "contrasts": contrasts,
-        "alpha_ordinal": attempt("alpha_ordinal", lambda: alpha_ordinal(ratings)),
+        "alpha_ordinal": alpha,
         "icc": correlation._asdict() if correlation else None,
         "ordinal_model": model
         and {"loglik": model.loglik, "sd": model.sd, "effects": model.effects.to_dict("index")},
@@ -88,7 +98,10 @@ def standings(
     sources = by_source(ratings, question, doubt)
     means = {name: row["mean"] for name, row in sources.items()}
     best_first = sorted(means, key=lambda name: -means[name])
-    contrasts = rating_contrasts(ratings, best_first, question.human, question.method)
+    if is_live(ratings):
+        contrasts = live.rating_contrasts(ratings, best_first, question.method)
+    else:
+        contrasts = rating_contrasts(ratings, best_first, question.human, question.method)
     ranked = ranks(means, contrasts)
     of_agents = (each for each in contrasts if question.human not in (each.a, each.b))
     return (
@@ -100,13 +113,19 @@ def standings(
 def by_source(ratings: pd.DataFrame, question: Question, doubt: str | None = None) -> Summary:
     """Each source's mean and each agent's verdict. `doubt` is as in `verdicts`."""
     lowest, highest = question.scale
-    asked = question.human, question.control, question.margin
-    found = verdicts(ratings, *asked, doubt, lowest, question.method) if question.has_humans else []
+    asked = ratings, question.human, question.control, question.margin, doubt
+    if not question.has_humans:
+        found = []
+    elif is_live(ratings):
+        found = live.verdicts(*asked, question.method)
+    else:
+        found = verdicts(*asked, lowest, question.method)
+    interval_of = live.mean_interval if is_live(ratings) else mean_interval
     told = {each.source: _fields(each, ratings) for each in found}
     sources = {}
     for name in question.ordered(ratings):
         theirs = ratings[ratings["source"] == name]
-        low, high = mean_interval(theirs, question.method) or (None, None)
+        low, high = interval_of(theirs, question.method) or (None, None)
         sources[name] = {
             "n": len(theirs),
             "clips": theirs["clip"].nunique(),

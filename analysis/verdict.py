@@ -25,7 +25,7 @@ LEAST_VARYING = 0.25
 MOST_GROWTH = 20
 
 NO_SPREAD = "The ratings do not vary, so nothing can be said of how sure this is."
-_SO = "so they may have missed a real difference too."
+SO = "so they may have missed a real difference too."
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def verdicts(
         found.append(compare(str(source), agent, baseline, margin, lowest, method))
     if doubt is None and any(each.outcome == "equivalent" for each in found):
         doubt = control_doubt(ratings, human, control, margin, method)
-    return _doubted(_with_holm(found), doubt)
+    return doubted(with_holm(found), doubt)
 
 
 def pair_verdicts(
@@ -88,7 +88,7 @@ def pair_verdicts(
     spotted = [each.source for each in found if each.outcome == "less-human"]
     if doubt is None and control and control not in spotted:
         doubt = missed(control)
-    return _doubted(_with_holm(found), doubt)
+    return doubted(with_holm(found), doubt)
 
 
 def compare_pairs(
@@ -129,12 +129,12 @@ def doubt_about(
     if compare(name, control, human, margin, method=method).outcome != "less-human":
         return missed(name)
     if (share := careless_share(control, human)) >= MOST_CARELESS:
-        return f"About {share:.0%} of the judges seem to have answered at random, {_SO}"
+        return f"About {share:.0%} of the judges seem to have answered at random, {SO}"
     return ""
 
 
 def missed(control: str) -> str:
-    return f"The judges did not clearly spot the control, {control}, {_SO}"
+    return f"The judges did not clearly spot the control, {control}, {SO}"
 
 
 def mean_interval(
@@ -161,8 +161,8 @@ def compare(
         difference = float(agent.value[0] - human.value[0])
         return Verdict(source, "inconclusive", difference, reason=NO_SPREAD)
     verdict = _decide(source, [agent, human], estimate(agent, human, method), margin)
-    if _share_who_varied(agent, human) < LEAST_VARYING:
-        [verdict] = _doubted([verdict], f"Most judges gave every clip the same rating, {_SO}")
+    if share_who_varied(agent, human) < LEAST_VARYING:
+        [verdict] = doubted([verdict], f"Most judges gave every clip the same rating, {SO}")
     return _with_lapses(verdict, lapses(agent, human, human.value.mean(), lowest))
 
 
@@ -174,7 +174,7 @@ def _with_lapses(verdict: Verdict, found: Lapses) -> Verdict:
     return replace(verdict, lapses=found)
 
 
-def _share_who_varied(*compared: Sample) -> float:
+def share_who_varied(*compared: Sample) -> float:
     """Of the judges with several ratings. If there is none, nothing speaks against them."""
     judge, value = (
         np.concatenate(each) for each in zip(*((s.judge, s.value) for s in compared), strict=True)
@@ -220,7 +220,7 @@ def samples(*sources: pd.DataFrame) -> list[Sample]:
     ]
 
 
-def _doubted(found: list[Verdict], doubt: str | None) -> list[Verdict]:
+def doubted(found: list[Verdict], doubt: str | None) -> list[Verdict]:
     return [
         replace(each, outcome="inconclusive", reason=doubt)
         if doubt and each.outcome == "equivalent"
@@ -233,15 +233,22 @@ def _decide(source: str, compared: list[Sample], result: Estimate | None, margin
     if not result:
         means = [float(each.value.mean()) for each in compared]
         return Verdict(source, "inconclusive", means[0] - sum(means[1:]), reason=too_few(compared))
+    *clips, judges = (part.variance for part in result.parts)
+    scarce = "judges" if judges > sum(clips) else "players and clips"
+    return conclude(source, result, margin, too_few(compared), scarce)
+
+
+def conclude(source: str, result: Estimate, margin: float, reason: str, scarce: str) -> Verdict:
+    """A `reason` rules out any verdict. `scarce` names what a wide interval needs more of."""
     (low, high), (low_90, high_90) = result.interval(0.95), result.interval(0.9)
     outcome: Conclusion = "inconclusive"
-    if not (reason := too_few(compared)):
+    if not reason:
         if -margin < low_90 and high_90 < margin:
             outcome = "equivalent"
         elif high < 0 or low > 0:
             outcome = "less-human" if high < 0 else "more-human"
         else:
-            reason = _more_needed(result, margin)
+            reason = _more_needed(result, margin, scarce)
     interval, interval_90 = (low, high), (low_90, high_90)
     return Verdict(
         source, outcome, result.value, interval, interval_90, result.p_value(), None, reason
@@ -259,14 +266,12 @@ def too_few(compared: list[Sample], claim: str = "A verdict") -> str:
     return ""
 
 
-def _more_needed(result: Estimate, margin: float) -> str:
+def _more_needed(result: Estimate, margin: float, scarce: str) -> str:
     """By how much the study must grow for either verdict, if the difference stays as it is."""
     size = abs(result.value)
     to_pass = result.half_width(0.9) / (margin - size) if size < margin else math.inf
     to_fail = result.half_width(0.95) / size if size else math.inf
     factor = math.ceil(min(to_pass, to_fail) ** 2 * 2) / 2
-    *clips, judges = (part.variance for part in result.parts)
-    most = "judges" if judges > sum(clips) else "players and clips"
     size_needed = (
         f"a study up to {max(factor, 1.5):g} times this size"
         if factor <= MOST_GROWTH
@@ -274,10 +279,10 @@ def _more_needed(result: Estimate, margin: float) -> str:
     )
     return (
         f"The interval is too wide to say. If the difference stays as it is, {size_needed} "
-        f"would decide it, above all with more {most}."
+        f"would decide it, above all with more {scarce}."
     )
 
 
-def _with_holm(found: list[Verdict]) -> list[Verdict]:
+def with_holm(found: list[Verdict]) -> list[Verdict]:
     adjusted = holm({each.source: each.p for each in found})
     return [replace(each, p_holm=adjusted.get(each.source)) for each in found]

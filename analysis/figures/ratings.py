@@ -142,23 +142,26 @@ def time_course(
     )
 
 
-def power_curves(table: pd.DataFrame, target: float) -> go.Figure:
-    by_sets = list(table.groupby("sets"))
-    colours = sample_colorscale("Viridis", np.linspace(0.85, 0, len(by_sets)).tolist())
+def power_curves(
+    table: pd.DataFrame, target: float, across: str = "judges", by: str = "sets"
+) -> go.Figure:
+    """A curve for each value of the column `by`."""
+    curves = list(table.groupby(by))
+    colours = sample_colorscale("Viridis", np.linspace(0.85, 0, len(curves)).tolist())
     lines = [
         go.Scatter(
-            x=rows["judges"].tolist(),
+            x=rows[across].tolist(),
             y=rows["power"].tolist(),
-            name=f"{sets} sets",
+            name=f"{count} {by.removesuffix('s') if count == 1 else by}",
             line_color=colour,
         )
-        for (sets, rows), colour in zip(by_sets, colours, strict=True)
+        for (count, rows), colour in zip(curves, colours, strict=True)
     ]
     figure = chart(
         lines,
         height=360,
         margin={"l": 70, "r": 20, "t": 30, "b": 50},
-        xaxis={"title": {"text": "Judges"}, "gridcolor": LINE},
+        xaxis={"title": {"text": across.title()}, "gridcolor": LINE},
         yaxis={"title": {"text": "Right verdict"}, "range": [0, 1.02], "tickformat": ".0%"},
     )
     return figure.add_hline(target, line_dash="dot", line_color="#5b6270", line_width=1, opacity=1)

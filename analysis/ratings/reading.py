@@ -17,6 +17,7 @@ from analysis.cells import (
     with_stray_stop,
 )
 from analysis.intervals import DEFAULT_METHOD, Method
+from analysis.live import intervals as live
 from analysis.ratings.rows import OF_THE_CLIP, File, rating_rows
 from analysis.ratings.scale import Scale, ambiguous_end, checked_scale, inferred_scale
 from analysis.ratings.values import rating_values
@@ -26,6 +27,10 @@ from analysis.verdict import default_margin
 
 HUMAN = "human"
 MAX_SOURCES = 50
+OF_A_LIVE_TEST = (
+    "It has the columns draw and partner, so it is taken as a live test: the intervals take in "
+    "draws and people."
+)
 REVERSED = (
     "The control is rated above the humans. Higher ratings must mean more human-like: if they "
     "mean the opposite, list the points from the machine's end, as in --labels 5,4,3,2,1."
@@ -76,9 +81,12 @@ def read_ratings(
     unrated = set(folded(table["source"][empty]))
     table = table[~empty]
     unrated -= set(folded(table["source"]))
-    for column in "judge", "clip", "source":
+    is_live = live.is_live(table)
+    for column in "judge", "clip", "source", *["draw"] * is_live:
         if (blank := table[column] == "").any():
-            raise TableError(f"{name}, row {blank.idxmax()}: {columns[column]} is empty.")
+            heading = columns.get(column, column)
+            raise TableError(f"{name}, row {blank.idxmax()}: {heading} is empty.")
+    notes += [OF_A_LIVE_TEST] * is_live
     table = _with_one_spelling(table, human, control, unrated, name)
     has_humans, human = human is not None, human or HUMAN
 
@@ -104,9 +112,9 @@ def _with_one_spelling(
     table: pd.DataFrame, human: str | None, control: str | None, unrated: set[str], name: str
 ) -> pd.DataFrame:
     """Ids in lower case, and each source as its flag spells it, or else as it is most often."""
-    for column in table.columns.intersection(["judge", "clip", *OF_THE_CLIP]):
+    for column in table.columns.intersection(["judge", "clip", *OF_THE_CLIP, *live.COLUMNS]):
         table[column] = folded(table[column])
-    for column in table.columns.intersection(list(OF_THE_CLIP)):
+    for column in table.columns.intersection([*OF_THE_CLIP, "partner"]):
         table[column] = table[column].mask(is_empty(table[column]), "")
     spellings = {fold(each): each for each in table["source"].value_counts().index[::-1]}
     if len(spellings) > MAX_SOURCES:

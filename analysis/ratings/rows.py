@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.cells import fold, folded, is_empty, refusal
+from analysis.live import intervals as live
 from analysis.tables import MissingColumns, TableError, listed, read_table
 
 COLUMNS = ("judge", "clip", "source", "rating")
@@ -77,9 +78,22 @@ def rating_rows(
 
 def _long(file: File, columns: Mapping[str, str], group: Synonyms) -> pd.DataFrame:
     taken = {heading.casefold() for heading in columns.values()}
-    optional = [each for each in (*OF_THE_CLIP, *OF_THE_ROW, SCREEN) if each.lower() not in taken]
-    optional += group
-    read = read_table(*file, list(dict.fromkeys(columns.values())), optional, group)
+    known = (*OF_THE_CLIP, *OF_THE_ROW, SCREEN, *live.COLUMNS)
+    optional = [*(each for each in known if each.lower() not in taken), *group]
+    required = list(dict.fromkeys(columns.values()))
+    try:
+        read = read_table(*file, required, optional, group)
+    except MissingColumns as error:
+        if "clip" not in error.missing:
+            raise
+        try:
+            # In a live test, what is rated is a match.
+            synonyms = {"clip": ["match"], **group}
+            read = read_table(*file, [*required, *live.COLUMNS], optional, synonyms)
+        except MissingColumns:
+            raise error from None
+    if not live.is_live(read):
+        optional = [each for each in optional if each not in live.COLUMNS]
     table = read.filter(optional).assign(**{ours: read[theirs] for ours, theirs in columns.items()})
     if SCREEN in table:
         for column in "clip", "rating":

@@ -9,7 +9,8 @@ UNCHECKED = "Unchecked: no --control is named, and careless judges make any agen
 
 
 def as_text(summary: Summary) -> str:
-    lines = ["{file}. Ratings: {ratings}, clips: {clips}, judges: {judges}.".format(**summary)]
+    rated = "matches" if "draws" in summary else "clips"
+    lines = ["{file}. Ratings: {ratings}, {}: {clips}, judges: {judges}.".format(rated, **summary)]
     lines += summary["notes"]
     if not summary["ratings"]:
         return "\n".join([*lines, "There is nothing to analyse."])

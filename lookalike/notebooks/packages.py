@@ -27,6 +27,8 @@ SETTINGS = "lookalike"
 # That of every study whose package names none.
 FIRST_INTERVAL = "banerjee"
 
+OF_PARTNERS = "partnerratings"
+
 Folder = Path | zipfile.Path
 
 
@@ -48,8 +50,9 @@ class Package(Mapping[str, pd.DataFrame]):
         descriptor, self.results = _json(folder, DESCRIPTOR), _json(folder, "results.json")
         self.title, self._description = descriptor["title"], descriptor["description"]
         self._tables = {each["name"]: _table(folder, each) for each in descriptor["resources"]}
-        for table in self._tables.values():
-            table.attrs[SETTINGS] = _settings(self.results)
+        for name, table in self._tables.items():
+            results = self.results.get("live") if name == OF_PARTNERS else self.results
+            table.attrs[SETTINGS] = _settings(results or {})
         self.codebook = pd.DataFrame(
             {"table": each["name"], "column": field["name"]}
             | {key: field[key] for key in ("type", "description")}
@@ -126,10 +129,15 @@ def read_package(path: FilePath | bytes | IO[bytes]) -> Package:
 
 
 def table_in(given: Table | Package, name: str) -> Table:
-    """Of a package, or of the path to its ZIP, the table of this name. Else what was given."""
+    """Of a package, or of the path to its ZIP, the table of this name. Else what was given.
+
+    The ratings of a study in which no clip was rated are those of its live test.
+    """
     if isinstance(given, str | PathLike) and Path(given).suffix.lower() == ".zip":
         given = read_package(given)
     if isinstance(given, Package):
+        if name == "ratings" and given[name].empty and given.results.get("live"):
+            return given[OF_PARTNERS]
         return given.paths if name == "paths" else given[name]
     return given
 

@@ -11,6 +11,8 @@ import numpy as np
 import pandas as pd
 
 from analysis.intervals import DEFAULT_METHOD, Method
+from analysis.live.intervals import is_live
+from analysis.live.presenting import present_partners
 from analysis.presenting import Naming, present_ratings
 from analysis.ratings.reading import HUMAN, read_ratings
 from analysis.ratings.rows import GROUP
@@ -82,6 +84,7 @@ def analyse(
         table: A data frame or a file (CSV or xlsx), with a row for each rating. Columns `player`
             and `set` tell which clips belong together. A package, or its table of ratings, brings
             the study's own control, margin, scale and interval, for any that you do not give.
+            With the columns `draw` and `partner` it is a live test, as `partnerratings` is.
         human: The humans' source, or None if all are agents.
         control: A source that is plainly a machine. Unless judges spot it, no agent passes.
         margin: The largest difference that is equivalent. By default an eighth of the scale.
@@ -179,4 +182,5 @@ def _notes(summary: Summary) -> Iterator[str]:
 
 
 def _figures(ratings: pd.DataFrame, question: Question) -> dict[str, str]:
-    return dict(present_ratings(ratings, question, Naming(question.human)).get("figures", {}))
+    present = present_partners if is_live(ratings) else present_ratings
+    return dict(present(ratings, question, Naming(question.human)).get("figures", {}))

@@ -4,6 +4,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from analysis.live.intervals import is_live
+from analysis.live.presenting import present_partners
 from analysis.presenting import Naming, present_ratings
 from analysis.ratings.reading import Ratings
 from analysis.ratings.rows import GROUP
@@ -71,4 +73,5 @@ class Command(BaseCommand):
 
 
 def _page(ratings: Ratings) -> Summary:
-    return present_ratings(ratings.table, ratings.question, Naming(ratings.question.human))
+    present = present_partners if is_live(ratings.table) else present_ratings
+    return present(ratings.table, ratings.question, Naming(ratings.question.human))

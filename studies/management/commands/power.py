@@ -1,4 +1,5 @@
 import json
+from dataclasses import asdict
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,9 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
 from analysis.errors import NotEstimable
+from analysis.live import power as live
+from analysis.live.drawing import Room
+from analysis.live.simulation import Setting
 from analysis.pairs.power import USUAL_LEAD, ComparisonPlan, PairDesign, VerdictPlan
 from analysis.pairs.simulation import PairPopulation
 from analysis.power import TARGET, Plan, advice, population_of, power, smallest
@@ -18,10 +22,21 @@ from studies.management.tables import add_table_arguments, between, ratings_in
 BAR = "{l_bar}{bar}| {remaining}"
 MEETINGS = ("human-agent", "agent-agent", "all")
 SPREADS = {"judge_sd": 0.8, "clip_sd": 0.5, "judge_by_source_sd": 0.3, "player_sd": 0.3}
+# With each one's default, range and meaning.
+LIVE: dict[str, tuple[float, float, float, str]] = {
+    "rounds": (Room.rounds, 1, 20, "for each person"),
+    "agents": (1, 1, 10, "with the control"),
+    "arrivals": (float(Room.arrivals), 0.001, 1000, "new people in a minute"),
+    "group": (Room.group, 1, 1000, "people who come at one moment"),
+    "wait_seconds": (float(Room.wait_seconds), 1, 900, "before someone alone gets an agent"),
+    "match_seconds": (float(Room.match_seconds), 1, 3600, "of one match"),
+    "quitting": (Room.quitting, 0, 0.9, "the share who leave the study after a round"),
+    "spoiling": (Setting.spoiling, 0, 0.9, "the chance that a person spoils a match"),
+}
 
 
 class Command(BaseCommand):
-    help = "Simulates studies of many sizes, to find the judges and clips that a study needs."
+    help = "Simulates studies of many sizes, to find how large a study must be."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -60,10 +75,10 @@ class Command(BaseCommand):
         whole("--studies", 300, 10, 100_000, "simulated for each size")
         whole("--seed", 1, 0, 2**31, "of the simulation")
         for name, default in SPREADS.items():
-            flag = "--" + name.replace("_", "-")
             parser.add_argument(
-                flag, type=between(0, 5), default=default, help=f"logits ({default})"
+                _flag(name), type=between(0, 5), default=default, help=f"logits ({default})"
             )
+        _add_live_arguments(parser)
         parser.add_argument(
             "--pilot", type=Path, metavar="FILE", help="take the scale and two SDs from its ratings"
         )
@@ -71,6 +86,11 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if options["live"]:
+            self._plan_live(options)
+            return
+        if given := [name for name in LIVE if options[name] is not None]:
+            raise CommandError(f"{_flag(given[0])} is for a live test. Add --live.")
         try:
             is_of_pairs = options["pairs"] or options["compare"]
             plan = _of_pairs(options) if is_of_pairs else self._of_ratings(options)
@@ -96,6 +116,25 @@ class Command(BaseCommand):
             self.stdout.write(grid.to_string(float_format="{:.0%}".format))
             self.stdout.write(f"\n{advice(plan, table, options['pairs'] != 'agent-agent')}")
 
+    def _plan_live(self, options: dict[str, Any]) -> None:
+        plan = _of_partners(options)
+        try:
+            with tqdm(total=1, bar_format=BAR, disable=None, leave=False) as bar:
+                table = live.power(
+                    plan, options["studies"], options["seed"], lambda done: bar.update(done - bar.n)
+                )
+        except NotEstimable as error:
+            raise CommandError(error) from None
+        if options["json"]:
+            found = {"verdict": plan.wanted, "margin": plan.margin, "agents": plan.agents}
+            sizes = {"smallest": live.smallest(plan, table), "sizes": table.to_dict("records")}
+            self.stdout.write(json.dumps(found | asdict(plan.setting) | {"target": TARGET} | sizes))
+        else:
+            grid = table.pivot(index="rounds", columns="people", values="power")
+            self.stdout.write(f"Share of simulated studies that end in “{plan.wanted}”:\n")
+            self.stdout.write(grid.to_string(float_format="{:.0%}".format))
+            self.stdout.write(f"\n{live.advice(plan, table)}\n{live.losses(plan, table)}")
+
     def _of_ratings(self, options: dict[str, Any]) -> Plan:
         if options["ties"]:
             raise CommandError("--ties is for pairs. Add --pairs or --compare.")
@@ -109,6 +148,34 @@ class Command(BaseCommand):
         sources, trials, sets = (options[n] for n in ("sources", "trials", "sets_per_player"))
         difference = options["difference"] or 0
         return Plan(population, difference, margin, sources, trials, sets, options["interval"])
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _add_live_arguments(parser: CommandParser) -> None:
+    group = parser.add_argument_group(
+        "a live test, in which a clip is a match and a player a partner"
+    )
+    group.add_argument("--live", action="store_true", help="plan its people and rounds")
+    for name, (default, low, high, meaning) in LIVE.items():
+        kind = between(low, high, type(default))
+        group.add_argument(_flag(name), type=kind, metavar="N", help=f"{meaning} ({default:g})")
+
+
+def _of_partners(options: dict[str, Any]) -> live.LivePlan:
+    if given := [name for name in ("pairs", "compare", "ties", "pilot") if options[name]]:
+        raise CommandError(f"{_flag(given[0])} does not go with --live.")
+    of_room: dict[str, Any] = {
+        name: default if options[name] is None else options[name]
+        for name, (default, *_) in LIVE.items()
+    }
+    agents, spoiling = of_room.pop("agents"), of_room.pop("spoiling")
+    population = Population.with_points(options["points"], **{n: options[n] for n in SPREADS})
+    margin = options["margin"] or default_margin((1, options["points"]))
+    setting = Setting(population, Room(**of_room), spoiling)
+    return live.LivePlan(setting, options["difference"] or 0, margin, agents)
 
 
 def _of_pairs(options: dict[str, Any]) -> VerdictPlan | ComparisonPlan:
