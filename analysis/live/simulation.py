@@ -43,7 +43,10 @@ def simulate(
     # A row for each draw, and a column for each of its two people.
     judge, other, of_draw = pairs, pairs[:, ::-1], np.arange(draws).repeat(2).reshape(-1, 2)
     together = (rng.random(draws) < 0.5)[:, None]
-    source = np.where(together, 0, rng.integers(1, sources, (draws, 1))).repeat(2, axis=1)
+    # Each match gets an agent that has played least, so they take turns in shuffled order.
+    turns = rng.permuted(np.tile(np.arange(1, sources), (2 * draws, 1)), axis=1).ravel()
+    source = np.zeros((draws, 2), np.intp)
+    source[~together[:, 0]] = turns[: 2 * np.sum(~together)].reshape(-1, 2)
 
     lenient, unrelated = rng.normal(size=(2, people))
     seeming = setting.kinship * lenient + np.sqrt(1 - setting.kinship**2) * unrelated
