@@ -1,5 +1,7 @@
 """The background work of a study. Each job takes an id, and may run twice."""
 
+from uuid import UUID
+
 from jobs.registry import SPEECH, Progress, job
 from replays.models import Run
 from replays.runs import check_run
@@ -16,6 +18,8 @@ from studies.findings import (  # noqa: F401
     suspicion,
     themes,
 )
+from studies.live.checking import check_match
+from studies.live.storing import CHECK_MATCH
 from studies.media import library  # noqa: F401
 from studies.models import ClipSet, Round, Take
 from studies.notes.speech import takes
@@ -33,6 +37,13 @@ def check(run_id: str, progress: Progress) -> None:
     if round.run.state == Run.State.ENDED:
         check_run(round.run)
     sets.offer(round)
+
+
+@job(CHECK_MATCH)
+def check_a_match(match_id: str, progress: Progress) -> None:
+    check_match(UUID(match_id))
+    for round in Round.objects.filter(run__match_seat__match=match_id):
+        sets.offer(round)
 
 
 @job(sets.BUILD)

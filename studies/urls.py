@@ -5,6 +5,7 @@ from django.urls import path, re_path
 from studies.ethics import views as ethics
 from studies.flow import views as flow
 from studies.judging import views as judging
+from studies.live.sockets import match_socket, room_socket
 from studies.media import views as media
 from studies.media.names import NAME
 from studies.notes import views as notes
@@ -36,4 +37,6 @@ urlpatterns = [
 sockets = [
     path("runs/<uuid:run_id>/", run_socket),  # type: ignore[arg-type]
     path("runs/<uuid:run_id>/stage/<slug:tab>/", stage_socket),  # type: ignore[arg-type]
+    path("s/<slug:slug>/play/room/<slug:whose>/<int:index>/", room_socket),  # type: ignore[arg-type]
+    path("s/<slug:slug>/play/match/<slug:whose>/<int:index>/", match_socket),  # type: ignore[arg-type]
 ]

@@ -8,9 +8,10 @@ from typing import Any, ClassVar, Literal, Self
 from pydantic import ConfigDict, Field, ValidationInfo, model_validator
 
 from replays.models import HUMAN
-from replays.schema import Part, require_distinct
+from replays.schema import Part
 from studies.design.base import BaseStep, Line, is_new
-from studies.design.questions import Check, Labels, Question
+from studies.design.questions import Labels, Question
+from studies.design.reasons import check_own_questions
 
 # What results can be drawn from: a rating of each clip, a choice of one of two, or an order of all.
 Evidence = Literal["ratings", "choices", "orders"] | None
@@ -150,13 +151,6 @@ class _OfALostType(Judging):
     """A stored design opens even if its type's module is gone, so that people can withdraw."""
 
     model_config = ConfigDict(extra="allow")
-
-
-def check_own_questions(questions: Sequence[Question]) -> None:
-    """Those that a step asks after each rating."""
-    require_distinct((question.id for question in questions), "question id")
-    if any(isinstance(question, Check) or question.screens for question in questions):
-        raise ValueError("questions: checks and screening belong in a questionnaire")
 
 
 def kind_of_pair(one: str, other: str) -> PairKind:

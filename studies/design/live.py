@@ -7,12 +7,14 @@ from pydantic import Field, ValidationInfo, model_validator
 from analysis.verdict import default_margin
 from replays.games import GameError
 from replays.games.registry import DEFAULT, games
+from replays.live.terms import DEFAULT_DELAY_MS
 from replays.models import HUMAN
 from replays.schema import require_distinct
 from studies.design.base import Line, is_new
-from studies.design.judging import Rating, check_own_questions
+from studies.design.judging import Rating
 from studies.design.playing import Order, Playing
 from studies.design.questions import Question
+from studies.design.reasons import check_own_questions
 
 SEATS = 2
 DEFAULT_CHALLENGE = "together"
@@ -39,7 +41,7 @@ class Live(Playing):
     # Someone who is alone for this long gets an agent, and that match stays out of the verdict.
     wait_seconds: int = Field(120, ge=1, le=900)
     # How long after a key every partner sees it. It is also the longest round trip allowed.
-    delay_ms: int = Field(200, ge=50, le=1000)
+    delay_ms: int = Field(DEFAULT_DELAY_MS, ge=100, le=1000)
 
     rating: PartnerQuestion = PartnerQuestion()
     # How far from the human partners' mean an agent may be and pass.

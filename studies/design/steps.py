@@ -102,7 +102,7 @@ class Commentary(BaseStep):
 class Debrief(BaseStep):
     type: Literal["debrief"]
     text: Markdown
-    # Whether judges are told how often they were right. They never learn for which clips.
+    # Whether people are told how often they were right, but not about which clip or partner.
     show_results: bool = False
 
 

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from datetime import timedelta
 from hashlib import sha256
 
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponseBase
 
-from studies.models import Participant, Study
+from studies.models import Participant, Study, Wait
 
 # Begins the cookie of someone who said that the last participant here was someone else.
 SHARED = "shared."
@@ -36,6 +37,11 @@ def give_cookie(
     study: Study, request: HttpRequest, response: HttpResponseBase, *, shared: bool = False
 ) -> str:
     """Gives the browser a new identity, and returns it."""
+    if earlier := browser_in(study.slug, request.COOKIES):
+        # A page of the earlier one may still be waiting, and would be drawn with the new one.
+        theirs = Q(participant__browser=earlier) | Q(participant__second_browser=earlier)
+        if (waits := Wait.objects.filter(theirs)).exists():
+            waits.delete()
     secret = SHARED * shared + secrets.token_urlsafe(32)
     response.set_cookie(
         cookie_name(study.slug),

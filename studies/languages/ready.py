@@ -7,12 +7,13 @@ from typing import Any
 from django.utils import translation
 
 from studies.design.judging import Rating
+from studies.design.live import PartnerQuestion
 from studies.design.steps import ready_blocks
 
 CONTEXT = "ready question"
 
 # The fields of a step, a question or the rating that participants read.
-READ = ("title", "text", "left", "right", "options", "labels", "items", "questions")
+READ = ("title", "text", "left", "right", "options", "labels", "items", "rating", "questions")
 
 
 def texts_in(part: Any) -> Iterator[str]:
@@ -27,7 +28,8 @@ def texts_in(part: Any) -> Iterator[str]:
 
 @cache
 def ready_texts() -> list[str]:
-    return list(dict.fromkeys(texts_in([Rating().model_dump(), *ready_blocks().values()])))
+    ratings = [Rating().model_dump(), PartnerQuestion().model_dump()]
+    return list(dict.fromkeys(texts_in([*ratings, *ready_blocks().values()])))
 
 
 @cache

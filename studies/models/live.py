@@ -14,9 +14,9 @@ from studies.models.participants import Participant
 from studies.models.studies import Phase
 
 # A waiting page that has said nothing for this long is closed, hidden or cut off.
-ABSENT_AFTER = timedelta(seconds=4)
+ABSENT_AFTER = timedelta(seconds=3)
 # A host that has stored nothing for this long has been killed.
-HOST_LOST_AFTER = timedelta(seconds=15)
+HOST_LOST_AFTER = timedelta(seconds=30)
 
 
 class Waits(models.QuerySet["Wait"]):
@@ -73,12 +73,14 @@ class Match(models.Model):
     randomised = models.BooleanField(default=True)
     pilot = models.BooleanField(default=False)
     simulated = models.BooleanField(default=False)
+    # The name of one of the step's levels. With these two, a match goes on without its runs.
+    level = models.CharField(max_length=100, default="")
+    seed = models.PositiveIntegerField(default=0)
 
     state = models.CharField(max_length=10, choices=State, default=State.PLAYING, db_index=True)
     # All its seats' flags. With any, it stays out of the verdict.
     flags = JSONText(default=list)
-    # The web process that referees it.
-    host = models.CharField(max_length=100, blank=True)
+    # When the process that referees it last stored it.
     heartbeat_at = models.DateTimeField(default=timezone.now)
     drawn_at = models.DateTimeField(default=timezone.now)
     starts_at = models.DateTimeField(default=timezone.now)
@@ -94,12 +96,15 @@ class Seat(models.Model):
     """A person's or an agent's part in a match. A person's run also has a `Round`."""
 
     class Flag(models.TextChoices):
-        # Silent for long: a closed or hidden tab, a lost connection, an agent that raised or hung.
+        """All but the last are the referee's: see `replays.live.conduct`."""
+
         LEFT = "left"
-        # Too many keys came after the fixed delay.
         LATE = "late"
-        # A person who was there, but did not play.
         IDLE = "idle"
+        HIDDEN = "hidden"
+        RELOADED = "reloaded"
+        NONSENSE = "nonsense"
+        FAILED = "failed"
         # The browser's hashes differ from the replay's, so it showed another game.
         UNVERIFIED = "unverified"
 

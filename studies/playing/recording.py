@@ -11,7 +11,7 @@ from jobs.queue import enqueue
 from replays.batches import MARKS, Batch, Reason, Refused, append, locked_runs, save_growth
 from replays.games.registry import games
 from replays.models import Clip, Run
-from studies.models import ClipSet, Participant, Round
+from studies.models import ClipSet, Match, Participant, Round
 
 CHECK, JOIN_FILM = "check-run", "join-film"
 
@@ -74,6 +74,7 @@ def _enqueue_check(run: Run, round: Round) -> None:
 def mark_simulated(participant: Participant) -> None:
     """One scripted run puts all that came from this participant in doubt."""
     Participant.objects.filter(pk=participant.pk).update(simulated=True)
+    Match.objects.filter(seats__participant=participant).update(simulated=True)
     Run.objects.filter(round__participant=participant).update(simulated=True)
     Clip.objects.filter(run__round__participant=participant).update(simulated=True)
     ClipSet.objects.filter(round__participant=participant).update(simulated=True)

@@ -33,7 +33,7 @@ def expected_answers(phase: PhaseDesign) -> Expected:
 def fill(
     page: Tag, expected: Expected, rng: random.Random, likeness: Sequence[float] = ()
 ) -> dict[str, str]:
-    """`likeness` is that of each clip on the page. Without it, they all seem alike."""
+    """`likeness` is that of each clip, or of the partner. Without it, all seem alike."""
     offers: dict[str, list[str]] = {}
     for field in page.select("form#step :is(input, textarea)[name]"):
         offers.setdefault(str(field["name"]), []).append(_any_answer(field))
@@ -58,6 +58,8 @@ def _of_the_clips(impressions: list[float], offers: dict[str, list[str]]) -> dic
     for side, impression in enumerate(impressions):
         points = len(offers.get(f"rating{side}", ()))
         answers[f"rating{side}"] = opinions.rating(impression, points)
+    if len(impressions) == 1 and "rating" in offers:
+        answers["rating"] = opinions.rating(impressions[0], len(offers["rating"]))
     if len(impressions) == 2:
         may_tie = str(CANNOT_TELL) in offers.get("choice", ())
         tied = may_tie and abs(impressions[0] - impressions[1]) < opinions.TOO_CLOSE

@@ -15,15 +15,18 @@ import httpx
 from bs4 import BeautifulSoup, Tag
 from channels.db import database_sync_to_async
 from websockets import WebSocketException
+from websockets.asyncio.client import ClientConnection, connect
 
 from replays.games.interface import Inputs
 from replays.games.registry import game_named
+from replays.live import scripted
 from replays.models import Run
 from replays.runs import from_browser
 from studies.design.pool import Pool
 from studies.models import Note
 from studies.rehearsal.answers import Expected, fill
-from studies.rehearsal.opinions import likeness_at
+from studies.rehearsal.matches import wait_for_match
+from studies.rehearsal.opinions import likeness_at, likeness_of_partner
 from studies.rehearsal.uplink import (
     OUTAGE_SECONDS,
     Batch,
@@ -137,6 +140,8 @@ class Script:
         """Plays or watches what the page has, and fills in its form."""
         if page["data-page"] == "play":
             await self.play(json.loads(page.select("#game-data")[0].text))
+        if page["data-page"] == "live":
+            await self.play_live(json.loads(page.select("#game-data")[0].text))
         for player in page.select(".player"):
             together = player.select("video[data-notes]")
             longest = max(together, key=_seconds_of, default=None)
@@ -146,6 +151,9 @@ class Script:
         likeness = []
         if self.pool and addresses:
             likeness = await database_sync_to_async(likeness_at)(self.pool, addresses)
+        if page["data-page"] == "partner":
+            cookies = {**self.client.cookies}
+            likeness = await database_sync_to_async(likeness_of_partner)(self.url.path, cookies)
         answers = fill(page, self.expected, self.rng, likeness)
         if page["data-page"] == "consent":
             answers["automated"] = "true"
@@ -156,9 +164,23 @@ class Script:
             return await self.play_on_stage(from_browser(game), game["socket"])
         inputs = await self.record(from_browser(game))
         uplink = Uplink(batches(inputs), partial(self.stored, game["socket"]))
-        await uplink.deliver(
-            partial(open_socket, self.origin, game["socket"], {**self.client.cookies})
-        )
+        await uplink.deliver(self.dialler(game["socket"]))
+
+    def dialler(self, path: str) -> Callable[[], connect]:
+        return partial(open_socket, self.origin, path, {**self.client.cookies})
+
+    async def play_live(self, turn: dict[str, Any]) -> None:
+        await self.play_match(turn["match"] or await wait_for_match(self.dialler(turn["room"])))
+
+    async def play_match(self, match: dict[str, Any]) -> None:
+        """Its keys are made beforehand, so it pays no heed to its partner."""
+        inputs, dial = await self.record(from_browser(match["game"])), self.dialler(match["socket"])
+
+        async def opened() -> ClientConnection:
+            return await dial()
+
+        if (await scripted.play(opened, inputs.keys)).word == "lost":
+            raise RehearsalError("The server did not let a match be played: no connection.")
 
     async def play_on_stage(self, run: Run, socket: str) -> None:
         stage, path = game_named(run.game).stage, f"{socket}stage/{secrets.token_hex(8)}/"

@@ -6,6 +6,7 @@ from studies.flow.page import Page
 from studies.flow.steps.commentary import CommentaryPage
 from studies.flow.steps.debrief import DebriefPage
 from studies.flow.steps.judge import JudgePage
+from studies.flow.steps.live import LivePage
 from studies.flow.steps.microphone import MicrophonePage
 from studies.flow.steps.play import PlayPage
 from studies.flow.steps.questionnaire import QuestionnairePage
@@ -17,6 +18,7 @@ PAGES: dict[str, type[Page[Any]]] = {
     "tutorial": TutorialPage,
     "microphone": MicrophonePage,
     "play": PlayPage,
+    "live": LivePage,
     "commentary": CommentaryPage,
     "judge": JudgePage,
     "debrief": DebriefPage,

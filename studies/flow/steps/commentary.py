@@ -21,7 +21,7 @@ class CommentaryForm(forms.Form):
 
 class CommentaryPage(Page[Commentary]):
     def prepare(self) -> bool:
-        scored = self.participant.rounds.filter(purpose=Round.Purpose.SCORED)
+        scored = self.participant.rounds.filter(purpose=Round.Purpose.SCORED, run__match_seat=None)
         for round in scored.exclude(run__state=Run.State.OPEN).select_related("run").reverse():
             if NOT_WHOLE.isdisjoint(round.run.flags):
                 self.round = round

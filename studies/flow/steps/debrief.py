@@ -7,6 +7,7 @@ from studies.design.steps import Debrief
 from studies.flow.page import Page
 from studies.judging.quality import assess
 from studies.judging.tally import right_answers
+from studies.live.rating import right_about_partners
 from studies.recruiting.leaving import outcome_of, send_off
 
 # Without the characters that are mistaken for each other.
@@ -28,8 +29,11 @@ class DebriefPage(Page[Debrief]):
         return True
 
     def context(self) -> dict[str, Any]:
-        tally = right_answers(self.participant) if self.step.show_results else None
-        return {"way_back": self.way_back, "tally": tally}
+        context: dict[str, Any] = {"way_back": self.way_back}
+        if self.step.show_results:
+            context["tally"] = right_answers(self.participant)
+            context["partners"] = right_about_partners(self.participant)
+        return context
 
     def save(self, form: forms.Form) -> bool:
         return False

@@ -8,9 +8,8 @@ import pandas as pd
 from django import forms
 from django.utils.translation import gettext as _
 
-from studies.design.fields import text_field
+from studies.design import reasons
 from studies.design.judging import MOST_CLIPS, TRIAL_TYPES, Judging
-from studies.design.questions import fields_of, stored_of
 from studies.models import Showing
 
 # Takes rows that belong to showings, and gives those to export, with their showings' columns.
@@ -66,12 +65,7 @@ class TrialType(Judging):
 
     def ask_why(self, side: int | str = "") -> dict[str, forms.Field]:
         """The step's own questions, and the reason."""
-        fields = fields_of(self.questions, f"q{side}-")
-        if self.reason != "none":
-            required = self.reason == "required"
-            fields[f"reason{side}"] = text_field(label=_("Why?"), required=required)
-        return fields
+        return reasons.ask_why(self, side)
 
     def why(self, given: dict[str, Any], side: int | str = "") -> dict[str, Any]:
-        answers = stored_of(self.questions, f"q{side}-", given)
-        return {"reason": given.get(f"reason{side}", ""), "answers": answers}
+        return reasons.why(self, given, side)

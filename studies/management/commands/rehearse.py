@@ -8,6 +8,7 @@ from tqdm import tqdm
 from jobs.models import Job
 from replays.clips import RENDER
 from studies.consent.enrolment import rehearsal_token
+from studies.live.storing import CHECK_MATCH
 from studies.management.base import find_study
 from studies.models import Study
 from studies.playing.recording import CHECK
@@ -58,7 +59,7 @@ class Command(BaseCommand):
 
 
 def _wait_for_clips(study: Study) -> None:
-    jobs = Job.objects.filter(group=study.group, kind__in=(CHECK, BUILD, RENDER))
+    jobs = Job.objects.filter(group=study.group, kind__in=(CHECK, CHECK_MATCH, BUILD, RENDER))
     deadline = time.monotonic() + PATIENCE_SECONDS
     while jobs.filter(state__in=(Job.State.WAITING, Job.State.RUNNING)).exists():
         if time.monotonic() > deadline:

@@ -1,0 +1,26 @@
+"""What a page is told of its turn. Nothing here may depend on the kind of partner."""
+
+from typing import Any
+
+from replays.runs import for_browser
+from studies.live.draw import blank_run
+from studies.live.turns import live_step
+from studies.models import Participant, Seat
+
+
+def socket_path(participant: Participant, kind: str, index: int) -> str:
+    """It names them, since another enrolment in this browser would replace their cookie."""
+    return f"/s/{participant.study.slug}/play/{kind}/{participant}/{index}/"
+
+
+def match_data(participant: Participant, seat: Seat, index: int) -> dict[str, Any]:
+    return {
+        "socket": socket_path(participant, "match", index),
+        "game": for_browser(blank_run(seat.match, live_step(participant), seat.number)),
+        "is_no_test": is_no_test(participant, seat),
+    }
+
+
+def is_no_test(participant: Participant, seat: Seat) -> bool:
+    """Only a demo admits to someone alone that their partner is an agent."""
+    return participant.study.demo and not seat.match.randomised

@@ -1,0 +1,146 @@
+"""The sockets of the waiting room and of a match. The protocols are in docs/architecture.md."""
+
+import asyncio
+import json
+import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+from channels.db import database_sync_to_async
+from django.db import Error as DatabaseError
+from django.db.models import Q
+from django.utils import timezone, translation
+
+from replays.games import GameError
+from replays.games.stage import Socket
+from replays.live.attending import attend
+from studies.identity.browsers import browser_in
+from studies.languages.choice import language_of
+from studies.live import waiting
+from studies.live.draw import TOLD_AFTER
+from studies.live.hosting import Hosted
+from studies.live.pages import match_data
+from studies.live.storing import look
+from studies.live.turns import live_step, seat_at
+from studies.models import Participant, Seat
+from studies.playing.hints import hint_at_change
+
+HERE = "here"
+# A page asks once a second, and when it comes into view or leaves it.
+LEAST_SECONDS_BETWEEN = 0.25
+
+T = TypeVar("T")
+logger = logging.getLogger(__name__)
+
+
+class News(NamedTuple):
+    """With neither a room nor a seat, they wait no longer and the page must look where it is."""
+
+    room: waiting.Room | None = None
+    seat: Seat | None = None
+    to_host: list[Hosted] = []
+
+
+async def room_socket(scope: dict[str, Any], receive: Any, send: Any) -> None:
+    if not (admitted := await _admit(scope, receive, send, _entered)):
+        return
+    participant, index, _ = admitted
+    try:
+        # The server raises the last two once the page has gone.
+        with suppress(DatabaseError, OSError, RuntimeError):
+            await _wait(participant, index, Socket(receive, send))
+    finally:
+        with suppress(DatabaseError):
+            await database_sync_to_async(waiting.stay)(participant, timezone.now(), in_view=False)
+    with suppress(OSError, RuntimeError):
+        await send({"type": "websocket.close"})
+
+
+async def match_socket(scope: dict[str, Any], receive: Any, send: Any) -> None:
+    if admitted := await _admit(scope, receive, send, seat_at):
+        *_, seat = admitted
+        stored = partial(database_sync_to_async(look), seat.match_id)
+        await attend(Socket(receive, send), str(seat.match_id), seat.number, stored)
+
+
+async def _admit(
+    scope: dict[str, Any], receive: Any, send: Any, find: Callable[[Participant, int], T | None]
+) -> tuple[Participant, int, T] | None:
+    """Accepts the socket if it is this browser's, and `find` has something for its turn."""
+    route = scope["url_route"]["kwargs"]
+    index = route["index"]
+
+    def admitted() -> tuple[Participant, int, T] | None:
+        person = _participant(route["slug"], route["whose"], scope["cookies"])
+        found = find(person, index) if person else None
+        return (person, index, found) if person and found else None
+
+    await receive()
+    try:
+        result = await database_sync_to_async(admitted)()
+    except DatabaseError:
+        result = None
+    await send({"type": "websocket.accept" if result else "websocket.close"})
+    return result
+
+
+def _participant(slug: str, whose: str, cookies: dict[str, str]) -> Participant | None:
+    if not (browser := browser_in(slug, cookies)):
+        return None
+    players = Participant.objects.filter(phase__study__slug=slug, phase__kind="play")
+    theirs = players.filter(Q(browser=browser) | Q(second_browser=browser))
+    found = theirs.select_related("phase__study", "version").first()
+    return found if found and str(found) == whose else None
+
+
+def _entered(participant: Participant, index: int) -> bool:
+    if not waiting.enter(participant, index, timezone.now()):
+        return False
+    # Before the coin, so that a busy core tells nothing. A fault shows when the agent must play.
+    step = live_step(participant)
+    for agent in step.agents:
+        with suppress(GameError):
+            step.adapter.warm(agent)
+    return True
+
+
+async def _wait(participant: Participant, index: int, socket: Socket) -> None:
+    await hint_at_change(participant.phase.study_id)
+    while (event := await socket.receive())["type"] == "websocket.receive":
+        asked_at, in_view = time.monotonic(), event.get("text") == HERE
+        news = await database_sync_to_async(_news)(participant, index, in_view)
+        for match in news.to_host:
+            match.begin()
+        if news.seat:
+            return await _tell_of_the_match(participant, news.seat, index, socket)
+        if not news.room:
+            return None
+        await socket.send({"type": "websocket.send", "text": json.dumps(news.room._asdict())})
+        await asyncio.sleep(asked_at + LEAST_SECONDS_BETWEEN - time.monotonic())
+    return None
+
+
+def _news(participant: Participant, index: int, in_view: bool) -> News:
+    now = timezone.now()
+    wait = waiting.stay(participant, now, in_view)
+    drawn = waiting.try_draw(participant, wait, now) if wait and in_view else []
+    # Asked last, as an answer that had waited for someone else's draw would give away its length.
+    if seat := seat_at(participant, index):
+        return News(seat=seat, to_host=[Hosted(each) for each in drawn])
+    return News(room=wait and waiting.room_of(participant, wait, now))
+
+
+async def _tell_of_the_match(
+    participant: Participant, seat: Seat, index: int, socket: Socket
+) -> None:
+    def message() -> str:
+        with translation.override(language_of(participant)):
+            return json.dumps({"match": match_data(participant, seat, index)})
+
+    text = await database_sync_to_async(message)()
+    await hint_at_change(participant.phase.study_id)
+    await asyncio.sleep((seat.match.drawn_at + TOLD_AFTER - timezone.now()).total_seconds())
+    await socket.send({"type": "websocket.send", "text": text})
