@@ -67,6 +67,13 @@ class PhaseDesign(Part):
                 raise ValueError(f"steps: expected a microphone step before '{step.name}'")
             if isinstance(step, Commentary) and not any(each in self.scored for each in earlier):
                 raise ValueError(f"steps: expected a scored play step before '{step.name}'")
+            played = [each for each in earlier if each in self.scored]
+            if isinstance(step, Commentary) and isinstance(played[-1], Live):
+                raise ValueError(
+                    f"steps: '{step.name}' cannot follow the live step, since a match is deleted "
+                    "if either player withdraws. Put it after a play step, or ask in the live "
+                    "step's questions"
+                )
         return self
 
     @model_validator(mode="after")

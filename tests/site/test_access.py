@@ -101,6 +101,8 @@ STAGES = {
     "console/studies/<slug:slug>/runs/<uuid:run_id>/stage/",
     "console/studies/<slug:slug>/design/preview/<str:kind>/<int:number>/stage/<slug:tab>/",
 }
+# They need a live step, so tests/studies/test_live_sockets.py tries them.
+LIVE = {f"s/<slug:slug>/play/{kind}/<slug:whose>/<int:index>/" for kind in ("room", "match")}
 
 RECRUIT, SOURCE = "planted-recruit", "-planted-source"
 AGENTS = re.compile(rb"\b(reference|greedy)\b")
@@ -119,7 +121,7 @@ def routes(patterns, prefix="", above=()):
 
 def test_every_route_has_a_rule_and_every_rule_a_route():
     assert {name for name, _ in routes(get_resolver().url_patterns)} == RULES.keys()
-    assert {str(route.pattern) for route in routing.sockets.routes} == {*SOCKETS, *STAGES}
+    assert {str(route.pattern) for route in routing.sockets.routes} == {*SOCKETS, *STAGES, *LIVE}
 
 
 def logged_in(name, study, role):
