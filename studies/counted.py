@@ -7,7 +7,7 @@ out practice, dropped sets and excluded participants.
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from replays.models import Run
-from studies.models import Choice, Judgment, Member, Note, Participant, Round, Showing, Study
+from studies.models import Choice, Judgment, Member, Note, Participant, Round, Seat, Showing, Study
 from studies.models.pool import ClipSets
 
 
@@ -38,11 +38,18 @@ def analysed_members(study: Study) -> QuerySet[Member]:
 
 
 def analysed_runs(study: Study) -> QuerySet[Run]:
-    """The players' scored runs that were not flagged, and the other runs of the sets."""
+    """The players' scored runs that were not flagged, their agent partners', and the sets'."""
     players = counted_participants(study).filter(excluded_because="")
     rounds = Round.objects.filter(participant__in=players, purpose=Round.Purpose.SCORED)
     played = Q(pk__in=rounds.values("run")) | Q(pk__in=analysed_members(study).values("run"))
+    if study.design.live:
+        played |= Q(pk__in=agent_partners(players).values("run"))
     return Run.objects.filter(played, state=Run.State.CHECKED, flags=[])
+
+
+def agent_partners(players: QuerySet[Participant]) -> QuerySet[Seat]:
+    """The seats in which agents played live with these people."""
+    return Seat.objects.filter(participant=None, match__seats__participant__in=players)
 
 
 def analysed_judges(study: Study) -> QuerySet[Participant]:

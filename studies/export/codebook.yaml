@@ -24,6 +24,7 @@ shared:
   - &t [number, "Seconds since the run began, at the pace of its clips. In scavenge, scouting is included."]
   - &x [number, "Squares from the level's left edge. In scavenge, a square is a tile."]
   - &y [number, "Squares from the level's top edge."]
+  - &seat [integer, "Which of a game's players it was, from 0. Always 0 for one who played alone."]
   - &of_a_showing {showings: [trial, side], participants: [judge], clips: [set, source]}
   - &showing
     trial: *trial
@@ -186,12 +187,18 @@ tables:
       weight: [integer, "In scavenge, the weight delivered."]
       collection: [number, "The share of the goal that was met, from 0 to 1. In sneak, the share of health brought out through the exit. Empty, as completion and full are, if the game does not score in shares."]
       normalised: [number, "In scavenge, the weight delivered, over the weight in a standard house."]
-      completion: [integer, "1 for finishing the goal, or in scavenge for ending in the shelter, else 0."]
-      full: [number, "The overall score from 0 to 1, which bonuses follow. In scavenge, the mean of collection and completion."]
+      completion: [integer, "1 for finishing the goal, or in scavenge for ending in the shelter, else 0. In together, both must be inside."]
+      full: [number, "The overall score from 0 to 1, which bonuses follow. In scavenge, the mean of collection and completion. In together, the score is the team's, and each player who got in earns half of the completion."]
       coverage: [number, "In scavenge, the share of walkable tiles that were seen."]
       seconds: [number, "How long the run lasted, if its score says so."]
-      file: [string, "The run's recording in this package: its rules, and its inputs in the game's own form."]
+      file: [string, "The run's recording in this package: its rules, and its inputs in the game's own form. That of a match holds every seat's inputs, so a package for sharing has it only if all who played agreed."]
       film: [string, "The film of a whole run that cannot be replayed, if clips were asked for. A package for sharing has none."]
+      seat: *seat
+      share_of_haul: [number, "In together, this seat's share of the weight that the team delivered. Empty if that was none. Like the next four, it is left out of a package for sharing unless the partner agreed too."]
+      distance_apart: [number, "In together, the mean distance to the partner, in tiles as the crow flies."]
+      seconds_in_same_room: [number, "In together, the time spent in the same room as the partner."]
+      rooms_shared: [integer, "In together, the rooms in which both picked something up."]
+      contested_items: [integer, "In together, the items that either picked up while the other saw them from within 3 tiles, and had room for them."]
 
   measures:
     row: part of a run of scavenge
@@ -238,6 +245,7 @@ tables:
       x: *x
       y: *y
       heading: [number, "Where the avatar faced, in degrees clockwise from east, to a sixteenth of a turn. In a game that gives only positions, it is the direction of the latest move, and 0 before the first."]
+      seat: *seat
 
   events:
     row: thing that happened in a run
@@ -253,6 +261,7 @@ tables:
       x: *x
       y: *y
       items: [string, "What it concerned. In scavenge, the kinds of item."]
+      seat: *seat
 
   sets:
     row: set of runs that are compared

@@ -48,7 +48,7 @@ def texts(scope: Scope) -> Iterator[tuple[str, str]]:
     for level in scope.levels:
         if text := _text_of(level):
             yield level_path(level), text
-    runs = scope.runs.exclude(keys="").defer("path", "events", "measures")
+    runs = scope.runs.filter(scope.has_a_recording).defer("path", "events", "measures")
     for run in runs.prefetch_related("level").iterator(200):
         yield recording_path(run.pk), game_named(run.game).recording_file(run)
 

@@ -5,8 +5,14 @@ from dataclasses import dataclass, replace
 from django.db.models import Q, QuerySet
 
 from replays.models import Clip, Footage, Run, StoredLevel
-from studies.counted import counted_members, counted_participants, counted_sets, counted_showings
-from studies.models import Member, Note, Participant, Showing, Study, Take
+from studies.counted import (
+    agent_partners,
+    counted_members,
+    counted_participants,
+    counted_sets,
+    counted_showings,
+)
+from studies.models import Member, Note, Participant, Seat, Showing, Study, Take
 from studies.models.participants import BY_HAND, without_remark
 from studies.models.pool import ClipSets
 
@@ -46,9 +52,25 @@ class Scope:
     def runs(self) -> QuerySet[Run]:
         """Flagged and practice runs too: the table says what sets them apart."""
         begun = ~Q(keys="") | Q(flags__contains=Run.Flag.FAILED)
-        played = Q(round__participant__in=self.participants) & begun
+        partners = agent_partners(self.participants).values("run")
+        played = (Q(round__participant__in=self.participants) | Q(pk__in=partners)) & begun
         rows = Run.objects.filter(played | Q(pk__in=self.members.values("run")))
         return rows.order_by("created_at", "pk")
+
+    @property
+    def reveal_a_partner(self) -> Q:
+        """Runs whose recording and team measures are made of keys that are not shared."""
+        if not self.for_sharing:
+            return Q(pk=None)
+        unwilling = Seat.objects.filter(participant__allows_sharing=False)
+        beside = Seat.objects.filter(match__in=unwilling.values("match")).exclude(run=None)
+        return Q(pk__in=beside.values("run"))
+
+    @property
+    def has_a_recording(self) -> Q:
+        """A run of a match gets the other seats' keys only when it is checked."""
+        of_matches = Seat.objects.filter(run__state__in=[Run.State.OPEN, Run.State.ENDED])
+        return ~Q(keys="") & ~Q(pk__in=of_matches.values("run")) & ~self.reveal_a_partner
 
     @property
     def levels(self) -> QuerySet[StoredLevel]:

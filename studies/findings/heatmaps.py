@@ -31,6 +31,10 @@ from studies.models import Study
 from studies.naming import colours_of, source_label
 
 HEATMAPS = "heatmaps"
+NOT_INDEPENDENT = (
+    "Partners share out a level between them, so their runs are not independent, "
+    "as the permutation test needs them to be."
+)
 
 
 @computes(HEATMAPS)
@@ -96,6 +100,7 @@ class _Drawing:
         self, study: Study, level: StoredLevel, layer: str, stretch: Stretch, counts: Counts
     ) -> None:
         self.runs, self.counts = counts
+        self.of_teams = analysed_runs(study).filter(level=level, match_seat__isnull=False).exists()
         self.what = f"{layer.capitalize()} on {level.name}" if level.name else layer.capitalize()
         until = f"second {stretch.end}" if stretch.end else "the end"
         self.when = f"From second {stretch.start} to {until}" if any(stretch) else "Whole runs"
@@ -153,6 +158,8 @@ class _Drawing:
             row = self._named(source, runs) | {"baseline": baseline}
             row |= {"players": people.shape[0], "runs": len(runs)}
             try:
+                if self.of_teams:
+                    raise NotEstimable(NOT_INDEPENDENT)
                 test = compare_maps(people, agent, np.random.default_rng(0))
                 row |= test._asdict()
             except NotEstimable as error:

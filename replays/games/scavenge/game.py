@@ -165,10 +165,13 @@ class Scavenge(Game[ScavengeSettings]):
     @_as_game_errors()
     def read_recording(self, text: str, among: Sequence[Run]) -> tuple[Run, Inputs]:
         recording = recording_file.loads(text, {runs.level_of(run.level) for run in among})
+        if recording.others:
+            # Nothing could show that it met the same partner, with the same lag, as the person.
+            raise GameError(f"a run of {recording.setup.goal} cannot be brought from elsewhere")
         verify(recording)
         if not (run := next((run for run in among if runs.setup_of(run) == recording.setup), None)):
             raise GameError("no set of this study has its goal, level, rules and seed")
-        return run, runs.inputs_of(recording.of_seat(run.seat))
+        return run, runs.inputs_of(recording)
 
 
 def _setups(settings: ScavengeSettings, levels: Iterable[Level]) -> list[Setup]:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 from django.db.models import Q
 
+from replays.games.interface import TEAM
 from replays.models import Run
 from studies.counted import analysed_runs
 from studies.database.frames import frame
@@ -29,6 +30,13 @@ SCORE_COLUMNS = (
     "coverage",
     "seconds",
 )
+TEAM_COLUMNS = [
+    "share_of_haul",
+    "distance_apart",
+    "seconds_in_same_room",
+    "rooms_shared",
+    "contested_items",
+]
 
 
 def levels(scope: Scope) -> pd.DataFrame:
@@ -45,7 +53,7 @@ def runs(scope: Scope) -> pd.DataFrame:
         scope.runs.annotate(
             analysed=Q(pk__in=analysed_runs(scope.study)),
             verified=_was_verified(scope),
-            recorded=~Q(keys=""),
+            recorded=scope.has_a_recording,
         ),
         run="id",
         source="source",
@@ -74,6 +82,7 @@ def runs(scope: Scope) -> pd.DataFrame:
         first_move_seconds="first_move",
         score="score",
         recorded="recorded",
+        seat="seat",
     )
     table["file"] = table["run"].map(recording_path).where(table.pop("recorded").astype(bool))
     logs = [] if scope.for_sharing else scope.runs.filter(keys="").values_list("pk", "log")
@@ -84,7 +93,26 @@ def runs(scope: Scope) -> pd.DataFrame:
         failed = table["flags"].map(lambda flags: Run.Flag.FAILED in flags).astype(bool)
         table["problem"] = table["problem"].mask(failed, "the game broke down")
     scores = [score or {} for score in table.pop("score")]
-    return table.join(pd.DataFrame(scores, columns=list(SCORE_COLUMNS), dtype=object))
+    teams = _team_measures(scope)
+    return table.join(pd.DataFrame(scores, columns=list(SCORE_COLUMNS), dtype=object)).join(
+        pd.DataFrame(
+            [teams.get(run, {}) for run in table["run"]], columns=TEAM_COLUMNS, dtype=object
+        )
+    )
+
+
+def _team_measures(scope: Scope) -> dict[object, dict[str, Any]]:
+    runs = scope.runs.filter(measures__contains=f'"{TEAM}"').exclude(scope.reveal_a_partner)
+    return {
+        run: parts[TEAM]
+        for run, parts in runs.values_list("pk", "measures")
+        if _is_of_a_team(TEAM, parts.get(TEAM))
+    }
+
+
+def _is_of_a_team(name: str, values: object) -> bool:
+    """Another game may keep measures of its own under the same name."""
+    return name == TEAM and isinstance(values, dict) and values.keys() == {*TEAM_COLUMNS}
 
 
 def _was_verified(scope: Scope) -> Q:
@@ -115,7 +143,11 @@ def game_measures(scope: Scope) -> pd.DataFrame:
         "pk", "simulated", "score", "measures"
     ):
         own = {"score": {n: value for n, value in (score or {}).items() if n not in SCORE_COLUMNS}}
-        rest = {part: values for part, values in parts.items() if not is_a_part(part, values)}
+        rest = {
+            part: values
+            for part, values in parts.items()
+            if not (is_a_part(part, values) or _is_of_a_team(part, values))
+        }
         named = dict(_flattened(rest)) | dict(_flattened(own))
         rows += [(run, simulated, name, value) for name, value in named.items()]
     return pd.DataFrame(rows, columns=["run", "simulated", "measure", "value"], dtype=object)

@@ -13,22 +13,23 @@ RUNS_AT_A_TIME = 200
 
 
 def trajectories(scope: Scope) -> Iterator[Sequence[str]]:
-    runs = scope.runs.values_list("pk", "simulated", "path")
-    for run, simulated, path in runs.iterator(RUNS_AT_A_TIME):
+    runs = scope.runs.values_list("pk", "simulated", "path", "seat")
+    for run, simulated, path, seat in runs.iterator(RUNS_AT_A_TIME):
         samples = unpack(path)
         times = [index / SAMPLES_PER_SECOND for index in range(len(samples))]
         columns = (map(_number, column) for column in (times, *samples.T.tolist()))
-        yield from zip(repeat(cell(run)), repeat(cell(simulated)), *columns, strict=False)
+        whose = repeat(cell(run)), repeat(cell(simulated))
+        yield from zip(*whose, *columns, repeat(str(seat)), strict=False)
 
 
 def events(scope: Scope) -> Iterator[Sequence[str]]:
-    runs = scope.runs.values_list("pk", "simulated", "events")
-    for run, simulated, happened in runs.iterator(RUNS_AT_A_TIME):
+    runs = scope.runs.values_list("pk", "simulated", "events", "seat")
+    for run, simulated, happened, seat in runs.iterator(RUNS_AT_A_TIME):
         whose = cell(run), cell(simulated)
         for nth, (tick, kind, x, y, items) in enumerate(happened, 1):
             when = str(nth), str(tick), _number(tick / TICKS_PER_SECOND)
             where = _number(x / EVENT_STEPS_PER_SQUARE), _number(y / EVENT_STEPS_PER_SQUARE)
-            yield *whose, *when, kind, *where, cell(items)
+            yield *whose, *when, kind, *where, cell(items), str(seat)
 
 
 @lru_cache(maxsize=2**16)
