@@ -1,4 +1,4 @@
-"""Many runs of one agent on one challenge, and their summary."""
+"""Many runs of one agent or team on one challenge, and their summary."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -11,9 +11,11 @@ from typing import NamedTuple
 
 from agents.agent import AgentError
 from agents.episodes import check_count, check_known, setups_of
-from agents.playing import check_fit
-from agents.registry import find, run_spec
+from agents.registry import check_team, find, run_specs
 from agents.spec import AgentSpec
+from agents.team import LAG_TICKS
+from scavenge.challenges import CHALLENGES
+from scavenge.goals import GOALS
 from scavenge.level import Level
 from scavenge.recording_file import dumps
 from scavenge.rules import SCOUTING_SECONDS
@@ -39,22 +41,35 @@ def play_batch(
     level: Level | None = None,
     difficulty: str | None = None,
     folder: Path | None = None,
+    partner: str | AgentSpec | None = None,
+    lag_ticks: int = LAG_TICKS,
 ) -> Iterator[Score | Failure]:
-    """Checks the request at once, then gives the runs' outcomes in order as they are played."""
+    """Checks the request at once, then gives the runs' outcomes in order as they are played.
+
+    Any seats after the first go to `partner`, or else to the agent too.
+    """
     spec = find(agent) if isinstance(agent, str) else agent
     setups = setups_of(challenge, [level] if level else [])
     if difficulty is not None:
         check_known("difficulty", difficulty, SCOUTING_SECONDS)
         rules = replace(setups[0].rules, scouting_seconds=SCOUTING_SECONDS[difficulty])
         setups = [replace(setup, rules=rules) for setup in setups]
-    check_fit(spec.name, spec.info.goals, setups[0])
+    if partner and setups[0].seats == 1:
+        shared = ", ".join(name for name, each in CHALLENGES.items() if GOALS[each.goal].seats > 1)
+        raise AgentError(
+            f"{challenge} is played alone: for a partner, choose the challenge {shared}"
+        )
+    other = find(partner) if isinstance(partner, str) else partner or spec
+    team = [spec, *[other] * (setups[0].seats - 1)]
+    check_team(team, setups[0], lag_ticks)
     check_count("runs", runs, 1, MAX_RUNS)
     check_count("workers", workers, 1, MAX_WORKERS)
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
         if any(folder.glob("run-*.json")):
             raise AgentError(f"{folder} already holds recordings: choose another folder")
-    return _outcomes(partial(_play, spec, setups, seed, folder), runs, min(workers, runs))
+    play = partial(_play, team, lag_ticks, setups, seed, folder)
+    return _outcomes(play, runs, min(workers, runs))
 
 
 def summarise(outcomes: Sequence[Score | Failure]) -> dict[str, float]:
@@ -82,13 +97,18 @@ def _outcomes(
 
 
 def _play(
-    spec: AgentSpec, setups: Sequence[Setup], seed: int, folder: Path | None, number: int
+    team: Sequence[AgentSpec],
+    lag_ticks: int,
+    setups: Sequence[Setup],
+    seed: int,
+    folder: Path | None,
+    number: int,
 ) -> Score | Failure:
     """A run depends on the seed and its number alone, so every agent meets the same items."""
     seeds = Random(f"{seed}/{number}")
     setup = replace(setups[number % len(setups)], seed=seeds.randint(0, MAX_SEED))
     try:
-        recorder = run_spec(spec, setup, seeds.randint(0, MAX_SEED))
+        recorder = run_specs(team, setup, seeds.randint(0, MAX_SEED), lag_ticks)
     except AgentError as error:
         return Failure(number + 1, str(error))
     if folder:

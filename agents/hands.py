@@ -7,6 +7,7 @@ from math import exp
 from random import Random
 
 from agents.agent import Agent, Parameter, are_keys
+from scavenge.items import Item
 from scavenge.keys import DOWN, LEFT, RIGHT, UP, USE
 from scavenge.rules import TICKS_PER_SECOND
 from scavenge.view import Briefing, View
@@ -60,7 +61,7 @@ class Hands:
         self._settings, self._random = settings, random
         self._fingers = (_Finger(UP | DOWN), _Finger(LEFT | RIGHT), _Finger(USE))
         self._held = 0
-        self._items_seen = 0
+        self._items: tuple[Item, ...] = ()
         self._resting_until = self._ticks("start_ms", _WIDE)
         self._reacting_until = 0
 
@@ -79,9 +80,13 @@ class Hands:
 
     def _notice(self, view: View) -> None:
         """Until it has reacted to news, no new key goes down."""
-        found = len(view.items) > self._items_seen
-        self._items_seen = len(view.items)
-        news = found or any(event != "bump" for event in view.events)
+        before, self._items = self._items, view.items
+        found = len(view.items) > len(before)
+        # Taken by a partner, before its eyes.
+        lost = len(view.items) < len(before) and any(
+            view.visible >> item.cell & 1 for item in before if item not in view.items
+        )
+        news = found or lost or any(event != "bump" for event in view.events)
         if news and view.tick >= self._reacting_until:
             self._reacting_until = view.tick + view.held_for // 2 + self._ticks("reaction_ms")
 

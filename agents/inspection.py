@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from agents.agent import AgentError
+from agents.builtin.catalogue import class_of
 from agents.builtin.guided.agent import ContextGuided, Decision
 from agents.playing import run
-from agents.registry import class_of
 from agents.spec import AgentSpec
 from scavenge.recording import Recorder
 from scavenge.rules import TICKS_PER_SECOND

@@ -1,27 +1,31 @@
 """Agents by name: the built-in ones, those that the operator has added, and saved ones.
 
-The web reaches `names`, `versioned_name`, `goals`, `check_sound` and `play`. Their argument only
-ever picks from a list, and is never imported or opened.
+The web reaches `names`, `versioned_name`, `goals`, `check_sound`, `find` and the two that play.
+A name only ever picks from a list, and is never imported or opened.
 """
 
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing
 from functools import cache
 from importlib.metadata import entry_points
 from itertools import chain
 from pathlib import Path
+from random import Random
 from typing import Protocol
 
-from agents.agent import Agent, AgentError
+from agents.agent import AgentError
 from agents.builtin import catalogue
+from agents.live.remote import RemoteMember
 from agents.own import isolation
-from agents.playing import check_fit, run
+from agents.playing import check_fit, playable, run
 from agents.saved import SavedAgent, check_name
 from agents.spec import MAX_NAME_LENGTH, AgentInfo, AgentSpec, Recipe, parse
+from agents.team import LAG_TICKS, MAX_LAG_TICKS, Member, PredictingAgent, run_team
 from scavenge.recording import Recorder, Recording
-from scavenge.setup import Setup
+from scavenge.setup import MAX_SEED, Setup
 
 
 class Store(Protocol):
@@ -48,7 +52,7 @@ def versioned_name(name: str) -> str:
 
 
 def goals(name: str) -> tuple[str, ...]:
-    return find(name).info.goals
+    return playable(find(name).info.goals)
 
 
 def play(name: str, setup: Setup, seed: int) -> Recording:
@@ -56,19 +60,52 @@ def play(name: str, setup: Setup, seed: int) -> Recording:
     return run_spec(find(name), setup, seed).recording()
 
 
+def play_team(
+    names: Sequence[str], setup: Setup, seed: int, lag_ticks: int = LAG_TICKS
+) -> Recording:
+    """One name for each seat, in order. Each agent learns of the others' keys `lag_ticks` late."""
+    if isinstance(names, str):
+        raise AgentError(f"expected a name for each seat, as in ['{names}', '{names}']")
+    return run_specs([*map(find, names)], setup, seed, lag_ticks).recording()
+
+
 def run_spec(spec: AgentSpec, setup: Setup, seed: int) -> Recorder:
+    """Where there are several seats, it plays them all."""
+    if setup.seats > 1:
+        return run_specs([spec] * setup.seats, setup, seed, LAG_TICKS)
     check_fit(spec.name, spec.info.goals, setup)
     plain = spec.resolved()
     if plain.info.origin:
         return isolation.run(plain, setup, seed)
-    recorder, _ = run(plain.wrapped(class_of(spec)), setup, seed, **plain.settings)
+    recorder, _ = run(plain.wrapped(catalogue.class_of(spec)), setup, seed, **plain.settings)
     return recorder
 
 
-def class_of(spec: AgentSpec) -> type[Agent]:
-    """The class of a built-in agent, or of a saved one that is based on it, without hands."""
-    kind = catalogue.find(spec.resolved().info.versioned_name)
-    return kind if spec.model is None else kind.with_model(spec.model)
+def run_specs(specs: Sequence[AgentSpec], setup: Setup, seed: int, lag_ticks: int) -> Recorder:
+    """One agent for each seat."""
+    check_team(specs, setup, lag_ticks)
+    if setup.seats == 1:
+        return run_spec(specs[0], setup, seed)
+    seeds, members = Random(seed), list[Member]()
+    with ExitStack() as processes:
+        for seat, spec in enumerate(specs):
+            plain, place = spec.resolved(), (setup, seat, seeds.randint(0, MAX_SEED))
+            if plain.info.origin:
+                members.append(processes.enter_context(closing(RemoteMember(spec, *place))))
+            else:
+                kind = plain.wrapped(catalogue.class_of(spec))
+                members.append(PredictingAgent(kind, *place, **plain.settings))
+        return run_team(members, setup, lag_ticks)
+
+
+def check_team(specs: Sequence[AgentSpec], setup: Setup, lag_ticks: int) -> None:
+    if len(specs) != setup.seats:
+        players = "one player alone" if setup.seats == 1 else f"{setup.seats} players"
+        raise AgentError(f"{setup.goal} is played by {players}, not by {len(specs)}")
+    if type(lag_ticks) is not int or not 0 <= lag_ticks <= MAX_LAG_TICKS:
+        raise AgentError(f"the lag must be from 0 to {MAX_LAG_TICKS} ticks, not {lag_ticks!r}")
+    for spec in specs:
+        check_fit(spec.name, spec.info.goals, setup)
 
 
 def find(name: str) -> AgentSpec:
@@ -102,7 +139,7 @@ def spec_of(saved: SavedAgent) -> AgentSpec:
     if saved.model is not None:
         if base.origin:
             raise AgentError(f"{base.name} takes no model")
-        class_of(spec)
+        catalogue.class_of(spec)
     return spec
 
 
@@ -122,7 +159,7 @@ def check_sound(name: str) -> None:
 
 
 def _fault(spec: AgentSpec) -> str:
-    return "" if spec.resolved().info.origin else class_of(spec).fault()
+    return "" if spec.resolved().info.origin else catalogue.class_of(spec).fault()
 
 
 def check_free(name: str) -> None:

@@ -10,6 +10,7 @@ from agents.builtin.greedy import Greedy
 from agents.builtin.guided import ContextGuided
 from agents.builtin.reference import Reference
 from agents.builtin.sneaking.sneaker import Sneaker
+from agents.spec import AgentSpec
 
 AGENTS: tuple[type[Agent], ...] = (
     Reference,
@@ -29,3 +30,9 @@ AGENTS: tuple[type[Agent], ...] = (
 def find(name: str) -> type[Agent]:
     """Takes a plain name, such as `reference`, or a versioned one, such as `reference-v1`."""
     return next(agent for agent in AGENTS if name in (agent.name, agent.versioned_name()))
+
+
+def class_of(spec: AgentSpec) -> type[Agent]:
+    """The class of a built-in agent, or of a saved one that is based on it, without hands."""
+    kind = find(spec.resolved().info.versioned_name)
+    return kind if spec.model is None else kind.with_model(spec.model)

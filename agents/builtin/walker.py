@@ -19,6 +19,7 @@ _PACE = 0.9
 HOUSE_GOALS, TERRAIN_GOALS = ("scavenge", "shopping-list"), ("explore", "hunt", "search")
 # Walkers take no notice of guards. To them, the exit is a shelter to be in by the end.
 SHELTER_GOALS = (*HOUSE_GOALS, "sneak")
+_ALL_SUPPLIES = ("scavenge", "together")
 
 
 class Walker(Agent):
@@ -28,13 +29,14 @@ class Walker(Agent):
         self.grid = OccupancyMap(briefing)
         self.follower = PathFollower(self.grid, briefing.rules)
         self._next_decision = 0
+        self._bag: tuple[Item, ...] = ()
 
     @abstractmethod
     def decide(self, view: View) -> NavGoal:
         """Asked twice a second, after each event, and when the place to look at is seen."""
 
     def act(self, view: View) -> int:
-        if view.events:
+        if view.events or (view.partners and self._overtaken(view)):
             self.decide_now()
         if view.held_for:
             return 0
@@ -51,9 +53,16 @@ class Walker(Agent):
     def decide_now(self) -> None:
         self._next_decision = 0
 
+    def _overtaken(self, view: View) -> bool:
+        """Whether a partner took the item that it is after, or had taken one that it picked up."""
+        before, self._bag = self._bag, view.bag
+        verb, cell = self.follower.nav_goal
+        gone = verb == "fetch" and all(item.cell != cell for item in view.items)
+        return gone or view.bag != before
+
     def wanted(self, view: View) -> list[Item]:
         """The seen items that count for the goal."""
-        if self.briefing.goal == "scavenge":
+        if self.briefing.goal in _ALL_SUPPLIES:
             return list(view.items)
         kinds = self.briefing.shopping_list or (TARGET, BASE)
         return [item for item in view.items if item.kind in kinds]
@@ -73,7 +82,7 @@ class Walker(Agent):
 
     def needs_shelter(self, view: View) -> bool:
         """Whether there is anything to gain by being inside at the end."""
-        return self.briefing.goal in ("scavenge", "sneak") or bool(view.bag)
+        return self.briefing.goal in (*_ALL_SUPPLIES, "sneak") or bool(view.bag)
 
     def time_is_short(self, view: View) -> bool:
         """Whether to leave for the shelter, for an agent with the parameter `spare_seconds`."""

@@ -12,7 +12,7 @@ from typing import Any
 
 from agents.agent import AgentError
 from agents.own.isolation import ANSWER, QUESTION, STACK, Question
-from agents.own.loading import load
+from agents.own.loading import check_unchanged, load
 from agents.playing import run
 from agents.spec import AgentInfo
 from scavenge.keys import encode
@@ -40,9 +40,7 @@ def _answer(question: Question, allow: Callable[[float], None]) -> dict[str, Any
     if not question.run:
         return {"info": AgentInfo.of(kind)}
     spec, setup, seed = question.run
-    if kind.versioned_name() != spec.info.versioned_name:
-        was = spec.info.versioned_name
-        raise AgentError(f"{was} has been replaced by {kind.versioned_name()}")
+    check_unchanged(kind, spec)
     before_tick = partial(allow, question.tick_seconds)
     recorder, _ = run(spec.wrapped(kind), setup, seed, before_tick, **spec.settings)
     return {"keys": encode(recorder.recording().keys)}

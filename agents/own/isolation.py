@@ -57,7 +57,7 @@ def run(spec: AgentSpec, setup: Setup, seed: int) -> Recorder:
     return recorder
 
 
-def _ask(question: Question, who: str, seconds: float) -> dict[str, Any]:
+def child_variables(who: str) -> dict[str, str]:
     # An agent that lists the agents as it loads would otherwise start itself without end.
     if _IN_CHILD in os.environ:
         raise AgentError(f"{who} cannot be started from within another added agent")
@@ -65,7 +65,22 @@ def _ask(question: Question, who: str, seconds: float) -> dict[str, Any]:
     here = str(Path.cwd())
     path = os.pathsep.join([*(each for each in sys.path if each not in ("", here)), here])
     # A fixed order of sets keeps a run repeatable from its seed.
-    variables = {"PYTHONPATH": path, "PYTHONHASHSEED": "0", _IN_CHILD: "1"}
+    return {"PYTHONPATH": path, "PYTHONHASHSEED": "0", _IN_CHILD: "1"}
+
+
+def innermost_call(dumped: str) -> str:
+    """In brackets, of the stacks that `faulthandler` wrote. The main thread's is the last."""
+    lines = dumped.splitlines()
+    starts = [number for number, line in enumerate(lines[:-1]) if "most recent call" in line]
+    return f" ({lines[starts[-1] + 1].strip()})" if starts else ""
+
+
+def hung(where: str) -> str:
+    return f"hung{where}: it has {TICK_SECONDS:g} s a tick and {LOAD_SECONDS:g} s to load"
+
+
+def _ask(question: Question, who: str, seconds: float) -> dict[str, Any]:
+    variables = child_variables(who)
     with TemporaryDirectory(prefix="lookalike-agent-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
         (folder / QUESTION).write_bytes(pickle.dumps(question))
@@ -81,19 +96,16 @@ def _ask(question: Question, who: str, seconds: float) -> dict[str, Any]:
         except subprocess.TimeoutExpired:
             raise AgentError(f"{who} took longer than the limit of {seconds:.0f} s") from None
         if not (folder / ANSWER).exists():
-            raise AgentError(f"{who} {_last_words(folder / STACK, status, question)}")
+            raise AgentError(f"{who} {_last_words(folder / STACK, status)}")
         answer: dict[str, Any] = json.loads((folder / ANSWER).read_bytes())
     if "error" in answer:
         raise AgentError(answer["error"])
     return answer
 
 
-def _last_words(stack: Path, status: int, question: Question) -> str:
-    lines = stack.read_text(errors="replace").splitlines() if stack.exists() else []
-    # The main thread's stack is written last, with the innermost call first.
-    starts = [number for number, line in enumerate(lines[:-1]) if "most recent call" in line]
-    where = f" ({lines[starts[-1] + 1].strip()})" if starts else ""
-    if lines and lines[0].startswith("Timeout"):
-        limits = f"{question.tick_seconds:g} s a tick and {question.load_seconds:g} s to load"
-        return f"hung{where}: it has {limits}"
+def _last_words(stack: Path, status: int) -> str:
+    dumped = stack.read_text(errors="replace") if stack.exists() else ""
+    where = innermost_call(dumped)
+    if dumped.startswith("Timeout"):
+        return hung(where)
     return f"ended its process with status {status}{where}"

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from agents.agent import Agent, AgentError, Parameter
 from agents.builtin.catalogue import AGENTS
+from agents.spec import AgentSpec
 from analysis import own_code
 from scavenge.goals import GOALS
 
@@ -21,6 +22,11 @@ def load(origin: str) -> type[Agent]:
     except (Exception, SystemExit) as error:
         reason = f"{type(error).__name__}: {error!s:.300}"
         raise AgentError(f"{origin} cannot be loaded: {reason}") from error
+
+
+def check_unchanged(kind: type[Agent], spec: AgentSpec) -> None:
+    if kind.versioned_name() != (was := spec.info.versioned_name):
+        raise AgentError(f"{was} has been replaced by {kind.versioned_name()}")
 
 
 def _policy(path: Path) -> type[Agent]:

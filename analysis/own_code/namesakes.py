@@ -24,7 +24,16 @@ OURS = (
     *("jobs", "agents", "analysis", "scavenge"),
 )
 # `agents.__all__`, which an adapter's process should not have to import.
-PUBLIC = ("Agent", "AgentError", "Parameter", "goals", "names", "play", "versioned_name")
+PUBLIC = (
+    "Agent",
+    "AgentError",
+    "Parameter",
+    "goals",
+    "names",
+    "play",
+    "play_team",
+    "versioned_name",
+)
 _OUR_FOLDER = Path(__file__).resolve().parents[2]
 
 # For the files in each folder of theirs, the folders in which to look, the nearest first.

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Mapping
+from contextlib import suppress
 
 # A library that starts threads cannot be forked.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -21,8 +22,11 @@ class Nursery:
     `module` is run with `origin` and the number of a socket, which it gives to `forking.hatch`.
     """
 
-    def __init__(self, module: str, origin: str, variables: Mapping[str, str]) -> None:
+    def __init__(
+        self, module: str, origin: str, variables: Mapping[str, str], niceness: int = 0
+    ) -> None:
         self.origin, self._module, self._variables = origin, module, variables
+        self._niceness = niceness
         self._lock = threading.Lock()
         self._arrivals: dict[int, socket.socket] = {}
 
@@ -57,5 +61,9 @@ class Nursery:
                 # Out of reach of Ctrl+C. Linux compares niceness only within one session.
                 process_group=0,
             )
+        # From here, so that its imports yield too. It may already be nicer, as this thread is.
+        with suppress(PermissionError):
+            usual = os.getpriority(os.PRIO_PROCESS, os.getpid())
+            os.setpriority(os.PRIO_PROCESS, process.pid, usual + self._niceness)
         threading.Thread(target=process.wait, daemon=True).start()
         return ours

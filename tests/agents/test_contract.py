@@ -37,7 +37,7 @@ def usual(goal, seconds):
 
 
 def test_every_goal_has_agents():
-    assert {goal for kind in AGENTS for goal in kind.goals} == set(GOALS)
+    assert {goal for kind in AGENTS for goal in agents.goals(kind.name)} == set(GOALS)
 
 
 @every_agent_and_goal
@@ -59,7 +59,7 @@ def test_what_it_has_not_seen_does_not_change_what_it_does(kind, goal):
         agent = kind(observer.briefing(), Random(1))
         for _ in range(ticks):
             keys.append(agent.act(observer.look()))
-            world.step(keys[-1])
+            world.step(keys[-1], *[0] * (setup.seats - 1))
         return keys, world.seen
 
     keys, seen = play(setup)
@@ -104,7 +104,7 @@ def test_it_finishes_despite_clutter_narrow_doors_and_a_sealed_pocket(kind, goal
     items = ("suitcase", "grandpa", "radio", "map", "son")
     level = Level("flat", GOALS[goal].setting, walled(rows), fixed_items=items)
     rules = Rules(0, 90, sight_range=sight_range, targets_to_tag=len(items))
-    result = score(run(kind, Setup(goal, level, rules, 1), 1)[0].world)
+    result = score(verify(agents.play(kind.name, Setup(goal, level, rules, 1), 1)))
     assert (result.collection, result.completion) == (1, 1)
 
 
@@ -125,12 +125,12 @@ def test_it_finds_its_way_again_when_it_is_off_its_route(kind):
 def test_each_parameter_matters_and_it_plays_at_its_bounds(kind):
     assert all(low <= default <= high for default, low, high in kind.parameters.values())
     setups = [usual("explore", 15), SETUP, *(CHALLENGES["search"].setup(n, n) for n in range(5))]
-    setups += [CHALLENGES["sneak"].setup(n, n) for n in range(3)]
+    setups += [CHALLENGES[name].setup(n, n) for name in ("sneak", "together") for n in range(3)]
 
     def differs(name, setup):
         _, low, high = kind.parameters[name]
-        at_low, at_high = (run(kind, setup, 1, **{name: bound})[0] for bound in (low, high))
-        return at_low.recording().keys != at_high.recording().keys
+        at_low, at_high = (agents.play(f"{kind.name}:{name}={at}", setup, 1) for at in (low, high))
+        return at_low != at_high
 
     for name in kind.parameters:
         assert any(differs(name, setup) for setup in setups if setup.goal in kind.goals), name

@@ -9,6 +9,7 @@ from django.core.management import CommandError, call_command
 
 import agents
 from agents import registry
+from agents.builtin.catalogue import class_of
 from agents.builtin.sneaking import network, observation
 from agents.builtin.sneaking.learners import CARRY_ON, KINDS, MOVES
 from agents.builtin.sneaking.model import pack
@@ -88,7 +89,7 @@ GOOD = always(0, "pure")
     ids=range(10),
 )
 def test_a_corrupt_or_mismatched_model_says_so(model, message):
-    assert message in registry.class_of(saved(model)).fault()
+    assert message in class_of(saved(model)).fault()
 
 
 def test_with_an_unusable_policy_it_plays_as_sneaker_and_warns(caplog):

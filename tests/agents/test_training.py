@@ -7,6 +7,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from agents import AgentError, registry
+from agents.builtin.catalogue import class_of
 from agents.builtin.guided import ContextGuided
 from agents.builtin.guided.model import probabilities
 from agents.builtin.guided.options import BEHAVIOUR, BEHAVIOURS, FEATURES, ITEM
@@ -131,7 +132,7 @@ def test_the_command_trains_on_files_and_names_no_player(tmp_path, capsys):
     assert (report["runs"], report["players"]) == (9, 3)
     assert report["held_out"][ITEM]["model"] > report["held_out"][ITEM]["reference"]
     assert "someone" not in out.read_text()
-    assert not registry.class_of(registry.spec_of(SavedAgent.read(out))).fault()
+    assert not class_of(registry.spec_of(SavedAgent.read(out))).fault()
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from agents.game_files import read_level
 from agents.registry import find_for_operator
 from replays.games.scavenge.management.commands._base import GameCommand
 from scavenge.challenges import CHALLENGES
+from scavenge.goals import GOALS
 from scavenge.rules import SCOUTING_SECONDS
 
 FAILURES_SHOWN = 10
@@ -24,6 +25,7 @@ class Command(GameCommand):
         add = parser.add_argument
         add("agent", help=f"{built_in}, file.py:Class or an .onnx file; then +hands, :name=value")
         add("--challenge", default="houses", type=str.lower, help=", ".join(CHALLENGES))
+        add("--partner", metavar="AGENT", help="in a challenge for two; by default the agent again")
         add("--level", type=Path, metavar="FILE", help="play this level, not the challenge's")
         add("--difficulty", type=str.lower, help=", ".join(SCOUTING_SECONDS))
         add("--runs", type=int, default=100, help="goes through the levels in turn")
@@ -35,17 +37,21 @@ class Command(GameCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         level = read_level(options["level"]) if options["level"] else None
         spec = find_for_operator(options["agent"])
+        partner = None if options["partner"] is None else find_for_operator(options["partner"])
         batch = play_batch(
             spec,
             *(options[name] for name in ("challenge", "runs", "seed", "workers")),
             level=level,
             difficulty=options["difficulty"],
             folder=options["record"],
+            partner=partner,
         )
         outcomes = list(tqdm(batch, total=options["runs"], unit="run", leave=False))
         failures = [each for each in outcomes if isinstance(each, Failure)]
+        has_partner = GOALS[CHALLENGES[options["challenge"]].goal].seats > 1
         asked = {
             "agent": spec.name,
+            "partner": (partner or spec).name if has_partner else None,
             "challenge": options["challenge"],
             "level": level and level.name,
             "difficulty": options["difficulty"],

@@ -1,0 +1,56 @@
+"""Agents in the seats of one game. Each learns of the others' keys late, as a page does."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from agents.agent import Agent
+from agents.playing import SeatedAgent
+from scavenge.prediction import Prediction
+from scavenge.recording import Recorder
+from scavenge.setup import Setup
+
+# As in a live match: how many ticks are sealed at once, and the lag at the default delay.
+BATCH_TICKS, LAG_TICKS = 3, 7
+MAX_LAG_TICKS = 90
+
+
+class Member(Protocol):
+    def play(self, sealed: Sequence[bytes], ticks: int) -> bytes:
+        """Takes in each seat's newly sealed keys, and gives its own for its next `ticks` ticks."""
+
+
+class PredictingAgent:
+    """Plays in a prediction of the game, which is rolled back when the sealed keys differ."""
+
+    def __init__(
+        self, kind: type[Agent], setup: Setup, seat: int, seed: int, /, **settings: float
+    ) -> None:
+        self._prediction = Prediction(setup, seat)
+        self._seated = SeatedAgent(kind, self._prediction.world, seat, seed, **settings)
+
+    def play(self, sealed: Sequence[bytes], ticks: int) -> bytes:
+        prediction, pressed = self._prediction, bytearray(ticks)
+        prediction.confirm(sealed)
+        for tick in range(ticks):
+            if not prediction.world.over:
+                pressed[tick] = self._seated.keys()
+                prediction.press(pressed[tick])
+        return bytes(pressed)
+
+
+def run_team(members: Sequence[Member], setup: Setup, lag_ticks: int) -> Recorder:
+    """Plays to the end on the timetable of a live match in which no key is late."""
+    recorder = Recorder(setup)
+    unsealed = sealed = [b""] * setup.seats
+    while not recorder.world.over:
+        ticks = lag_ticks + BATCH_TICKS - len(unsealed[0])
+        unsealed = [
+            keys + member.play(sealed, ticks)
+            for keys, member in zip(unsealed, members, strict=True)
+        ]
+        sealed = [keys[:BATCH_TICKS] for keys in unsealed]
+        unsealed = [keys[BATCH_TICKS:] for keys in unsealed]
+        for keys in zip(*sealed, strict=True):
+            if not recorder.world.over:
+                recorder.step(*keys)
+    return recorder
