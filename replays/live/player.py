@@ -4,26 +4,12 @@ the same rule."""
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
-from typing import Protocol
 
+from replays.games.player import Player as Player
 from replays.live.referee import Referee
 from replays.live.terms import TYPICAL_WAY_MS, lag_ticks
 
 logger = logging.getLogger(__name__)
-
-
-class Player(Protocol):
-    """Making one must not block, and neither may these: the agent thinks in another process."""
-
-    async def play(self, sealed: Sequence[str], ticks: int) -> str:
-        """Takes in each seat's newly sealed keys, and gives its own for its next `ticks` ticks.
-
-        The first call comes in the countdown, with nothing sealed, and the others one a seal and
-        one at a time. Its own sealed keys differ from those it gave if they came late. Once its
-        game is over it gives no key. If it raises or never returns, the seat has left."""
-
-    def close(self) -> None:
-        """Called once, however the match ends. A `play` under way has been cancelled."""
 
 
 class SeatedPlayer:
