@@ -15,6 +15,7 @@ from replays.games import GameError
 from replays.games.agent_facts import AgentFacts
 from replays.games.findings import Findings
 from replays.games.inputs import Inputs as Inputs
+from replays.games.player import Player
 from replays.games.stage import Stage
 from replays.models import Clip, Run, StoredLevel
 from replays.schema import Part
@@ -219,6 +220,13 @@ class Game(Generic[S]):
     def stand_in(self, run: Run, seed: int) -> Inputs:
         """The keys of a scripted participant."""
         return self.play(self.agents()[0], run, seed)
+
+    def warm(self, agent: str, seats: int = 2) -> None:
+        """Waits until it could take that many seats at once, or refuses one that cannot load."""
+
+    def player(self, agent: str, run: Run, seed: int) -> Player:
+        """The agent in the seat of `run`, for a live match. Looking it up may block."""
+        raise NotImplementedError
 
     # Pictures
 

@@ -11,10 +11,12 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 import agents
+from agents.live.remote import LivePlayer
+from agents.live.standby import standby_for
 from replays.games import GameError
 from replays.games.agent_facts import AgentFacts
 from replays.games.interface import Game, Inputs, Replay, Setup
-from replays.games.scavenge import rendering, runs, words
+from replays.games.scavenge import rendering, runs, teams, words
 from replays.games.scavenge.agent_facts import facts_of
 from replays.games.scavenge.arcade import blurbs
 from replays.games.scavenge.rendering.raster import rasterise
@@ -135,10 +137,24 @@ class Scavenge(Game[ScavengeSettings]):
 
     @_as_game_errors()
     def play(self, agent: str, run: Run, seed: int) -> Inputs:
+        if GOALS[run.goal].seats > 1:
+            return teams.play_beside(teams.partner_of(run), agent, run, seed)
         return runs.inputs_of(agents.play(agent, runs.setup_of(run), seed))
 
+    @_as_game_errors()
     def stand_in(self, run: Run, seed: int) -> Inputs:
-        return self.play("sneaker+hands" if run.goal == "sneak" else "integrated+hands", run, seed)
+        agent = "sneaker+hands" if run.goal == "sneak" else "integrated+hands"
+        if GOALS[run.goal].seats > 1:
+            return teams.play_beside(run.log.get("partner") or agent, agent, run, seed)
+        return self.play(agent, run, seed)
+
+    @_as_game_errors()
+    def warm(self, agent: str, seats: int = 2) -> None:
+        standby_for(agents.registry.find(agent)).warm(seats)
+
+    @_as_game_errors()
+    def player(self, agent: str, run: Run, seed: int) -> LivePlayer:
+        return LivePlayer(agents.registry.find(agent), runs.setup_of(run), run.seat, seed)
 
     def frames(self, clip: Clip) -> Iterable[ArrayLike]:
         recording, overlays = runs.recording_of(clip.run), Overlays(**clip.overlays)
