@@ -1,6 +1,6 @@
 """Sources against each other, from ratings or from pairs. See docs/ranking.md."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
 from analysis.scores import holm
@@ -19,6 +19,11 @@ class Contrast(NamedTuple):
     p: float | None = None
     # Why there is no interval.
     reason: str = ""
+
+    @classmethod
+    def of(cls, row: Mapping[str, Any]) -> Self:
+        """From one of `contrast_rows`."""
+        return cls(*(row[name] for name in cls._fields))
 
     def swapped(self) -> Self:
         difference, low, high = (each and -each for each in (self.difference, self.high, self.low))

@@ -30,6 +30,8 @@ def present_ratings(ratings: pd.DataFrame, question: Question, naming: Naming) -
     if ratings.empty:
         return summary
     sources = _worded(summary["sources"], question, naming, rating_sentences)
+    for name, spread in ratings.groupby("source")["rating"].std().dropna().items():
+        sources[str(name)]["sd"] = float(spread)
     names = {name: row["label"] for name, row in sources.items()}
     colours = {name: row["colour"] for name, row in sources.items()}
     unit = f"Mean rating, less that of {naming.baseline}"

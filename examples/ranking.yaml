@@ -5,6 +5,17 @@ title: Who plays most like a person?
 contact: the researcher named in your invitation
 licence: CC-BY-4.0
 
+paper:
+  # Add data_link once you have published the data.
+  limitations: >-
+    The hands change reaction times, overshoots and pauses together, so the study cannot say
+    which of them judges notice. All four agents are hand-written, and none imitates people.
+  agents:
+    greedy+hands: The agent under test.
+    greedy: Its ablation, with the same planner and no hands.
+    reference+hands: Shows whether hands also help an agent that chooses otherwise.
+    reference: The ablation of reference+hands.
+
 consent:
   minimum_age: 18
   ask_to_share: true
@@ -17,6 +28,9 @@ consent:
 
 play:
   quota: 12
+  quota_reason: >-
+    Twelve players with two runs each make 24 sets. A judge's 17 trials each need a set of their
+    own, so seven sets can be lost.
   minutes: 6
   steps:
     - type: questionnaire
@@ -36,8 +50,14 @@ pool:
 
 judge:
   quota: 60
+  quota_reason: >-
+    Sixty judges with twelve ratings each give each of the 144 clips five ratings.
   minutes: 12
+  hypothesis: Judges rate greedy+hands as more human-like than greedy.
   primary_comparison: [greedy+hands, greedy]
+  margin_reason: >-
+    Half a point is half the step between two labels of the scale, so a smaller gap rounds
+    to no step at all.
   steps:
     - type: questionnaire
       blocks: [demographics, gaming]

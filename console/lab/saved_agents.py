@@ -10,10 +10,10 @@ from agents import registry
 from agents.builtin.guided import ContextGuided
 from agents.builtin.guided.model import Model
 from agents.saved import SavedAgent
-from agents.training.wording import sentences
 from console.access import study_view
 from console.lab.access import has_lab, usable_by
 from console.lab.experiments import attachment, lab_page, without_lab
+from replays.games.scavenge.agent_facts import story_of
 from studies.models import AgentVersion, Study
 
 
@@ -33,7 +33,7 @@ def saved_agents(request: HttpRequest, study: Study) -> HttpResponse:
 def saved_agent(request: HttpRequest, study: Study, agent_id: int) -> HttpResponse:
     row = _find(request, study, agent_id)
     agent = SavedAgent.loads(row.document)
-    context = {"row": row, "agent": agent, "story": _story(agent), **_workings(agent)}
+    context = {"row": row, "agent": agent, "story": story_of(agent), **_workings(agent)}
     context["experiment"] = row.experiments.filter(study=study).defer("state", "result").first()
     return render(request, "console/lab/agent.html", context | lab_page(study, ""))
 
@@ -47,17 +47,6 @@ def download(request: HttpRequest, study: Study, agent_id: int) -> HttpResponse:
 
 def _find(request: HttpRequest, study: Study, agent_id: int) -> AgentVersion:
     return get_object_or_404(usable_by(request.user, study), pk=agent_id)
-
-
-def _story(agent: SavedAgent) -> list[str]:
-    match agent.provenance:
-        case {"made_by": "train"}:
-            return list(sentences(agent.provenance))
-        case {"made_by": "tune", "agent": start, "aim": aim, "confirmation": {"statement": found}}:
-            return [f"Tuned from {start}, towards {aim}.", found]
-        case {"method": str(method), "kind": kind, "steps": int(steps)}:
-            return [f"A {kind} policy, after {steps:,} steps of {method}."]
-    return []
 
 
 def _workings(agent: SavedAgent) -> dict[str, Any]:

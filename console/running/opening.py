@@ -10,6 +10,8 @@ from console.access import study_view
 from studies.checklist import checklist
 from studies.errors import NotAllowed, Outdated
 from studies.findings.review.phases import exclusions_of, margins_of
+from studies.findings.review.statements import statements_of
+from studies.findings.review.stopping import planned_end
 from studies.lifecycle import as_checked, change_state
 from studies.models import Phase, Study
 
@@ -93,6 +95,8 @@ def preregistration(request: HttpRequest, study: Study, kind: str) -> HttpRespon
         "margins": margins_of(judge) if judge and design.pool and design.pool.has_humans else [],
         "is_rated": judge and any(step.gives() == "ratings" for step in judge.judging),
         "exclusions": exclusions_of(design.phases[kind]),
+        "statements": statements_of(phase).values(),
+        "stopping_rule": planned_end(phase),
         # One that was frozen before codes were left out of it cannot change, or its hash would.
         "holds_codes": study.mask(frozen["text"]) != frozen["text"],
         "amendments": study.versions.filter(number__gt=frozen["version"]).order_by("number"),

@@ -1,6 +1,8 @@
 """A study's report in parts: those of the results page, and the whole as one file."""
 
+import re
 from collections.abc import Iterable
+from html import unescape
 from typing import Any, NamedTuple
 
 from django.template.loader import render_to_string
@@ -9,11 +11,15 @@ from studies.design.credit import terms_of
 from studies.findings import references
 from studies.findings.automatic_judge import AUTOMATIC_JUDGE
 from studies.findings.cached_results import current
+from studies.findings.example_clip import with_frame
 from studies.findings.heatmaps import HEATMAPS
 from studies.findings.judgments import JUDGMENTS
+from studies.findings.limitations import limitations
 from studies.findings.play import PLAY
+from studies.findings.precision import precision_of
 from studies.findings.review import REVIEW
 from studies.findings.review.materials import materials_of
+from studies.findings.review.sources import spellings
 from studies.findings.standalone import standalone
 from studies.findings.suspicion import SUSPICION
 from studies.findings.themes import THEMES
@@ -26,12 +32,18 @@ FIRST = {
     "answer": "The answer",
     "details": "In detail",
     "questions": "Other questions",
+    "reasons": "Judges' reasons",
     "splits": "By judge",
     "participants": "Participants",
     "conduct": "How it was run",
     "methods": "Methods",
+    "limitations": "Limitations",
+    "availability": "Data and code",
 }
 LAST = {"materials": "What participants saw", "references": "References"}
+# The other parts begin folded. The file is for a reader who does not know the study.
+UNFOLDED = {"answer", "limitations"}
+UNFOLDED_IN_THE_FILE = UNFOLDED | {"participants", "conduct", "methods", "availability"}
 
 
 class Part(NamedTuple):
@@ -41,13 +53,21 @@ class Part(NamedTuple):
     # Those of its methods that have a reference.
     methods: Iterable[str] = ()
 
+    @property
+    def headings(self) -> list[str]:
+        """Those of its cards, without their tags, to say what it holds while it is folded."""
+        found = re.findall(r"<h2[^>]*>([^<]+)", self.html)
+        return list(dict.fromkeys(unescape(each).strip() for each in found))
+
 
 def report_html(study: Study) -> str:
     more = [part(study) for part in (play_part, maps_part, automatic_judge_part, themes_part)]
+    review = current(study, REVIEW)
+    example = with_frame(review["example_clips"])
     return standalone(
         "report/study.html",
         f"{study.title} (pilot)" if study.viewed_as_pilot else study.title,
-        **outline(study, current(study, JUDGMENTS), current(study, REVIEW), more),
+        **outline(study, current(study, JUDGMENTS), review, more, example=example),
     )
 
 
@@ -56,7 +76,7 @@ def outline(
     judgments: dict[str, Any],
     review: dict[str, Any] | None,
     more: Iterable[Part] = (),
-    **of_the_console: Any,
+    **of_the_page: Any,
 ) -> dict[str, Any]:
     """What `report/outline.html` takes. A part with nothing to say is left out."""
     interval = study.design.judge and study.design.judge.interval_method
@@ -64,11 +84,17 @@ def outline(
         *references.of_judgments(judgments | (review or {}) | {"interval": interval}),
         *(method for part in more for method in part.methods),
     ]
-    context = of_the_console | {
+    # After an upgrade, the page shows what an earlier release computed until that is made again.
+    review = review if review and "paper" in review else None
+    context = of_the_page | {
         "study": study,
         "judgments": judgments,
         "review": review,
         "deleted": [each.reuse.title for each in accounts(study) if each.is_deleted],
+        "unfolded": UNFOLDED if of_the_page.get("in_console") else UNFOLDED_IN_THE_FILE,
+        "precision": precision_of(judgments),
+        "limitations": limitations(study, judgments, review) if review else {},
+        "strangers": _described_in_vain(study),
         "materials": materials_of(study),
         "references": references.references(methods),
         "licence": study.design.licence and terms_of(study.design.licence),
@@ -80,6 +106,13 @@ def outline(
 
     parts = [*rendered(FIRST), *more, *rendered(LAST)]
     return context | {"parts": [part for part in parts if part.html.strip()]}
+
+
+def _described_in_vain(study: Study) -> list[str]:
+    """Names under `paper.agents` that fit no source, and so may be misspelt."""
+    paper, pool = study.design.paper, study.design.pool
+    known = {way for source in (pool.all_agents if pool else []) for way in spellings(source)}
+    return [each.name for each in (paper and paper.agents) or [] if each.name.lower() not in known]
 
 
 def play_part(study: Study) -> Part:

@@ -13,7 +13,7 @@ def standalone(template: str, title: str, **context: Any) -> str:
     inline = {
         "styles": _static("css/base.css", "css/console.css", "css/report.css"),
         "plotly": _static("plotly/plotly.min.js"),
-        "scripts": [_static(f"js/console/{name}.js") for name in ("figures", "tables")],
+        "scripts": [_static(f"js/console/{name}.js") for name in ("figures", "tables", "outline")],
     }
     return render_to_string(template, context | inline | {"title": title})
 

@@ -50,6 +50,11 @@ def within(value: float | str | None, limit: float | str) -> float | str | None:
 
 
 @register.filter
+def assignments(values: dict[str, float]) -> str:
+    return ", ".join(f"{name}\N{NO-BREAK SPACE}{value:.6g}" for name, value in values.items())
+
+
+@register.filter
 def money(value: float) -> str:
     return number(value, ",.2f")
 

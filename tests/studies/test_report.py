@@ -179,4 +179,4 @@ def test_researchers_text_stays_text_in_figures_and_the_report():
     Visitor(study, "judge").consent().rate(2)
     bars = json.loads(current(study, JUDGMENTS)["ratings"]["figures"]["distribution"])["data"]
     assert bars[0]["name"] == "&lt;a href=x&gt;Bot&lt;/a&gt;"
-    assert report_html(study).count("</script>") == 3
+    assert report_html(study).count("</script>") == 4

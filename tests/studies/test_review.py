@@ -25,7 +25,7 @@ from studies.findings.review.amendments import changes
 from studies.findings.review.blinding import audit_record
 from studies.findings.review.cohorts import cohorts_of
 from studies.findings.review.participants import participant_tables
-from studies.findings.review.sensitivity import sensitivity
+from studies.findings.review.sensitivity import everyones_ratings, sensitivity
 from studies.models import Judgment, Participant, Round, Study, Trial
 from studies.versions import store_design
 from tests.support.console import computed
@@ -249,7 +249,7 @@ def test_the_differences_are_given_with_excluded_judges_and_by_halves():
     Trial.objects.bulk_update(trials, ["answered_at"])
     after = current(study, JUDGMENTS)["ratings"]["sources"]["reference-v1"]
 
-    table = sensitivity(Covered.whole(study))
+    table = sensitivity(Covered.whole(study), ratings := everyones_ratings(study))
     assert table["columns"][:2] == ["As analysed", "With the 4 judges left out"]
     analysed, everyones, first, _ = table["rows"][0]["cells"]
     assert before["difference"] != after["difference"]
@@ -260,4 +260,4 @@ def test_the_differences_are_given_with_excluded_judges_and_by_halves():
     means = dict(early.values_list("showing__member__source").annotate(Avg("rating")))
     assert first["difference"] == pytest.approx(means["reference-v1"] - means["human"])
     assert rows(page_of(study), "#sensitivity")[1][0] == "reference-v1 \N{MINUS SIGN} human"
-    assert not sensitivity(Covered.whole(study)._replace(for_sharing=True))
+    assert not sensitivity(Covered.whole(study)._replace(for_sharing=True), ratings)

@@ -34,11 +34,12 @@ def test_agents_alone_from_the_design_to_the_export(client):
     Visitor(study, "judge").consent().rate()
 
     assert '"sets": 2' in study.phases.get().registration["text"]
-    assert " ".join(clips.sentences(study, study.design.pool)).startswith(
+    told = " ".join(clips.sentences(study, study.design.pool))
+    assert told.startswith(
         "The pool had no human runs, so the agents were compared only with each other. The runs "
-        "were of “houses” (5 s). The analysed pool held 2 sets, each with a run of greedy-v1 and "
-        "random-v1 on one level and seed"
+        "were of “houses” (5 s). The game was Lookalike's own top-down game, and the task in "
     )
+    assert "held 2 sets, each with a run of greedy-v1 and random-v1 on one level and seed" in told
     tables = {name: pd.DataFrame(rows) for name, rows in exported(study).items()}
     assert list(tables["sets"]["level"]) == ["house-01"] * 2
     assert (

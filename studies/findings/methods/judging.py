@@ -34,6 +34,7 @@ def sentences(study: Study, phase: JudgePhase, warnings: list[str]) -> Iterator[
     if answered.filter(practice=False).exists():
         names = set(answered.filter(practice=False).values_list("step", flat=True).distinct())
         yield from _assignment(study, [step for step in phase.judging if step.name in names])
+        yield "Lookalike takes an answer only once the judge has played its clips to the end."
         yield from _blinding(study, warnings)
     yield from _exclusions(study, phase)
 

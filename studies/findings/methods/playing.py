@@ -38,6 +38,7 @@ def _from_the_games(study: Study, played: QuerySet[Round]) -> Iterator[str]:
     members = analysed_members(study).values("run")
     runs = Run.objects.filter(Q(pk__in=played.values("run")) | Q(pk__in=members))
     for step in steps_played(study, played):
+        yield from step.adapter.task_in_words(step)
         yield from step.adapter.in_methods(step)
         yield from step.adapter.of_runs_in_methods(runs.filter(game=step.adapter.name))
 

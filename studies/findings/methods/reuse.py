@@ -30,6 +30,9 @@ def sentences(study: Study, pool: Pool) -> Iterator[str]:
         once = {"rounds": 1, "calibration": False}
         played = dict.fromkeys(described(step.model_copy(update=once)) for step in pool.played)
         yield f"The runs were of {listed(played)}."
+        yield from dict.fromkeys(
+            said for step in pool.played for said in step.adapter.task_in_words(step)
+        )
         if pool.reuse:
             yield from dict.fromkeys(_from_the_game(study, pool))
 

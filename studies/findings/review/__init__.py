@@ -4,7 +4,8 @@ from typing import Any
 
 from studies.findings.cached_results import Request, computes, made_before
 from studies.findings.covered import Covered
-from studies.findings.judgments import naming_of, question_of
+from studies.findings.example_clip import example_clips
+from studies.findings.judgments import naming_of, question_of, rated
 from studies.findings.review.amendments import versions_record
 from studies.findings.review.blinding import audit_record, early_looks
 from studies.findings.review.cohorts import Cohort, cohorts_of
@@ -12,9 +13,11 @@ from studies.findings.review.ethics import ethics_record
 from studies.findings.review.participants import participant_tables
 from studies.findings.review.phases import phase_records
 from studies.findings.review.questions import trial_questions
-from studies.findings.review.sensitivity import sensitivity
+from studies.findings.review.reasons import written_reasons
+from studies.findings.review.sensitivity import everyones_ratings, sensitivity
 from studies.findings.review.sources import source_records
 from studies.findings.review.splits import Splitter, offers_to
+from studies.findings.review.statements import paper_record
 from studies.findings.software import versions_used
 from studies.models import Study
 
@@ -23,7 +26,13 @@ REVIEW, SPLIT = "review", "split"
 
 @computes(REVIEW)
 def review(request: Request) -> dict[str, Any]:
-    return review_of(Covered.whole(request.study))
+    """With the clip and the quotations, which a package has in full elsewhere."""
+    study = request.study
+    is_judged = bool(study.design.judge)
+    return review_of(Covered.whole(study)) | {
+        "example_clips": example_clips(study) if is_judged else [],
+        "reasons": written_reasons(study) if is_judged else [],
+    }
 
 
 @computes(SPLIT)
@@ -33,7 +42,7 @@ def split(request: Request) -> dict[str, Any] | None:
     if judges := _largest(list(cohorts_of(covered, "judge"))):
         for offer in offers_to(judges):
             if offer.key == request.options["by"]:
-                return Splitter(covered, judges).by(offer)
+                return Splitter(covered, judges, rated(request.study)).by(offer)
     return None
 
 
@@ -47,15 +56,21 @@ def review_of(covered: Covered) -> dict[str, Any]:
     study, design = covered.study, covered.study.design
     cohorts = list(cohorts_of(covered, "judge")) if design.judge else []
     judges = _largest(cohorts)
+    variations, splits = None, []
+    if judges:
+        ratings = everyones_ratings(study)
+        variations = sensitivity(covered, ratings)
+        splits = Splitter(covered, judges, ratings).sensible()
     return {
         "authors": [each.model_dump(exclude_none=True) for each in design.authors or []],
         "licence": design.licence,
+        "paper": paper_record(study),
         "participants": participant_tables(covered, cohorts),
         "questions": trial_questions(covered, question_of(study), naming_of(study))
         if judges
         else [],
-        "sensitivity": sensitivity(covered) if judges else None,
-        "splits": Splitter(covered, judges).sensible() if judges else [],
+        "sensitivity": variations,
+        "splits": splits,
         "split_by": {each.key: each.text for each in offers_to(judges)} if judges else {},
         "sources": source_records(study),
         "phases": phase_records(covered),

@@ -20,6 +20,9 @@ WORDS = {
     "play": "playing",
     "judge": "judging",
     "ethics": "ethics reference",
+    "paper": "for the report",
+    "quota_reason": "reason for the quota",
+    "margin_reason": "reason for the margin",
     "minutes": "expected minutes",
 }
 UNPUBLISHED = "Recruitment settings, such as completion codes or the most people paid, changed."

@@ -10,11 +10,15 @@ from django.db.models import Max, Min
 from django.db.models.functions import Coalesce
 from django.utils.text import capfirst
 
+from analysis.verdict import PAIR_MARGIN, default_margin
 from studies.design.pay import Pay
 from studies.design.phases import JudgePhase, PhaseDesign
+from studies.design.schema import Design
 from studies.findings.covered import Covered
 from studies.findings.methods.words import count, listed
 from studies.findings.review.cohorts import included
+from studies.findings.review.statements import statements_of
+from studies.findings.review.stopping import finishers, stopping_rule
 from studies.models import Phase
 
 
@@ -69,6 +73,10 @@ def _record(covered: Covered, phase: Phase) -> dict[str, Any]:
         # Scripts, and people in a pilot, can enter without the recruiter.
         "recruiter": str(design.recruiter.label) if has_people and not is_pilot else None,
         "planned": None if is_pilot else design.quota,
+        "finished": None if is_pilot else finishers(phase),
+        "stopping_rule": None if is_pilot else stopping_rule(phase),
+        "statements": statements_of(phase),
+        **(_margins(study.design) if phase.kind == Phase.Kind.JUDGE else {}),
         "people": sum(n for (simulated, _), n in reached.items() if not simulated),
         "scripts": sum(n for (simulated, _), n in reached.items() if simulated),
         "conditions": [
@@ -80,6 +88,16 @@ def _record(covered: Covered, phase: Phase) -> dict[str, Any]:
         "pay": (design.pay and not is_pilot and _pay(design.pay, duration)) or None,
         "pay_was_amended": not is_pilot and _paid_otherwise(covered, phase, design.pay),
         "frozen": None if is_pilot or not phase.registration else _frozen(covered, phase),
+    }
+
+
+def _margins(design: Design) -> dict[str, Any]:
+    judge = design.judge
+    assert judge and design.pool
+    default = default_margin((1, len(judge.rating.labels)))
+    return {
+        "margins": margins_of(judge) if design.pool.has_humans else [],
+        "margins_are_defaults": (judge.rating_margin, judge.pair_margin) == (default, PAIR_MARGIN),
     }
 
 

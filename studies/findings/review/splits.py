@@ -7,16 +7,19 @@ from uuid import UUID
 
 import pandas as pd
 
+from analysis.contrasts import Contrast
 from analysis.pairs.summary import summarise_pairs
 from analysis.small_groups import coarser, may_be_counted
 from analysis.splits import split_verdicts
 from analysis.summary import Summary
+from replays.models import HUMAN
 from studies.design.questions import Choice
 from studies.design.steps import ready_blocks
 from studies.findings.choices import for_the_verdict, judged_pairs
 from studies.findings.covered import Covered
-from studies.findings.judgments import naming_of, question_of, rated
+from studies.findings.judgments import question_of
 from studies.findings.review.cohorts import Asked, Cohort
+from studies.findings.review.comparisons import Column, column_of, comparison_rows
 from studies.findings.review.grouping import Group, grouping_of
 from studies.findings.review.numbering import with_numbers_for_ids
 from studies.recruiting.demographics import SEX
@@ -58,8 +61,9 @@ def offers_to(cohort: Cohort) -> list[Offer]:
 
 
 class Splitter:
-    def __init__(self, covered: Covered, judges: Cohort) -> None:
-        self.covered, self.judges = covered, judges
+    def __init__(self, covered: Covered, judges: Cohort, ratings: pd.DataFrame) -> None:
+        """Of the `ratings`, it takes those of the `judges`."""
+        self.covered, self.judges, self.ratings = covered, judges, ratings
 
     def sensible(self) -> list[dict[str, Any]]:
         found: list[dict[str, Any]] = []
@@ -80,8 +84,7 @@ class Splitter:
 
     @cached_property
     def _evidence(self) -> dict[str, pd.DataFrame]:
-        study = self.covered.study
-        ratings, pairs = rated(study), judged_pairs(study)
+        ratings, pairs = self.ratings, judged_pairs(self.covered.study)
         if self.covered.for_sharing:
             sets = set(self.covered.sets.values_list("pk", flat=True))
             clips = set(self.covered.showings.values_list("member__clip", flat=True))
@@ -103,7 +106,8 @@ class Splitter:
                 name_of = {j: n for n, (_, js) in zip(names, groups, strict=True) for j in js}
                 grouped = rows.assign(group=rows["judge"].map(name_of))
                 found = self._in_groups(kind, with_numbers_for_ids(grouped), names)
-                if compared := self._compared([found[name] for name in names]):
+                columns = [_column(found[name]) for name in names]
+                if compared := comparison_rows(self.covered.study, columns):
                     heads = [{"answer": label, "judges": len(js)} for label, js in groups]
                     yield {"evidence": kind, "groups": heads, "rows": compared}
 
@@ -113,25 +117,6 @@ class Splitter:
         question = question_of(self.covered.study, pairs=kind == "choices")
         groups = split_verdicts(rows, "group", question, order=names)["groups"]
         return {group["value"]: group for group in groups}
-
-    def _compared(self, groups: list[Summary]) -> list[dict[str, Any]]:
-        """A row for each two sources that some group compares, and a cell for each group."""
-        question, naming = question_of(self.covered.study), naming_of(self.covered.study)
-        cells = [_cells(group, question.human) for group in groups]
-        agents = [name for name in question.sources if name != question.human]
-        rivals = [name for name in agents if name != question.control]
-        pairs = [(name, question.human) for name in agents]
-        pairs += [(a, b) for at, a in enumerate(rivals) for b in rivals[at + 1 :]]
-        return [
-            {
-                "a": a,
-                "b": b,
-                "label": f"{a} \N{MINUS SIGN} {naming.human if b == question.human else b}",
-                "cells": [each.get((a, b)) for each in cells],
-            }
-            for a, b in pairs
-            if any((a, b) in each for each in cells)
-        ]
 
 
 def _groups(offer: Offer, cohort: Cohort, present: set[UUID]) -> list[tuple[str, set[UUID]]]:
@@ -160,9 +145,10 @@ def _strengths(pairs: pd.DataFrame) -> Summary:
     return {"sources": {}, "contrasts": summarise_pairs(pairs)["contrasts"]}
 
 
-def _cells(group: Summary, human: str) -> dict[tuple[str, str], dict[str, Any]]:
-    cells = {
-        (name, human): {
+def _column(group: Summary) -> Column:
+    contrasts = (Contrast.of(row) for row in group["contrasts"])
+    verdicts = {
+        (name, HUMAN): {
             "difference": row["difference"],
             "low": row["difference_low"],
             "high": row["difference_high"],
@@ -171,9 +157,4 @@ def _cells(group: Summary, human: str) -> dict[tuple[str, str], dict[str, Any]]:
         for name, row in group["sources"].items()
         if row["verdict"]
     }
-    for row in group["contrasts"]:
-        ends = [row[key] for key in ("difference", "low", "high")]
-        cells[row["a"], row["b"]] = dict(zip(("difference", "low", "high"), ends, strict=True))
-        turned = (end and -end for end in ends)
-        cells[row["b"], row["a"]] = dict(zip(("difference", "high", "low"), turned, strict=True))
-    return cells
+    return verdicts | column_of(contrasts)
