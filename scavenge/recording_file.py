@@ -177,6 +177,10 @@ def _parse(content: str | bytes, models: Mapping[int, type[File]], what: str) ->
         if fields.get(name, known[0]) not in known:
             given = f"{name.replace('_', ' ')} {reprlib.repr(fields[name])}"
             raise RecordingError(f"{given} is unknown: expected {' or '.join(map(str, known))}")
+    goal = GOALS.get(str(fields.get("goal")))
+    if goal and goal.seats > 1 and fields["format"] == ONE_SEAT:
+        needs = f"so it needs format {SEVERAL_SEATS}"
+        raise RecordingError(f"{fields['goal']} has {goal.seats} seats, {needs}")
     try:
         return models[fields["format"]].model_validate(fields)
     except ValidationError as error:
@@ -204,8 +208,6 @@ def _setup(file: _Header, level: Level) -> Setup:
         known = ", ".join(GOALS)
         raise RecordingError(f"goal {reprlib.repr(file.goal)} is unknown: expected one of {known}")
     seats, given = GOALS[file.goal].seats, getattr(file, "seats", 1)
-    if seats > 1 and file.format == ONE_SEAT:
-        raise RecordingError(f"{file.goal} has {seats} seats, so it needs format {SEVERAL_SEATS}")
     if given != seats:
         raise RecordingError(f"seats must be {seats} for {file.goal}, not {reprlib.repr(given)}")
     for name, value in file.rules.items():

@@ -108,3 +108,15 @@ def test_a_faulty_level_is_still_drawn_beside_its_file(tmp_path, old, new, messa
 def test_a_missing_file_is_named(command, tmp_path):
     with pytest.raises(CommandError, match=r"cannot use .*absent: No such file"):
         printed(command, tmp_path / "absent")
+
+
+def test_replay_measures_either_seat_of_a_team():
+    file = KEPT.with_name("together.json")
+    own, other = (
+        json.loads(printed("replay", file, "--json", *seat)) for seat in ([], ["--seat=0"])
+    )
+    assert (own["seat"], other["seat"], own["score"]) == (1, 0, other["score"])
+    assert own["measures"] != other["measures"]
+    assert own["team"]["share_of_haul"] + other["team"]["share_of_haul"] == pytest.approx(1)
+    with pytest.raises(CommandError, match="no seat '2': expected one of 0, 1"):
+        printed("replay", file, "--seat=2")

@@ -154,6 +154,40 @@ def is_played_by_agents(game, run):
             ask("no body")
 
 
+def test_the_contract_of_several_seats():
+    game = games()["scavenge"]
+    settings = game.Settings(challenge="together", seconds=5)
+    assert (game.seats(settings), game.seats(game.Settings())) == (2, 1)
+    setup = game.setups(settings)[0]
+    # The last two ticks come after the end.
+    keys = [game.key_alphabet[key] * (setup.seconds * 30 + 2) for key in (4, 8)]
+    seated = []
+    for seat in 0, 1:
+        blank = runs.new_run(game, setup, 1)
+        blank.seat = seat
+        run = runs.matched_run(blank, game.seated(blank, keys), "human")
+        seated.append(run)
+        assert (run.seat, run.problem, run.flags) == (seat, "", [])
+        assert [run.keys, *run.log["others"]] == [keys[seat][:-2], keys[1 - seat][:-2]]
+        assert runs.from_browser(json.loads(json.dumps(runs.for_browser(run)))).seat == seat
+        gives_a_map(game, run)
+        cut_short = game.seated(blank, [each[:40] for each in keys])
+        assert "stop at tick 40" in runs.matched_run(blank, cut_short, "human").problem
+        assert "other seats" in runs.matched_run(blank, Inputs(run.keys), "human").problem
+        with pytest.raises(GameError, match="cannot be brought from elsewhere"):
+            game.read_recording(game.recording_file(run), [run])
+
+    west, east = seated
+    assert (west.score, west.hashes) == (east.score, east.hashes)
+    assert unpack(west.path)[-1, 0] < unpack(west.path)[0, 0] < unpack(east.path)[-1, 0]
+    assert game.what_else_shows(west) != game.what_else_shows(east)
+    assert game.page_data(west)["art"] == game.page_data(east)["art"]
+
+    east.log |= {"partner": game.pinned("greedy"), "lag_ticks": 7}
+    agent = runs.matched_run(east, game.play("reference", east, 1), "reference")
+    assert (agent.seat, agent.problem, agent.log["partner"]) == (1, "", east.log["partner"])
+
+
 def is_written_down(game, run):
     text = game.recording_file(run)
     assert json.loads(text)["keys"] == run.keys

@@ -4,14 +4,18 @@ import av
 import numpy as np
 import pytest
 
-from replays.games.scavenge.rendering import map_box, still
+from replays.games.scavenge.rendering import map_box, pictures, still
+from replays.games.scavenge.rendering.figures import characters
 from replays.games.scavenge.rendering.picture import Picture
 from replays.overlays import Overlays
+from scavenge.art.character import sprite_name
+from scavenge.art.look import sizes
 from scavenge.challenges import CHALLENGES
 from scavenge.keys import LEFT, RIGHT, USE
 from scavenge.level import Level
-from scavenge.recording import Recorder, replay
-from scavenge.rules import Rules
+from scavenge.looks import looks_of
+from scavenge.recording import Recorder, Recording, replay
+from scavenge.rules import TILE, Rules
 from scavenge.setup import Setup
 from scavenge.world import World
 from tests.support.runs import write_clip
@@ -155,3 +159,35 @@ def test_a_failure_halfway_leaves_no_file(tmp_path):
     with pytest.raises(ValueError, match="over before tick 179"):
         written(tmp_path, too_long, 120, 180)
     assert not list(tmp_path.iterdir())
+
+
+PAIR = replace(SETUP, goal="together", rules=Rules(0, 4))
+# The second seat picks something up, and walks off into the first's fog.
+APART = Recording.of_seats(
+    PAIR, [bytes([LEFT] * 120), bytes([USE] * 10 + [RIGHT] * 20 + [USE] * 90)]
+)
+
+
+def test_a_clip_of_a_team_marks_its_seat_and_shows_the_partner_through_the_fog():
+    *_, world = replay(APART)
+    looks, measures = looks_of(PAIR), sizes(LEVEL)
+    for viewer, partner in world.seats, world.seats[::-1]:
+        shown = {each.sprite: each for each in characters(world, viewer, looks, measures)}
+        own, other = (
+            shown[sprite_name(looks[seat.number], seat.avatar.heading, 0)]
+            for seat in (viewer, partner)
+        )
+        assert shown["mark"].x == own.x == viewer.avatar.x / TILE != other.x == shown["glow"].x
+        assert ("grandpa" in shown) == (partner.number == 1)
+
+    first, second = (still(world, seat=seat) for seat in (0, 1))
+    x, y = world.seats[1].avatar.x / TILE, world.seats[1].avatar.y / TILE
+    assert not world.seats[0].in_sight(world.seats[1].avatar.x, world.seats[1].avatar.y)
+    assert colour_at(first, LEVEL, x, y - 0.2) == colour_at(second, LEVEL, x, y - 0.2) != NIGHT
+    assert colour_at(first, LEVEL, 10.5, 2.5) == NIGHT != colour_at(second, LEVEL, 10.5, 2.5)
+
+
+def test_redrawing_parts_of_a_team_gives_the_same_as_redrawing_all():
+    *_, patched = pictures(APART.of_seat(1), 0, 61)
+    world = next(world for world in replay(APART) if world.tick == 60)
+    assert np.abs(patched[..., :3].astype(int) - still(world, seat=1)).max() <= 2

@@ -50,6 +50,11 @@ def runs(level):
         for rules in [short] * ceil(RANDOM_RUNS / PAIRS) + [challenge.rules] * WHOLE_RUNS:
             setup = Setup(challenge.goal, level, rules, random.randint(0, MAX_SEED))
             yield by_chance(setup, random)
+        if setup.seats > 1:
+            # A team costs as much as several runs, so there is only one.
+            if level == challenge.levels[0]:
+                yield by_agent("greedy", setup)
+            continue
         # The agents take turns, so that each plays each of its challenges.
         able = [agent for agent in AGENTS if challenge.goal in agent.goals]
         turns = ceil(len(able) / len(challenge.levels))

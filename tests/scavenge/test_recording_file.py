@@ -27,6 +27,7 @@ OUTCOMES = {
     "hunt": (777, 3, 1),
     "search": (509, 1, 1),
     "sneak": (350, 0, 1),
+    "together": (1200, 25, 1),
 }
 
 
@@ -68,6 +69,23 @@ def test_a_fault_is_refused_by_name(change, message):
         loads(json.dumps(json.loads(CONTENT) | change).encode(), LEVELS)
 
 
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"seat": 2}, "seat must be from 0 to 1, not 2"),
+        ({"seats": 3}, "seats must be 2 for together, not 3"),
+        ({"goal": "scavenge"}, "seats must be 1 for scavenge, not 2"),
+        ({"others": []}, "together has 2 seats, and there are keys for 1"),
+        ({"others": ["00"]}, "as many ticks, and they have 2 and 1200"),
+        ({"others": "00"}, "'others'"),
+        ({"format": 1}, "together has 2 seats, so it needs format 2"),
+    ],
+)
+def test_a_fault_in_the_seats_is_refused_by_name(change, message):
+    with pytest.raises(RecordingError, match=message):
+        loads(json.dumps(json.loads((KEPT / "together.json").read_text()) | change), LEVELS)
+
+
 @pytest.mark.parametrize("content", [b"", b"\xff\x00\x80", b"[]", b"[" * 50_000], ids=len)
 def test_another_kind_of_file_is_refused(content):
     with pytest.raises(RecordingError, match="is not"):
@@ -82,6 +100,13 @@ def test_every_rule_is_bounded_and_plays_at_its_bounds(end):
     while not recorder.world.over:
         recorder.step(recorder.world.tick // 20 * 7 % 32)
     assert verify(loads(dumps(recorder.recording()).encode(), LEVELS)).tick == rules.last_tick
+
+
+@pytest.mark.parametrize(("challenge", "number"), [("houses", 1), ("together", 2)])
+def test_only_a_setup_of_several_seats_has_the_second_format(challenge, number, tmp_path):
+    setup, path = CHALLENGES[challenge].setup(2, 77), tmp_path / "setup.json"
+    path.write_text(dumps_setup(setup))
+    assert (json.loads(path.read_text())["format"], load_setup(path)) == (number, setup)
 
 
 def test_a_setup_carries_its_level(tmp_path):

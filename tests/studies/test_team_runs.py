@@ -17,6 +17,7 @@ from scavenge.keys import encode
 from scavenge.recording import verify
 from scavenge.recording_file import loads
 from scavenge.rules import Rules
+from studies.export.codebook import codebook
 from studies.export.package import write_package
 from studies.export.scope import Scope
 from studies.findings.cached_results import current
@@ -46,7 +47,7 @@ def package_of(study, **options):
 
 
 def table(package, name):
-    return pd.read_csv(package.open(f"data/{name}_data.csv"), index_col="run")
+    return pd.read_csv(package.open(codebook()[name].path), index_col="run")
 
 
 def test_each_seat_is_exported_and_only_shared_keys_are_shared():
@@ -62,7 +63,7 @@ def test_each_seat_is_exported_and_only_shared_keys_are_shared():
     package = package_of(study)
     runs, events, paths = (table(package, name) for name in ("runs", "events", "trajectories"))
     assert len(runs) == 10 and runs["file"].count() == 8
-    assert "team" not in package.read("data/gamemeasures_data.csv").decode()
+    assert "team" not in package.read(codebook()["gamemeasures"].path).decode()
     for run in *both, *with_agent, theirs, mine, *alone:
         row, name = runs.loc[str(run.pk)], str(run.pk)
         assert row["verified"] and row["analysed"]

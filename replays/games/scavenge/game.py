@@ -72,6 +72,7 @@ class Scavenge(Game[ScavengeSettings]):
             f"was to {words.TASKS[settings.goal]}.",
             "It is played with five keys (four directions, and use), and an agent that Lookalike "
             "runs gets only what a player would see, as data, and presses the same keys.",
+            *[words.OF_TEAMS] * (self.seats(settings) > 1),
         ]
 
     def offers(self, fields: Mapping[str, Any]) -> dict[str, list[str]]:

@@ -10,5 +10,10 @@ TASKS = {
     "together": "carry supplies from a house to its shelter with a partner, and end there",
 }
 
+OF_TEAMS = (
+    "The players of a team shared one shelter and one score, and always saw where the other was. "
+    "They could not talk to each other."
+)
+
 # Those of which the arcade has no blurb.
 AGENTS = {"context-guided": "Learns its choices from demonstrations."}
