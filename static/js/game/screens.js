@@ -22,10 +22,7 @@ export async function briefingScreen(board, { title, steps }) {
   screen.firstChild.scrollIntoView({ block: "nearest" });
   return {
     say: onChange((text) => countdown.replaceChildren(text)),
-    remove() {
-      screen.remove();
-      board.game.focus({ preventScroll: true });
-    },
+    remove: () => screen.remove(),
   };
 }
 

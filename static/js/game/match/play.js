@@ -21,12 +21,13 @@ const TEND_MS = 250;
 
 /**
  * `data` is the run's, as for `playRun`, with its `seat`. `socket` is the path of the match's.
+ * `briefedOn` is a board on which the player has already read the briefing.
  * Resolves to `{outcome, actions}` once a last screen is showing, which is never if `signal`
  * aborts. `outcome` is "over", "void" or "refused"; `actions` is an empty element on that screen.
  */
-export async function playMatch(container, data, { socket, signal }) {
+export async function playMatch(container, data, { socket, signal, briefedOn }) {
   const { art } = data;
-  const sprites = await loadSprites(art);
+  const sprites = briefedOn?.sprites ?? (await loadSprites(art));
   const pace = { frames: 0, seconds: 0 };
   const client = new MatchClient(data, {
     open: () => new WebSocket(new URL(socket, location.origin.replace("http", "ws"))),
@@ -42,6 +43,7 @@ export async function playMatch(container, data, { socket, signal }) {
   const board = new Board(container, { world, art, sprites, guide });
   const suspect = () => client.flags.add("synthetic");
   const controls = new Controls(board.game, { useLabel: useLabel(world), onUntrusted: suspect });
+  if (briefedOn) board.game.dataset.device = briefedOn.game.dataset.device;
   if (navigator.webdriver) suspect();
   for (const type of ["keydown", "pointerup"]) {
     controls.listen(window, type, () => board.sound.wake());
@@ -63,7 +65,9 @@ export async function playMatch(container, data, { socket, signal }) {
   signal?.addEventListener("abort", stop);
 
   try {
-    if (!signal?.aborted) await play({ client, board, controls, pace });
+    if (signal?.aborted) stop();
+    if (!briefedOn) await brief({ client, board, controls });
+    await play({ client, board, controls, pace });
   } catch (error) {
     client.flags.add("failed");
     client.report();
@@ -76,18 +80,22 @@ export async function playMatch(container, data, { socket, signal }) {
   return { outcome: client.ending.type, actions: resultActions(container) };
 }
 
-async function play({ client, board, controls, pace }) {
-  const { world } = board;
-  const inPlay = () => !client.ending && !controls.signal.aborted;
+const goesOn = (client, controls) => !client.ending && !controls.signal.aborted;
+
+async function brief({ client, board, controls }) {
   client.advance();
-  const card = await briefingScreen(board, briefing(world));
-  while (inPlay() && secondsToStart(client) > READY_SECONDS) {
+  const card = await briefingScreen(board, briefing(board.world));
+  while (goesOn(client, controls) && secondsToStart(client) > READY_SECONDS) {
     card.say(countdown(client));
     await nextFrame();
     client.advance();
   }
   card.remove();
+}
 
+async function play({ client, board, controls, pace }) {
+  const { world } = board;
+  board.game.focus({ preventScroll: true });
   controls.capture(true);
   let [before, ticksDrawn] = [await nextFrame(), 0];
   do {
@@ -104,7 +112,7 @@ async function play({ client, board, controls, pace }) {
       pace.seconds += (now - before) / 1000;
     }
     before = now;
-  } while (inPlay());
+  } while (goesOn(client, controls));
 }
 
 const secondsToStart = ({ time }) => -time / TICKS_PER_SECOND;

@@ -12,6 +12,7 @@ import { chaseHint, deliveryHint, itemHint } from "../hints.js";
 import { percentSeen } from "../readings.js";
 import { hidden } from "../threats.js";
 import { deviceWords } from "../words.js";
+import { isLeft } from "./teammate.js";
 
 const TILES_TO_WALK = 2;
 const PERCENT_TO_REVEAL = 80;
@@ -19,7 +20,8 @@ const PERCENT_TO_REVEAL = 80;
 const SHELTERED_TICKS = 2 * TICKS_PER_SECOND;
 
 const plain = (text, values = {}) => ({ text: interpolate(text, values) });
-const happened = (kind) => (world) => world.events.some((event) => event.kind === kind);
+const happened = (kind) => (world) =>
+  world.events.some((event) => event.kind === kind && event.seat === world.seat);
 const lying = (world) => world.items.filter((_, index) => world.states[index] === LYING);
 
 const takeable = (world) =>
@@ -42,6 +44,22 @@ const walk = () => ({
     const [here, there] = [rowAndColumn(cell, width), rowAndColumn(start, width)];
     return Math.hypot(here[0] - there[0], here[1] - there[1]) >= TILES_TO_WALK;
   },
+});
+
+const walkInTeam = () => ({
+  ...walk(),
+  say: (_, device) =>
+    plain(gettext("You stand in the white ring. %(move)s to walk."), deviceWords(device)),
+  places: () => [],
+});
+
+const splitUp = () => ({
+  icon: "eye",
+  name: gettext("Split up"),
+  say: () => plain(gettext("Your teammate takes the left room. Search the right one.")),
+  done: (world) =>
+    happened("pickup")(world) ||
+    world.items.some(({ cell }) => world.seen.has(cell) && !isLeft(cell, world.level)),
 });
 
 const look = (text) => ({
@@ -109,6 +127,18 @@ function takeShelter(shelter) {
   };
 }
 
+function shelterTogether(shelter) {
+  const alone = takeShelter(shelter);
+  return {
+    ...alone,
+    say: (world) =>
+      world.sheltered
+        ? { text: gettext("Stay here. You share one score, and both must get in."), tone: "plenty" }
+        : alone.say(world),
+    done: (world) => alone.done() && world.teammates.every(({ sheltered }) => sheltered),
+  };
+}
+
 const reveal = () => ({
   icon: "compass",
   name: gettext("Reveal"),
@@ -161,6 +191,9 @@ export function lessonsFor(goal, { shelter }) {
     overfill(),
     deliver(shelter),
   ];
+  if (goal === "together") {
+    return [walkInTeam(), splitUp(), ...carrying.slice(1), shelterTogether(shelter)];
+  }
   const rest = {
     scavenge: [...carrying, takeShelter(shelter)],
     "shopping-list": carrying,

@@ -9,6 +9,7 @@ import { resultScreen, startScreen } from "../screens.js";
 import { loadSprites } from "../sprites.js";
 import { useLabel } from "../words.js";
 import { lessonsFor } from "./lessons.js";
+import { isLeft, teammatesKeys } from "./teammate.js";
 
 /** Takes `scavenge.tutorial.for_browser(goal)`. Resolves once the result screen is showing. */
 export async function runTutorial(container, { goal, setup, art }) {
@@ -27,13 +28,25 @@ export async function runTutorial(container, { goal, setup, art }) {
 
   await startScreen(board, controls, {
     title: gettext("Learn to play"),
-    steps: [["yes", gettext("Do what the yellow line says. There is no clock here.")]],
+    steps: [
+      ["yes", gettext("Do what the yellow line says. There is no clock here.")],
+      ...world.teammates.map(() => [
+        "map",
+        gettext("For this practice, your teammate is a simple script."),
+      ]),
+    ],
   });
   controls.capture(true);
   await runClock({
     over: () => done === lessons.length,
     tick() {
-      board.step(controls.read());
+      // A teammate waits until the player has found themselves.
+      const plan = {
+        goHome: done === lessons.length - 1,
+        isMine: (cell) => isLeft(cell, world.level),
+      };
+      const others = world.teammates.map((seat) => done && teammatesKeys(world, seat, plan));
+      board.step(controls.read(), ...others);
       lessons[done].prepare?.(world);
       while (lessons[done]?.done(world)) done++;
     },
