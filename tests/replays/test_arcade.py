@@ -1,4 +1,7 @@
+import asyncio
 import json
+from datetime import timedelta
+from http.cookies import SimpleCookie
 from threading import Event, Thread
 
 import pytest
@@ -6,12 +9,13 @@ from bs4 import BeautifulSoup
 from django.utils.html import json_script
 
 import agents
-from replays.games.scavenge.arcade import views
+from replays.games.scavenge.arcade import matches, views
 from replays.games.scavenge.arcade.playing import AgentProcess
 from replays.games.scavenge.arcade.shows import Repertoire
 from replays.templatetags.game_data import game_data
 from scavenge.challenges import CHALLENGES
 from scavenge.keys import decode, encode
+from tests.support.sockets import connected
 
 # No test here has the database, so any query at all would fail it.
 
@@ -25,9 +29,9 @@ def plays(monkeypatch):
     """Agents play in this process, where a test can see them."""
     played = []
 
-    def play(_, agent, setup):
-        played.append(agent)
-        return encode(agents.play(agent, setup, setup.seed).keys)
+    def play(_, team, setup):
+        played.append(team)
+        return [*map(encode, agents.play_team(team, setup, setup.seed).keys_by_seat)]
 
     monkeypatch.setattr(views, "repertoire", Repertoire(patience=0))
     monkeypatch.setattr(AgentProcess, "play", play)
@@ -86,9 +90,13 @@ def test_while_one_run_is_played_a_new_one_is_put_off_and_a_known_one_is_not(
     client, plays, monkeypatch
 ):
     client.get("/play/houses/watch/")
-    begun, go_on, play = Event(), Event(), agents.play
-    monkeypatch.setattr(agents, "play", lambda *run: begun.set() or (go_on.wait() and play(*run)))
-    other = Thread(target=views.repertoire.keys, args=["greedy", CHALLENGES["houses"].setup(0, 1)])
+    begun, go_on, play = Event(), Event(), agents.play_team
+    monkeypatch.setattr(
+        agents, "play_team", lambda *run: begun.set() or (go_on.wait() and play(*run))
+    )
+    other = Thread(
+        target=views.repertoire.keys, args=[("greedy",), CHALLENGES["houses"].setup(0, 1)]
+    )
     other.start()
     begun.wait()
     try:
@@ -107,3 +115,39 @@ def test_an_agent_that_fails_is_played_once_and_the_visitor_is_told(client, play
         response = client.get("/play/houses/watch/?agent=greedy")
         assert (response.status_code, "could not finish" in response.text) == (422, True)
     assert tries == [0]
+
+
+def test_two_agents_are_watched_in_the_looks_that_were_dealt(client, plays):
+    game = game_in(client.get("/play/together/watch/?agent=greedy&partner=reference"))
+    expected = agents.play_team(["greedy", "reference"], CHALLENGES["together"].setup(0, 1), 1)
+    assert tuple(map(decode, [game["keys"], *game["others"]])) == expected.keys_by_seat
+    assert len({look["sprite"] for look in game["art"]["looks"]}) == 2
+
+
+async def answer_to(address):
+    async with connected(address, SimpleCookie()) as line:
+        return await line.hear()
+
+
+def test_a_visitor_plays_beside_an_agent_and_holds_a_place_only_until_they_leave(
+    client, monkeypatch
+):
+    monkeypatch.setattr(matches, "MOST_MATCHES", 1)
+    monkeypatch.setattr(matches, "COUNTDOWN", timedelta(seconds=0.3))
+    monkeypatch.setattr(matches, "GONE_AFTER_TICKS", 15)
+    start = game_in(client.get("/play/together/?partner=greedy"))["start"]
+
+    async def visit():
+        wrong = start.replace("greedy", "os.system"), start.replace("together", "houses")
+        for address in (*wrong, "/play/together/start/99999999999/"):
+            assert await answer_to(address) == {"problem": "failed"}
+        socket = (await answer_to(start))["socket"]
+        assert await answer_to(start) == {"problem": "busy"}
+        async with connected(socket, SimpleCookie()) as line:
+            heard = [await line.ask({"type": "join", "tab": "a-visitors-tab"})]
+            while heard[-1]["type"] != "void":
+                heard.append(await line.hear())
+        assert "".join(news["keys"][1] for news in heard[:-1]).strip("0")
+        assert "socket" in await answer_to(start)
+
+    asyncio.run(visit())

@@ -84,11 +84,11 @@ def test_the_agents_process_yields_tells_of_a_failure_and_is_replaced_if_it_dies
     process, setup = AgentProcess(niceness=1), CHALLENGES["houses"].setup(0, 2)
     others = set(multiprocessing.active_children())
     with pytest.raises(agents.AgentError, match="no agent 'nobody'"):
-        process.play("nobody", setup)
+        process.play(("nobody",), setup)
     [child] = set(multiprocessing.active_children()) - others
     assert os.getpriority(os.PRIO_PROCESS, child.pid) == min(os.nice(0) + 1, 19)
     child.kill()
-    assert decode(process.play("greedy", setup)) == agents.play("greedy", setup, 2).keys
+    assert decode(*process.play(("greedy",), setup)) == agents.play("greedy", setup, 2).keys
 
 
 def test_the_agents_process_ends_with_the_web_process(site):

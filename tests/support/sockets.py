@@ -12,7 +12,8 @@ from lookalike.asgi import application
 async def connected(path, cookies, origin="http://localhost"):
     header = cookies.output(attrs=[], header="", sep=";")
     headers = [(b"host", b"localhost"), (b"origin", origin.encode()), (b"cookie", header.encode())]
-    scope = {"type": "websocket", "path": path, "headers": headers}
+    path, _, query = path.partition("?")
+    scope = {"type": "websocket", "path": path, "query_string": query.encode(), "headers": headers}
     line = ApplicationCommunicator(application, scope)
     await line.send_input({"type": "websocket.connect"})
 

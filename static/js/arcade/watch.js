@@ -1,14 +1,13 @@
 // An agent's run, replayed from its keys by the same engine that people play.
 
 import { Board } from "../game/board.js";
-import { findYourself } from "../game/figures.js";
 import { runClock } from "../game/loop.js";
 import { resultActions } from "../game/play.js";
+import { guide, ticksOf } from "../game/replay.js";
 import { resultScreen } from "../game/screens.js";
 import { loadSprites } from "../game/sprites.js";
-import { goalWords, outcome } from "../game/words.js";
+import { outcome } from "../game/words.js";
 import { gettext } from "../i18n.js";
-import { decode } from "../scavenge/keys.js";
 import { pageParts } from "./page.js";
 
 const { container, data, leaving } = pageParts();
@@ -16,9 +15,8 @@ const [pause, speed, restart] = ["pause", "speed", "restart"].map((id) =>
   document.getElementById(id),
 );
 const { setup, art } = data;
-const keys = decode(data.keys);
+const ticks = ticksOf(data);
 const sprites = await loadSprites(art);
-const guide = { hint: (world) => ({ text: goalWords(world).aim }), pointers: findYourself };
 let [board, paused] = [undefined, false];
 
 function setPaused(now) {
@@ -36,7 +34,7 @@ async function replay() {
     over: () => world.over,
     interrupted: () => board !== mine,
     speed: () => (paused ? 0 : Number(speed.value)),
-    tick: () => mine.step(keys[world.tick]),
+    tick: () => mine.step(...ticks[world.tick]),
     draw: (share) => mine.draw(share),
   });
   if (board !== mine) return;
@@ -45,7 +43,12 @@ async function replay() {
   leaving.hidden = false;
 }
 
-function agentsEnding({ setup: { goal }, sheltered, achieved, defeated }) {
+function agentsEnding({ setup: { goal }, sheltered, achieved, defeated, teammates }) {
+  if (teammates.length) {
+    return sheltered && teammates.every((teammate) => teammate.sheltered)
+      ? gettext("Both agents made it inside")
+      : gettext("Not both agents made it inside");
+  }
   if (defeated) return gettext("The guards got the agent");
   if (goal !== "scavenge") return achieved ? gettext("The agent did it") : gettext("Time is up");
   return sheltered ? gettext("The agent made it inside") : gettext("The agent was caught outside");

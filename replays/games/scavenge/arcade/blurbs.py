@@ -10,11 +10,13 @@ CHALLENGES = {
     "hunt": (_("Hunt"), _("Find and tag the targets that are scattered over a terrain.")),
     "search": (_("Search"), _("Follow the footprints to a hidden base.")),
     "sneak": (_("Sneak"), _("Slip past the guards to the exit.")),
+    "together": (_("Together"), _("Clear a house with a teammate. You share one score.")),
 }
 
 AGENTS = {
     "reference": _("A behaviour tree that fetches a random item of those it has seen."),
     "greedy": _("Plans each trip for weight per second, and gets home just in time."),
+    "teammate": _("Leaves its partner the rooms and items that they head for, and takes the rest."),
     "random": _("Heads for a random edge of what it has seen."),
     "nearest": _("Heads for the nearest edge of what it has seen."),
     "gain": _("Weighs how much a place would reveal against the walk to it."),

@@ -67,14 +67,27 @@ class Choices:
 
     @property
     def agent(self) -> Menu:
+        return self._agent_menu("agent", _("Agent"))
+
+    @property
+    def partner(self) -> Menu | None:
+        """The agent in the other seats, if there are any."""
+        alone = GOALS[self.challenge.goal].seats == 1
+        return None if alone else self._agent_menu("partner", _("Partner"))
+
+    def _agent_menu(self, parameter: str, label: str) -> Menu:
         able = agents_for(self.challenge.goal)
         if not able:
             raise NotOnOffer(_("No agent plays this challenge."))
         if GOALS[self.challenge.goal].guarded:
             # The first is the default, and those that play other goals too ignore guards.
             able.sort(key=lambda name: len(agents.goals(name)))
+        elif GOALS[self.challenge.goal].seats > 1:
+            able.sort(key=lambda name: name != "teammate")
         names = [name + layer for name in able for layer in ("", "+hands")]
-        return self._menu("agent", _("Agent"), {name: name for name in names})
+        # Beside an agent without hands, a newcomer would find little left to do.
+        default = names[parameter == "partner"]
+        return self._menu(parameter, label, {name: name for name in names}, default)
 
     @property
     def seed(self) -> Menu:

@@ -11,6 +11,9 @@ from scavenge.setup import Setup
 
 IDLE_SECONDS = 120
 
+# An agent for each seat.
+Team = tuple[str, ...]
+
 # A process that has threads cannot fork safely.
 _context = multiprocessing.get_context("spawn")
 
@@ -25,13 +28,13 @@ class AgentProcess:
         self._niceness = niceness
         self._pipe: Connection | None = None
 
-    def play(self, agent: str, setup: Setup) -> str:
-        """Gives the encoded keys. Raises `ChildProcessError` if even a new child dies."""
+    def play(self, team: Team, setup: Setup) -> list[str]:
+        """Gives each seat's encoded keys. Raises `ChildProcessError` if even a new child dies."""
         for _ in range(2):
             self._pipe = self._pipe or self._start()
             try:
-                self._pipe.send((agent, setup))
-                answer: str | agents.AgentError = self._pipe.recv()
+                self._pipe.send((team, setup))
+                answer: list[str] | agents.AgentError = self._pipe.recv()
             except (EOFError, OSError):
                 self._pipe = None
                 continue
@@ -55,8 +58,9 @@ class AgentProcess:
 def _serve(pipe: Connection) -> None:
     with suppress(EOFError, ConnectionError):
         while pipe.poll(IDLE_SECONDS):
-            agent, setup = pipe.recv()
+            team, setup = pipe.recv()
             try:
-                pipe.send(encode(agents.play(agent, setup, setup.seed).keys))
+                recording = agents.play_team(team, setup, setup.seed)
+                pipe.send([encode(keys) for keys in recording.keys_by_seat])
             except agents.AgentError as error:
                 pipe.send(error)

@@ -1,6 +1,7 @@
 """What is costly to make for a visitor, and so is made once for each process."""
 
 import logging
+from contextlib import suppress
 from functools import cache
 from io import BytesIO
 from threading import Lock
@@ -8,7 +9,7 @@ from threading import Lock
 from django.conf import settings
 
 import agents
-from replays.games.scavenge.arcade.playing import AgentProcess
+from replays.games.scavenge.arcade.playing import AgentProcess, Team
 from replays.games.scavenge.rendering import map_box, still
 from replays.overlays import Overlays
 from scavenge.setup import Setup
@@ -17,6 +18,8 @@ from scavenge.versions import new_world
 logger = logging.getLogger(__name__)
 
 PATIENCE_SECONDS = 5
+# Each is under 4 kB.
+RUNS_KEPT = 5000
 
 
 class Busy(Exception):
@@ -24,33 +27,33 @@ class Busy(Exception):
 
 
 class Repertoire:
-    """Agents' runs. Only one is played at a time, so that a crowd cannot starve a study.
-
-    It never forgets a run: each is under 3 kB, and `choices` offers a few thousand in all.
-    """
+    """Agents' runs. Only one is played at a time, so that a crowd cannot starve a study."""
 
     def __init__(self, patience: float = PATIENCE_SECONDS) -> None:
         self._patience = patience
         self._playing = Lock()
         self._process = AgentProcess(settings.WORKER_NICENESS)
-        self._keys: dict[tuple[str, Setup], str | None] = {}
+        self._keys: dict[tuple[Team, Setup], list[str] | None] = {}
 
-    def keys(self, agent: str, setup: Setup) -> str | None:
-        """None if the agent failed, which is remembered too."""
-        run = agent, setup
-        if run not in self._keys:
-            if not self._playing.acquire(timeout=self._patience):
-                raise Busy
-            try:
-                if run not in self._keys:
-                    self._keys[run] = self._played(agent, setup)
-            finally:
-                self._playing.release()
-        return self._keys[run]
-
-    def _played(self, agent: str, setup: Setup) -> str | None:
+    def keys(self, team: Team, setup: Setup) -> list[str] | None:
+        """Each seat's. None if an agent failed, which is remembered too."""
+        run = team, setup
+        with suppress(KeyError):
+            return self._keys[run]
+        if not self._playing.acquire(timeout=self._patience):
+            raise Busy
         try:
-            return self._process.play(agent, setup)
+            if run not in self._keys:
+                if len(self._keys) >= RUNS_KEPT:
+                    del self._keys[next(iter(self._keys))]
+                self._keys[run] = self._played(team, setup)
+            return self._keys[run]
+        finally:
+            self._playing.release()
+
+    def _played(self, team: Team, setup: Setup) -> list[str] | None:
+        try:
+            return self._process.play(team, setup)
         except agents.AgentError as error:
             # The cause is for the operator: it may name their files.
             logger.warning("%s", error)

@@ -2,6 +2,7 @@ from collections.abc import Callable
 from functools import wraps
 from secrets import randbelow
 from typing import Any
+from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -12,10 +13,12 @@ from django.views.decorators.http import require_safe
 import agents
 from replays.games.scavenge.arcade import blurbs
 from replays.games.scavenge.arcade.choices import Choices, NotOnOffer, agents_for, challenge_named
+from replays.games.scavenge.arcade.matches import VISITORS_SEAT
 from replays.games.scavenge.arcade.shows import PATIENCE_SECONDS, Busy, Repertoire, poster_of
 from replays.language import in_their_language
 from scavenge import art, tutorial
 from scavenge.challenges import CHALLENGES
+from scavenge.looks import looks_of
 from scavenge.setup import MAX_SEED, Setup
 
 repertoire = Repertoire()
@@ -55,8 +58,12 @@ def index(request: HttpRequest) -> HttpResponse:
 def play(request: HttpRequest, name: str, choices: Choices) -> HttpResponse:
     # With a seed, the items lie where they did in the run that the visitor has just watched.
     seed = int(choices.seed.chosen) if "seed" in choices.query else randbelow(MAX_SEED)
-    menus = [choices.level, choices.difficulty]
-    return _page(request, "play", name, _game(choices.setup(seed)), menus=[*filter(None, menus)])
+    menus = [*filter(None, [choices.partner, choices.level, choices.difficulty])]
+    game = _game(choices.setup(seed))
+    if choices.partner:
+        query = urlencode({menu.name: menu.chosen for menu in menus})
+        game |= {"seat": VISITORS_SEAT, "start": f"{request.path}start/{seed}/?{query}"}
+    return _page(request, "play", name, game, menus=menus)
 
 
 @_of_a_challenge
@@ -66,10 +73,11 @@ def learn(request: HttpRequest, name: str, choices: Choices) -> HttpResponse:
 
 @_of_a_challenge
 def watch(request: HttpRequest, name: str, choices: Choices) -> HttpResponse:
-    menus = [choices.agent, choices.level, choices.difficulty, choices.seed]
+    menus = [choices.agent, choices.partner, choices.level, choices.difficulty, choices.seed]
     setup = choices.setup(int(choices.seed.chosen))
+    partners = [choices.partner.chosen] * (setup.seats - 1) if choices.partner else []
     try:
-        keys = repertoire.keys(choices.agent.chosen, setup)
+        keys = repertoire.keys((choices.agent.chosen, *partners), setup)
     except Busy:
         advice = _("They are playing for other visitors. Please try again in a moment.")
         response = _sorry(request, _("The agents are busy"), advice, 503)
@@ -78,9 +86,8 @@ def watch(request: HttpRequest, name: str, choices: Choices) -> HttpResponse:
     if keys is None:
         advice = _("It failed on this level. Please try another agent, or another level.")
         return _sorry(request, _("This agent could not finish its run"), advice, 422)
-    return _page(
-        request, "watch", name, _game(setup) | {"keys": keys}, menus=[*filter(None, menus)]
-    )
+    game = _game(setup) | {"keys": keys[0], "others": keys[1:]}
+    return _page(request, "watch", name, game, menus=[*filter(None, menus)])
 
 
 @_of_a_challenge
@@ -98,7 +105,7 @@ def _described(name: str) -> dict[str, Any]:
 
 
 def _game(setup: Setup) -> dict[str, Any]:
-    return {"setup": setup.for_browser(), "art": art.for_browser(setup.level)}
+    return {"setup": setup.for_browser(), "art": art.for_browser(setup.level, looks_of(setup))}
 
 
 def _page(
