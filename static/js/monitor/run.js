@@ -6,7 +6,7 @@ const part = (id) => document.getElementById(id);
 const game = JSON.parse(part("game-data").textContent);
 const script = await import(game.script);
 const replayIn = await script.replayer(game);
-const run = { keys: "", over: false };
+const run = { keys: "", others: game.others, over: false };
 
 async function watch() {
   await script.follow(part("game"), game, run);
@@ -14,7 +14,7 @@ async function watch() {
 }
 
 function offerReplay() {
-  const replay = replayIn(part("game"), run.keys);
+  const replay = replayIn(part("game"), run.keys, run.others);
   const [button, position] = [part("play"), part("position")];
   showStatus("Ended");
   part("remote").hidden = false;
@@ -34,8 +34,8 @@ function offerReplay() {
 }
 
 let begun = false;
-follow(({ from, keys, over }) => {
-  Object.assign(run, { keys: run.keys.slice(0, from) + keys, over });
+follow(({ from, keys, others = run.others, over }) => {
+  Object.assign(run, { keys: run.keys.slice(0, from) + keys, others, over });
   part("waiting").hidden = run.keys !== "";
   if (!begun) (over ? offerReplay : watch)();
   begun = true;
