@@ -1,5 +1,9 @@
 """Errors that say that a server or a disk is away, and nothing about the work."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.db import InterfaceError, OperationalError
 
 # By name, because the client of S3 is an extra.
@@ -20,6 +24,17 @@ class LastingError(Exception):
 
 def is_outage(error: BaseException | None) -> bool:
     return isinstance(error, OSError | OperationalError | InterfaceError) or _is_of_s3(error)
+
+
+@contextmanager
+def despite_failure(warning: str) -> Iterator[None]:
+    """For work that must not stop what follows it. An outage would stop that too."""
+    try:
+        yield
+    except Exception as error:
+        if is_outage(error):
+            raise
+        logging.getLogger(__name__).warning(warning, exc_info=True)
 
 
 def retries_for(error: BaseException, most: int) -> int:

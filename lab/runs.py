@@ -45,5 +45,5 @@ def human_runs(study: Study) -> list[PlayedRun]:
 
 def human_rounds(study: Study) -> QuerySet[Round]:
     players = counted_participants(study).filter(phase__kind="play", excluded_because="")
-    runs = analysed_runs(study).filter(game=Scavenge.name)
+    runs = analysed_runs(study).filter(game=Scavenge.name, match_seat=None)
     return Round.objects.filter(participant__in=players, purpose=Round.Purpose.SCORED, run__in=runs)

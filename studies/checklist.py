@@ -17,6 +17,7 @@ from studies.design.sharing import shared_design
 from studies.design.steps import Questionnaire
 from studies.findings.planning import is_planned
 from studies.languages.wording import untranslated
+from studies.live.readiness import doubts_on_live_test
 from studies.media.checks import problems_of
 from studies.media.texts import mentions_of
 from studies.models import AgentVersion, Phase, Study
@@ -65,6 +66,8 @@ def checklist(phase: Phase) -> list[Item]:
     # Such an agent makes no clips, so those that judges get were made while it was sound.
     if phase.kind == Phase.Kind.PLAY and (faults := list(dict.fromkeys(_faulty_agents(study)))):
         items.append(Item("Agents' models", faults, blocks=True))
+    if phase.design.live:
+        items.append(Item("Live test", list(doubts_on_live_test(phase))))
     if design.pool and design.pool.reuse:
         items.append(Item("Reused runs", list(doubts_on_reuse(study))))
     if phase.kind == Phase.Kind.JUDGE and not study.demo:
@@ -117,7 +120,8 @@ def _faulty_agents(study: Study) -> Iterator[str]:
     """A game that the server steps may also fail to start here, and every run with it."""
     game, pool = study.design.installed_game, study.design.pool
     on_stage = pool.agents if pool and game and game.stage else []
-    for name in on_stage or map(str, AgentVersion.in_pool(study)):
+    partners = study.design.live.agents if study.design.live else []
+    for name in [*partners, *(on_stage or map(str, AgentVersion.in_pool(study)))]:
         try:
             study.design.game.check_sound(name)
         except GameError as error:

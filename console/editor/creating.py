@@ -31,6 +31,7 @@ TEMPLATES = {
     "first-study": ("Rating single clips", "A question, two houses, and six clips to rate."),
     "paired-turing-test": ("Paired Turing test", "Judges choose the person in each pair."),
     "ranking": ("Ranking agents", "Four agents and the humans, by ratings and in pairs."),
+    "hidden-partner": ("A hidden partner", "People play with a person or an agent, and guess."),
     "think-aloud": ("Thinking aloud", "Judges speak as they watch; players comment."),
     "evaluation-challenge": ("Comparing scores", "People and agents play. Nobody judges."),
     "agents-alone": ("Agents alone", "Nobody plays. Judges compare agents in pairs."),

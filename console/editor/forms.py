@@ -231,10 +231,11 @@ def _offers(design: Design, location: Location, part: Content) -> dict[str, list
     """Values that a click fills in."""
     phase = design.phases.get(str(location[0])) if location else None
     conditions = {"only": phase.conditions if phase else []}
-    if part.get("type") == "play":
-        game = games().get(part.get("game", DEFAULT))
-        return (game.offers(part) if game else {}) | conditions
     agents = design.installed_game.agents() if design.installed_game else []
+    if part.get("type") in ("play", "live"):
+        game = games().get(part.get("game", DEFAULT))
+        partners = {"agents": agents, "control": [CONTROL]} if part["type"] == "live" else {}
+        return (game.offers(part) if game else {}) | partners | conditions
     return conditions | {
         "agents": agents,
         "licence": list(LICENCES),

@@ -91,6 +91,7 @@ def lacking_steps(game: Game[Any] | None) -> list[str]:
     gives = {
         "tutorial": game and game.tutorial("scavenge"),
         "commentary": game and game.replays_in_browser,
+        "live": game and game.key_alphabet,
     }
     return [kind for kind, given in gives.items() if not given]
 

@@ -112,7 +112,7 @@ def _design(study: Study, slugs: list[str], related: list[str], given: dict[str,
     agents = [name for name in pool.get("agents", []) if name in kept]
     content["pool"] = pool | {
         "reuse": slugs,
-        "play": [step.model_dump(mode="json", exclude_none=True) for step in design.played],
+        "play": [step.model_dump(mode="json", exclude_none=True) for step in design.played_alone],
         "agents": [*given["agents"], *agents],
         "recorded": [name for name in pool.get("recorded", []) if name in kept],
     }
@@ -134,7 +134,7 @@ def _design(study: Study, slugs: list[str], related: list[str], given: dict[str,
 
 def _first_pool(design: Design) -> Content:
     control = "random" if "random" in design.game.agents() else NO_CONTROL
-    return {"control": control} | first_window(shortest_round(design.played))
+    return {"control": control} | first_window(shortest_round(design.played_alone))
 
 
 def _free_slug(slug: str) -> str:

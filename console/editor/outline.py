@@ -22,7 +22,7 @@ from studies.models import Study
 from studies.versions import OVERTAKEN
 
 MOVES = {"up": -1, "down": 1}
-NOT_ADDED = {"play": ("debrief", "judge"), "judge": ("debrief", "commentary")}
+NOT_ADDED = {"play": ("debrief", "judge"), "judge": ("debrief", "commentary", "live")}
 
 
 @study_view
@@ -33,7 +33,7 @@ def outline(request: HttpRequest, study: Study) -> HttpResponse:
 
 def outline_of(study: Study) -> list[dict[str, Any]]:
     content, opened = content_of(study.design), study.opened_phases
-    lacking = games.lacking_steps(study.design.installed_game)
+    lacking = games.lacking_steps(study.design.installed_game) + ["live"] * bool(study.design.live)
     return [
         {
             "address": name,
@@ -72,13 +72,13 @@ def _entries(content: Content, location: Location) -> list[dict[str, Any]]:
 
 def _question_types(step: Content) -> list[tuple[str, str]]:
     """Checks belong in a questionnaire."""
-    left_out = ("attention", "comprehension") if step["type"] == "judge" else ()
+    left_out = ("attention", "comprehension") if step["type"] != "questionnaire" else ()
     names = TYPES["questions"] if "questions" in step else ()
     return [(name, keyword(name)) for name in names if name not in left_out]
 
 
 def _summary(part: Content) -> str:
-    if part["type"] == "play":
+    if part["type"] in ("play", "live"):
         return f"{part.get('game') or plain(part['challenge'])} × {part['rounds']}"
     if part["type"] == "judge":
         return f"{plain(part['trial'])} × {part['trials']}"

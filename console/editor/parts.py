@@ -18,6 +18,7 @@ from console.editor.outline import outline_of, version_in
 from console.editor.places import TYPES, Content, content_of, find, follow, put
 from console.editor.saving import is_saved, save, warn_of_lost_translations
 from replays.games.registry import DEFAULT
+from studies.design.live import DEFAULT_CHALLENGE
 from studies.design.parsing import Location, StudyError
 from studies.design.schema import Design
 from studies.design.starter import first_agents, first_window, play_step, shortest_round
@@ -31,6 +32,7 @@ NEW_SECTIONS: dict[str | int, Content] = {
     "pool": {"control": "random"},
     "judge": {"steps": [{"type": "judge"}, DEBRIEF]},
 }
+FIRST_MATCH = {"challenge": DEFAULT_CHALLENGE, "agents": ["teammate+hands"], "rounds": 3}
 COPY = "Copy what you want to keep, and go back to the outline."
 FIRST_QUESTION = {"id": "comments", "type": "text", "text": "Is there anything you want to add?"}
 
@@ -56,6 +58,8 @@ class Edit:
                 own = design.play and design.play.scored[0].game
                 if chosen := games.playable().get(game or own or DEFAULT):
                     self.part = play_step(chosen, **self.part)
+            elif added_type == "live":
+                self.part |= FIRST_MATCH
         elif self.is_new:
             raise Http404
         self.plays = self.part.get("type") == "play"

@@ -89,7 +89,7 @@ def class_of(location: Location, part: Content) -> type[Part]:
         kind = TYPES[str(location[-2])][part["type"]]
         if kind is Judging:
             return type_of(part)
-        return step_of(part.get("game", DEFAULT)) if kind is Playing else kind
+        return step_of(part.get("game", DEFAULT), kind) if issubclass(kind, Playing) else kind
     return SECTIONS[str(location[0])][1] if location else Design
 
 

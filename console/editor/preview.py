@@ -20,6 +20,7 @@ from replays.models import Clip, Run
 from replays.runs import for_browser, new_run
 from studies.consent.forms import ConsentForm
 from studies.consent.terms import terms_of
+from studies.design.live import Live
 from studies.design.playing import Playing
 from studies.design.questions import fields_of
 from studies.design.steps import Commentary, Questionnaire, Step, Tutorial
@@ -28,6 +29,7 @@ from studies.judging.form import TrialForm
 from studies.judging.trials.base import TrialType
 from studies.languages.choice import page_language
 from studies.languages.wording import reword, wording_of
+from studies.live.rating import PartnerForm
 from studies.models import Phase, Showing, Study, Trial
 
 NOBODY = UUID(int=0)
@@ -91,10 +93,17 @@ def _of_step(phase: Phase, step: Step, here: str) -> dict[str, Any]:
             return {"form": form}
         case Tutorial():
             return {"game": step.page_data()}
+        case Live():
+            return {
+                "previewed": "participant/steps/partner.html",
+                "form": PartnerForm(step),
+                "number": 1,
+                "remark": "The wait and the match come before this page. A pilot shows them.",
+            }
         case Playing():
             return {"game": for_browser(_run(step)), "round": {"number": 1}}
         case Commentary():
-            run = _run(played := phase.design.scored[-1])
+            run = _run(played := phase.study.design.played_alone[-1])
             return {
                 "game": for_browser(run) | {"keys": played.adapter.stand_in(run, 1).keys},
                 "clip": {"side": 0, "notes": [], "notes_url": here},

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from django.utils.text import capfirst
 from pydantic import BaseModel
 
+from studies.design.live import Live
 from studies.design.playing import Playing
 from studies.design.recruiters import recruiters
 
@@ -110,7 +111,19 @@ FIELDS = {
     "text": Words("Text", MARKDOWN),
     "BaseQuestion.text": Words("Question"),
     "tries": Words("Tries", "At comprehension checks."),
-    "show_results": Words("Tell judges how often they were right"),
+    "show_results": Words("Tell them how often they were right"),
+    "Live.agents": Words(
+        "Agents as partners", "Half of the partners are people, and these share the other half."
+    ),
+    "Live.control": Words("Control", "A partner that is plainly a machine. Empty for none."),
+    "wait_seconds": Words(
+        "Longest wait, in seconds",
+        "Someone still alone then gets an agent, and that match stays out of the verdict.",
+    ),
+    "delay_ms": Words(
+        "Partner's delay, in milliseconds",
+        "The same for every partner. It is also the longest round trip that is let in.",
+    ),
     "rounds": Words("Rounds", "The levels repeat if there are fewer."),
     "order": Words("Order of levels", "With several, each player is given one."),
     "calibration": Words("The first round is for settling in", "It is never scored or judged."),
@@ -139,6 +152,7 @@ FIELDS = {
 
 NAMES = {
     "judge": "Judge clips",
+    "live": "Play with a hidden partner",
     "microphone": "Microphone check",
     "likert": "Likert rating",
     "scale": "Scale of several items",
@@ -161,7 +175,8 @@ def keyword(name: str) -> str:
 
 def is_setting(part: type[BaseModel], name: str) -> bool:
     """Whether it is a game's own field, whose name may mean something else to us."""
-    return issubclass(part, Playing) and name not in Playing.model_fields
+    step = Live if issubclass(part, Live) else Playing
+    return issubclass(part, Playing) and name not in step.model_fields
 
 
 def words_for(part: type[BaseModel], name: str) -> Words:

@@ -27,6 +27,7 @@ def history(participant: Participant) -> dict[str, Any]:
         "checks": participant.checks.order_by("pk"),
         "rounds": rounds,
         "hidden": hidden,
+        "seats": participant.seats.select_related("match", "rating"),
         "trials": [(trial, _showings(trial, hidden)) for trial in trials],
     }
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from console.monitor import steps, tallies
+from console.monitor import live, steps, tallies
 from studies.findings.peeking import is_under_way
 from studies.models import Study
 from studies.playing.failures import failures
@@ -16,6 +16,7 @@ def panels(study: Study, now: datetime) -> dict[str, str]:
         "files": {},
         "failures": {"failures": failures(study)},
         "steps": {"funnels": steps.funnels(study, now)},
+        "live": live.room(study, now) if study.design.live else {},
         "present": {"people": steps.present(study, now), "limit": steps.PEOPLE_LISTED},
         "balance": _balance(study, now),
         "flags": {"flags": tallies.flags(study)},

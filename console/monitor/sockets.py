@@ -103,9 +103,13 @@ class KeyFeed(Feed):
         over = run.state != Run.State.OPEN
         before, self.sent = self.sent, (len(run.keys), over)
         start = before[0] if before else 0
-        return (
-            {"from": start, "keys": run.keys[start:], "over": over} if self.sent != before else {}
-        )
+        if self.sent == before:
+            return {}
+        # Read second, so that they are never behind. The page takes them whole.
+        partners = Run.objects.filter(match_seat__match__seats__run=run).exclude(pk=run.pk)
+        others = list(partners.order_by("seat").values_list("keys", flat=True))
+        news = {"from": start, "keys": run.keys[start:], "over": over}
+        return news | {"others": others} if others else news
 
 
 # Each is at the address of its page, or below it.

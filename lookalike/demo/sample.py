@@ -29,6 +29,7 @@ from studies.pool import sets
 from studies.versions import store_design
 
 STUDY_FILE = Path(__file__).with_name("demo.yaml")
+LIVE_STUDY_FILE = STUDY_FILE.with_name("together.yaml")
 RESEARCHER = "demo"
 PLAYERS, MOST_PLAYERS, JUDGES = 6, 18, 30
 
@@ -63,6 +64,16 @@ def prepare_demo(design: Design | None = None, build: Packed | None = None) -> S
         )
     delete_study(existing)
     return _fill(design, build)
+
+
+@transaction.atomic
+def prepare_live_demo() -> Study | None:
+    """It starts empty, as a match takes real time. None if another study has its slug."""
+    design = parse_design(LIVE_STUDY_FILE.read_bytes())
+    if not (study := Study.objects.filter(slug=design.slug).first()):
+        study = store_design(design)
+        change_state(study.phases.get(), Phase.State.OPEN)
+    return study if study.demo else None
 
 
 def _game_of(design: Design) -> str | None:

@@ -15,7 +15,7 @@ from studies.models import Study
 
 @in_their_language
 def home(request: HttpRequest) -> HttpResponse:
-    return render(request, "home.html", {"demos": Study.objects.filter(demo=True)})
+    return render(request, "home.html", {"demos": Study.objects.filter(demo=True).order_by("pk")})
 
 
 @cache_control(public=True, max_age=3600)

@@ -16,6 +16,7 @@ class Terms(NamedTuple):
     asks_for_audio: bool
     asks_to_share: bool
     asks_to_reuse: bool
+    has_partners: bool
     retention_days: int | None
     minutes: int | None
     ethics: str | None
@@ -31,6 +32,7 @@ def terms_of(design: Design, kind: str, language: str) -> Terms:
         asks_for_audio=phase.records_speech,
         asks_to_share=consent.ask_to_share,
         asks_to_reuse=consent.ask_to_reuse and kind == "play",
+        has_partners=bool(phase.live),
         retention_days=consent.retention_days,
         minutes=phase.minutes,
         ethics=design.ethics,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from studies.design.playing import Playing
 from studies.design.schema import Design
 
 # Wording, and how people are recruited. Whatever bears on the analysis is not among these.
@@ -48,7 +49,7 @@ def _is_of_a_play_step(design: Design, path: tuple[str, ...]) -> bool:
     if path[:2] == ("pool", "play"):
         return True
     in_a_step = len(path) > 3 and path[1] == "steps"
-    return in_a_step and design.phases[path[0]].steps[int(path[2]) - 1].type == "play"
+    return in_a_step and isinstance(design.phases[path[0]].steps[int(path[2]) - 1], Playing)
 
 
 def is_wording(path: tuple[str, ...]) -> bool:

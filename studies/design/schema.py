@@ -148,6 +148,10 @@ class Design(Part):
         return self.pool.played if self.pool else []
 
     @property
+    def played_alone(self) -> list[Playing]:
+        return [step for step in self.played if not isinstance(step, Live)]
+
+    @property
     def live(self) -> Live | None:
         return self.play.live if self.play else None
 

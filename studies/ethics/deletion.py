@@ -19,7 +19,7 @@ from studies.ethics import ledger
 from studies.ethics.erasure import empty_the_log
 from studies.ethics.leaving_pools import leave_pools
 from studies.judging.withdrawn_runs import clear_later, clear_withdrawn_runs
-from studies.models import ClipSet, Participant, Recruit, Study, Ticket
+from studies.models import ClipSet, Match, Participant, Recruit, Study, Ticket
 from studies.models.pool import DELETED
 from studies.pool.origins import ORIGIN, later_studies
 
@@ -67,7 +67,8 @@ def delete_for_a_while(study_id: str, progress: Progress) -> None:
 def runs_of(study: Study) -> QuerySet[Run]:
     """Not those that it reuses."""
     pooled = Q(memberships__clip_set__study=study, round=None)
-    own = Q(round__participant__phase__study=study) | pooled
+    seated = Q(match_seat__match__phase__study=study)
+    own = Q(round__participant__phase__study=study) | pooled | seated
     return Run.objects.filter(pk__in=Run.objects.filter(own))
 
 
@@ -85,6 +86,9 @@ def steps_to_delete(study: Study) -> Iterator[None]:
     yield from small_steps(people.filter(phase__kind="judge"), _delete_people)
     agents = Run.objects.filter(memberships__clip_set__study=study, round=None)
     yield from small_steps(agents, _delete_runs)
+    partners = Run.objects.filter(match_seat__match__phase__study=study, round=None)
+    yield from small_steps(partners, _delete_runs)
+    yield from _each_of(Match.objects.filter(phase__study=study))
     yield from _each_of(clips_of(study))
     yield from small_steps(people, _delete_people)
     yield from _each_of(Recruit.objects.filter(phase__study=study))

@@ -10,6 +10,7 @@ from jobs.models import Job
 from replays.models import Run
 from studies.database.small_steps import commit
 from studies.ethics import ledger
+from studies.ethics.leaving_matches import check_matches_of, leave_matches
 from studies.ethics.leaving_pools import leave_pools
 from studies.judging.withdrawn_runs import clear_later, clear_withdrawn_runs
 from studies.models import ClipSet, LogEntry, Participant
@@ -30,6 +31,7 @@ def erase(participant: Participant, by: User | None = None) -> None:
 
 def erase_rows_of(participant: Participant, by: User | None, detail: str) -> None:
     """They vanish in one short transaction. Their clips, which many may have judged, follow."""
+    check_matches_of(participant)
     verify_for_bonus(participant)
     commit(partial(_vanish, participant, by, detail))
     clear_withdrawn_runs(participant.study)
@@ -42,9 +44,6 @@ def _vanish(participant: Participant, by: User | None, detail: str) -> None:
     if not row.lock():
         return
     study.lock()
-    runs = list(participant.rounds.values_list("run", flat=True))
-    subjects = [*runs, *participant.takes.values_list("pk", flat=True)]
-    Job.objects.filter(key__in=map(str, subjects)).delete()
     study.derived.all().delete()
     erasing.send(Participant, participant=participant)
     study.log.filter(detail=str(participant)).update(detail="someone who later withdrew")
@@ -52,6 +51,9 @@ def _vanish(participant: Participant, by: User | None, detail: str) -> None:
     participant.phase.withdrawals.create(counted=participant.counted, owed_pay=owed_pay)
     study.log.create(user=by, action=LogEntry.Action.ERASED, detail=detail)
 
+    runs = [*participant.rounds.values_list("run", flat=True), *leave_matches(participant)]
+    subjects = [*runs, *participant.takes.values_list("pk", flat=True)]
+    Job.objects.filter(key__in=map(str, subjects)).delete()
     _from_later_studies(participant)
     pooled = leave_pools(ClipSet.objects.filter(round__participant=participant), WITHDRAWN)
     for run in pooled:

@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
@@ -18,7 +19,7 @@ from studies.consent.terms import agreed_by
 from studies.languages.choice import language_of
 from studies.media.bundles import add_to
 from studies.media.names import PATH
-from studies.models import Annotation, Choice, Judgment, Note, Participant, Recruit, Showing
+from studies.models import Annotation, Choice, Judgment, Note, Participant, PartnerRating, Recruit, Showing
 from studies.pool.origins import studies_reusing
 
 
@@ -52,6 +53,16 @@ def _write(participant: Participant, file: IO[bytes]) -> None:
                 archive.writestr(f"my-run-{number}.txt", lost)
 
 
+def _runs(person: Participant) -> Iterator[dict[str, Any]]:
+    fields = (
+        *("game", "goal", "level__name", "seed", "keys", "log", "flags", "score"),
+        *("device", "fps", "lag_ms", "dropped_frames", "match_seat"),
+    )
+    for run in person.rounds.values("step", "number", *(f"run__{name}" for name in fields)):
+        # A match's log holds the partner's keys, and says who that was.
+        yield run | {"run__log": {}} if run.pop("run__match_seat") else run
+
+
 def _data(person: Participant) -> dict[str, Any]:
     """Nothing here names a clip or its source: a judge may read this in the middle of a study."""
     shown = {"trial__judge": person, "trial__shown_at__isnull": False}
@@ -59,10 +70,6 @@ def _data(person: Participant) -> dict[str, Any]:
     showings = Showing.objects.filter(trial__judge=person)
     trial = ("showing__trial__step", "showing__trial__number", "showing__side")
     about_me = ("consented_at", "allows_audio", "allows_sharing", "finished_at", "condition")
-    about_runs = (
-        *("game", "goal", "level__name", "seed", "keys", "log", "flags", "score"),
-        *("device", "fps", "lag_ms", "dropped_frames"),
-    )
     terms = agreed_by(person)
     return {
         "format": 1,
@@ -84,7 +91,13 @@ def _data(person: Participant) -> dict[str, Any]:
         "groups": dict(person.allocations.values_list("factor", "group")),
         "answers": [*person.answers.values("step", "question", "value")],
         "checks": [*person.checks.values("step", "name", "attempt", "passed")],
-        "runs": [*person.rounds.values("step", "number", *(f"run__{name}" for name in about_runs))],
+        "runs": [*_runs(person)],
+        "partner_ratings": [
+            *PartnerRating.objects.filter(seat__participant=person).values(
+                "seat__round_number", "rating", "reason", "answers"
+            )
+        ],
+        "matches": [*person.seats.values("round_number", "seconds_waited", "round_trip_ms")],
         "viewings": [
             *Showing.objects.filter(**shown).values(
                 "trial__step", "trial__number", "side", "playback", "answer"

@@ -1,4 +1,5 @@
 from django.db import transaction
+from django.db.models import Q
 
 from jobs.queue import enqueue
 from replays.clips import order_clip
@@ -11,7 +12,7 @@ from replays.overlays import Overlays
 from replays.runs import matched_run, store_level
 from replays.units import TICKS_PER_SECOND
 from studies.design.pool import Pool
-from studies.models import ClipSet, Round
+from studies.models import ClipSet, Match, Round, Seat
 
 BUILD = "build-set"
 
@@ -23,6 +24,8 @@ def offer(round: Round) -> ClipSet | None:
     # Asked first without the lock, which a worker that yields to a crowd is slow to give back.
     if not pool or run.flags or round.purpose != Round.Purpose.SCORED or not _fits(round, pool):
         return None
+    if not _can_be_matched(run):
+        return None
     with transaction.atomic():
         study.lock()
         if not _fits(round, pool):
@@ -32,6 +35,16 @@ def offer(round: Round) -> ClipSet | None:
         )
         enqueue(BUILD, clip_set.pk, study.group)
     return clip_set
+
+
+def _can_be_matched(run: Run) -> bool:
+    """Of a match, only a run beside an agent that played to the end.
+
+    The set's agents get that same partner. A person cannot be had again, so a clip with a human
+    partner would give its source away.
+    """
+    unfit = Q(partner_source=HUMAN) | ~Q(match__flags=[]) | ~Q(match__state=Match.State.OVER)
+    return not Seat.objects.filter(unfit, run=run).exists()
 
 
 def _fits(round: Round, pool: Pool) -> bool:

@@ -3,13 +3,16 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
+from operator import itemgetter
 from statistics import fmean
 from typing import NamedTuple
 from uuid import UUID
 
+from django.db.models import Value
+
 from replays.games.interface import SHARES
 from replays.models import Run
-from studies.models import Recruit, Round, Study
+from studies.models import Recruit, Round, Seat, Study
 
 CENT = Decimal("0.01")
 # Prolific advises no more in one payment.
@@ -70,12 +73,16 @@ def scores_of(recruits: Sequence[Recruit]) -> Scores:
     """Each round counts once: the run that replaced an interrupted one stands in its place."""
     players = [recruit.participant_id for recruit in recruits if recruit.participant_id]
     rounds = Round.objects.filter(participant__in=players, purpose=Round.Purpose.SCORED)
-    rows = rounds.order_by("replacement").values_list(
-        "participant", "step", "number", "run__state", "run__score"
+    rows = rounds.values_list(
+        "replacement", "participant", "step", "number", "run__state", "run__score"
+    )
+    # A partner who withdraws takes the match's runs along, but not its score.
+    kept = Seat.objects.filter(participant__in=players, run=None).values_list(
+        "replacement", "participant", "match__step", "round_number", Value("checked"), "score"
     )
     by_round: dict[UUID, dict[tuple[str, int], float]] = defaultdict(dict)
     pending: set[UUID | None] = set()
-    for player, step, number, state, score in rows:
+    for _, player, step, number, state, score in sorted([*rows, *kept], key=itemgetter(0)):
         if state != Run.State.CHECKED:
             pending.add(player)
         # Points have no perfect score to be a share of.

@@ -1,15 +1,11 @@
 """What stays of a recruiter's record when its participant is erased."""
 
-import logging
-
-from jobs.outages import is_outage
+from jobs.outages import despite_failure
 from replays.models import Run
 from replays.runs import check_run
 from studies.models import Participant, Recruit, Round
 from studies.models.recruiting import MAY_BE_PAID
 from studies.recruiting.bonuses import scores_of
-
-logger = logging.getLogger(__name__)
 
 
 def verify_for_bonus(participant: Participant) -> None:
@@ -17,14 +13,10 @@ def verify_for_bonus(participant: Participant) -> None:
     if not Recruit.objects.to_pay().filter(participant=participant).exists():
         return
     scored = Run.objects.filter(round__participant=participant, round__purpose=Round.Purpose.SCORED)
-    for run in scored.filter(state=Run.State.ENDED):
-        try:
+    for run in scored.filter(state=Run.State.ENDED, match_seat=None):
+        # A second click may have erased the run. In any case, a withdrawal must go on.
+        with despite_failure("A run could not be verified before its erasure."):
             check_run(run)
-        except Exception as error:
-            if is_outage(error):
-                raise
-            # A second click may have erased the run. In any case, a withdrawal must go on.
-            logger.warning("A run could not be verified before its erasure.", exc_info=True)
 
 
 def detach_recruit(participant: Participant) -> bool:

@@ -13,6 +13,7 @@ from lookalike.demo.sample import (
     end_demo_login,
     is_outdated,
     prepare_demo,
+    prepare_live_demo,
     reset_demo_login,
 )
 from lookalike.management.commands import serve
@@ -62,11 +63,13 @@ class Command(serve.Command):
             study = self._study()
         except (StudyError, BuildError) as error:
             raise CommandError(error) from None
+        live = None if self.game or self.build else prepare_live_demo()
+        together = f"\n  Partner  {url}{reverse('phase', args=[live.slug, 'play'])}" if live else ""
         links = f"""
 Lookalike is running.
 
   Play     {url}{reverse("phase", args=[study.slug, "play"])}
-  Judge    {url}{reverse("phase", args=[study.slug, "judge"])}
+  Judge    {url}{reverse("phase", args=[study.slug, "judge"])}{together}
   Console  {url}{reverse("console:results", args=[study.slug])}
            username: {RESEARCHER}
            password: {reset_demo_login()}

@@ -20,6 +20,7 @@ REASONS = {
     "declined": "whose player did not agree to reuse",
     "excluded": "whose player was excluded",
     "flagged": "flagged or not finished",
+    "match": "played with a partner",
     "challenge": "of another challenge",
     "trained-on": "whose player an agent was trained or tuned on",
     "held-out": "whose player the researchers held out",
@@ -86,6 +87,7 @@ class _Rules:
         self.held_out = _and_their_namesakes(named)
         dropped = ClipSet.objects.filter(study__in=earlier_studies(study), dropped_by_hand=True)
         self.dropped = set(dropped.values_list("round", flat=True))
+        self.of_matches = set(rounds.exclude(run__match_seat=None).values_list("pk", flat=True))
 
     def against(self, round: Round) -> str | None:
         player, run = round.participant, round.run
@@ -96,6 +98,7 @@ class _Rules:
             "declined": not player.allows_reuse,
             "excluded": player.excluded_because,
             "flagged": run.flags or run.state != Run.State.CHECKED,
+            "match": round.pk in self.of_matches,
             "challenge": self.challenges and round.challenge not in self.challenges,
             "trained-on": player.pk in self.trained_on,
             "held-out": player.pk in self.held_out,

@@ -43,6 +43,8 @@ def obstacle(earlier: Study) -> str:
         return f"{name} has no playing phase, so no player was asked there."
     if game := design.play.missing_game:
         return f"{name} was played in {game}, which is no longer installed."
+    if not design.played_alone:
+        return f"{name} was played with partners, and the runs of a match cannot be reused."
     if design.play.is_filmed:
         return f"{name} was played in a web build, whose agents can be filmed only in that study."
     return ""
@@ -73,7 +75,7 @@ def _is_default_try_out(step: dict[str, Any]) -> bool:
 
 
 def _played(pool: Pool, earlier: list[Study]) -> list[Playing]:
-    steps = [step for study in earlier for step in study.design.played]
+    steps = [step for study in earlier for step in study.design.played_alone]
     known = list(dict.fromkeys(step.setups[0].challenge for step in steps))
     if unknown := [name for name in pool.challenges if name not in known]:
         raise StudyError(
