@@ -19,7 +19,16 @@ from studies.consent.terms import agreed_by
 from studies.languages.choice import language_of
 from studies.media.bundles import add_to
 from studies.media.names import PATH
-from studies.models import Annotation, Choice, Judgment, Note, Participant, PartnerRating, Recruit, Showing
+from studies.models import (
+    Annotation,
+    Choice,
+    Judgment,
+    Note,
+    Participant,
+    PartnerRating,
+    Recruit,
+    Showing,
+)
 from studies.pool.origins import studies_reusing
 
 

@@ -46,7 +46,7 @@ class AgentVersion(models.Model):
 
     @classmethod
     def in_pool(cls, study: Study) -> "models.QuerySet[AgentVersion]":
-        """Or in the live step. Both pin versions, and may add to a name: `mine-v2+hands:margin=3`."""
+        """Or live step. Both pin versions, and may add to a name: `mine-v2+hands:margin=3`."""
         parts = study.design.pool, study.design.live
         names = [re.split("[+:]", name)[0] for part in parts if part for name in part.agents]
         versioned = Concat("name", models.Value("-v"), "version", output_field=models.TextField())

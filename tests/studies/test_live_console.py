@@ -35,7 +35,9 @@ def test_the_editor_adds_changes_and_previews_a_live_step(admin_client):
 
     number = small().design.play.steps.index(step) + 1
     assert "nothing to change" in save(admin_client, f"play/steps/{number}/").text
-    assert "cannot play" in str(errors(save(admin_client, f"play/steps/{number}/", {"agents": "sneaker"})))
+    assert "cannot play" in str(
+        errors(save(admin_client, f"play/steps/{number}/", {"agents": "sneaker"}))
+    )
     assert "Who was your partner?" in admin_client.get(f"{DESIGN}preview/play/{number}/").text
 
 

@@ -45,7 +45,9 @@ def test_withdrawal_erases_the_match_and_leaves_the_partners_answer_and_bonus():
 
     assert set(Run.objects.values_list("match_seat__match", flat=True)) == {other.pk}
     assert Match.objects.count() == 2
-    ratings = PartnerRating.objects.values_list("seat__participant", "seat__partner_source", "rating")
+    ratings = PartnerRating.objects.values_list(
+        "seat__participant", "seat__partner_source", "rating"
+    )
     assert set(ratings) == {(partner.pk, "human", 5), (partner.pk, "greedy-v1", 2)}
     assert bonus_of(partner) == Decimal("7.50")
     erase(partner)
