@@ -253,6 +253,8 @@ def _check_fit(played: list[Playing], pool: Pool) -> None:
     game = _game_of(played)
     if pool.recorded and not game.takes_recordings:
         raise ValueError(f"pool.recorded: {game.name} takes no recordings")
+    if pool.recorded and any(isinstance(step, Live) for step in played):
+        raise ValueError("pool.recorded: a clip of a team needs agents that can play here")
     if pool.match_score and not game.scores:
         raise ValueError(f"pool.match_score: {game.name} gives no score to match by")
     if game.scores == SHARES and (pool.match_score or 0) > 1:

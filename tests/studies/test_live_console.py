@@ -27,11 +27,11 @@ def doubts(study):
 
 def test_the_editor_adds_changes_and_previews_a_live_step(admin_client):
     admin_client.post("/console/new/", {"title": "Small", "slug": "small"})
-    assert soup(admin_client.get(DESIGN)).select("[value=live]")
+    assert "Play with a hidden partner" in admin_client.get(DESIGN).text
     assert not errors(save(admin_client, "play/steps/?type=live", {"wait_seconds": "45"}))
     step = small().design.live
     assert (step.wait_seconds, step.agents) == (45, ["teammate-v1+hands"])
-    assert not soup(admin_client.get(DESIGN)).select("[value=live]")
+    assert "type=live" not in admin_client.get(DESIGN).text
 
     number = small().design.play.steps.index(step) + 1
     assert "nothing to change" in save(admin_client, f"play/steps/{number}/").text
