@@ -103,6 +103,8 @@ STAGES = {
 }
 # They need a live step, so tests/studies/test_live_sockets.py tries them.
 LIVE = {f"s/<slug:slug>/play/{kind}/<slug:whose>/<int:index>/" for kind in ("room", "match")}
+# Open to anyone, and store nothing. See tests/replays/test_arcade.py.
+ARCADE = {"play/<str:name>/start/<int:seed>/", "play/matches/<uuid:match>/"}
 
 RECRUIT, SOURCE = "planted-recruit", "-planted-source"
 AGENTS = re.compile(rb"\b(reference|greedy)\b")
@@ -121,7 +123,8 @@ def routes(patterns, prefix="", above=()):
 
 def test_every_route_has_a_rule_and_every_rule_a_route():
     assert {name for name, _ in routes(get_resolver().url_patterns)} == RULES.keys()
-    assert {str(route.pattern) for route in routing.sockets.routes} == {*SOCKETS, *STAGES, *LIVE}
+    sockets = {str(route.pattern) for route in routing.sockets.routes}
+    assert sockets == {*SOCKETS, *STAGES, *LIVE, *ARCADE}
 
 
 def logged_in(name, study, role):
