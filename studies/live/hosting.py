@@ -1,17 +1,22 @@
 """Handing a draw's matches to the referee, in the process that drew them."""
 
+import asyncio
 import logging
 from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from channels.db import database_sync_to_async
 from django.db import transaction
 
+from replays.games import GameError
 from replays.games.interface import MAX_SEED
 from replays.live.hosting import host
 from replays.live.keeping import Progress, Void
 from replays.live.player import Player
 from replays.live.terms import Terms
 from replays.units import TICKS_PER_SECOND
+from studies.design.live import Live
 from studies.live.checking import score_without_runs
 from studies.live.draw import Drawn, chance
 from studies.live.storing import Report, store
@@ -20,8 +25,24 @@ from studies.playing.group_commit import GroupCommit
 from studies.playing.hints import hint_at_change
 from studies.playing.recording import mark_simulated
 
+SECONDS_TO_WARM = 10
+
 logger = logging.getLogger(__name__)
 _commits = GroupCommit(store)
+_warming = ThreadPoolExecutor(1, "warming")
+
+
+async def warm_agents(step: Live) -> None:
+    """Before anyone is drawn, so that an agent starts on time and a busy core tells nothing."""
+
+    def warm() -> None:
+        for agent in step.agents:
+            # Its fault is stored once it has to play.
+            with suppress(GameError, OSError):
+                step.adapter.warm(agent)
+
+    with suppress(TimeoutError):
+        await asyncio.wait_for(asyncio.wrap_future(_warming.submit(warm)), SECONDS_TO_WARM)
 
 
 class Hosted:

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import logging
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,14 +13,13 @@ from django.db import Error as DatabaseError
 from django.db.models import Q
 from django.utils import timezone, translation
 
-from replays.games import GameError
 from replays.games.stage import Socket
 from replays.live.attending import attend
 from studies.identity.browsers import browser_in
 from studies.languages.choice import language_of
 from studies.live import waiting
 from studies.live.draw import TOLD_AFTER
-from studies.live.hosting import Hosted
+from studies.live.hosting import Hosted, warm_agents
 from studies.live.pages import match_data
 from studies.live.storing import look
 from studies.live.turns import live_step, seat_at
@@ -33,7 +31,6 @@ HERE = "here"
 LEAST_SECONDS_BETWEEN = 0.25
 
 T = TypeVar("T")
-logger = logging.getLogger(__name__)
 
 
 class News(NamedTuple):
@@ -97,17 +94,11 @@ def _participant(slug: str, whose: str, cookies: dict[str, str]) -> Participant 
 
 
 def _entered(participant: Participant, index: int) -> bool:
-    if not waiting.enter(participant, index, timezone.now()):
-        return False
-    # Before the coin, so that a busy core tells nothing. A fault shows when the agent must play.
-    step = live_step(participant)
-    for agent in step.agents:
-        with suppress(GameError):
-            step.adapter.warm(agent)
-    return True
+    return waiting.enter(participant, index, timezone.now())
 
 
 async def _wait(participant: Participant, index: int, socket: Socket) -> None:
+    await warm_agents(live_step(participant))
     await hint_at_change(participant.phase.study_id)
     while (event := await socket.receive())["type"] == "websocket.receive":
         asked_at, in_view = time.monotonic(), event.get("text") == HERE

@@ -25,7 +25,7 @@ from replays.runs import from_browser
 from studies.design.pool import Pool
 from studies.models import Note
 from studies.rehearsal.answers import Expected, fill
-from studies.rehearsal.matches import wait_for_match
+from studies.rehearsal.matches import keys_for, wait_for_match
 from studies.rehearsal.opinions import likeness_at, likeness_of_partner
 from studies.rehearsal.uplink import (
     OUTAGE_SECONDS,
@@ -173,13 +173,12 @@ class Script:
         await self.play_match(turn["match"] or await wait_for_match(self.dialler(turn["room"])))
 
     async def play_match(self, match: dict[str, Any]) -> None:
-        """Its keys are made beforehand, so it pays no heed to its partner."""
-        inputs, dial = await self.record(from_browser(match["game"])), self.dialler(match["socket"])
+        keys = await keys_for(from_browser(match["game"]), self.rng)
 
         async def opened() -> ClientConnection:
-            return await dial()
+            return await self.dialler(match["socket"])()
 
-        if (await scripted.play(opened, inputs.keys)).word == "lost":
+        if (await scripted.play(opened, keys)).word == "lost":
             raise RehearsalError("The server did not let a match be played: no connection.")
 
     async def play_on_stage(self, run: Run, socket: str) -> None:
