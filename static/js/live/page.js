@@ -31,7 +31,8 @@ async function wait() {
   await new Promise((resolve) => part("ready").addEventListener("click", resolve));
   const ring = prepareChime();
   [part("before").hidden, part("waiting").hidden] = [true, false];
-  part("waiting").focus();
+  part("waiting").focus({ preventScroll: true });
+  scrollTo(0, 0);
   say(gettext("Waiting for others…"));
   // Or a phone would go dark, and its owner would never be drawn.
   const stayAwake = () => navigator.wakeLock?.request().catch(() => {});

@@ -1,3 +1,4 @@
+from math import ceil
 from typing import Any
 
 from django import forms
@@ -47,7 +48,7 @@ class LivePage(Page[Live]):
             "number": turn.round_number,
             "replacement": turn.replacement,
             "follows_a_void": turn.follows_a_void,
-            "limit": "{}:{:02}".format(*divmod(self.step.wait_seconds, 60)),
+            "minutes": ceil(self.step.wait_seconds / 60),
             "game": {
                 "script": self.step.adapter.script_url(),
                 "room": socket_path(participant, "room", turn.index),
