@@ -15,6 +15,7 @@ from replays.storage.models import LostFile
 from studies.counted import analysed_members
 from studies.design.sharing import shared_design
 from studies.design.steps import Questionnaire
+from studies.findings.live.planning import frozen_plan, latest_plan
 from studies.findings.planning import is_planned
 from studies.languages.wording import untranslated
 from studies.live.readiness import doubts_on_live_test
@@ -70,8 +71,10 @@ def checklist(phase: Phase) -> list[Item]:
         items.append(Item("Live test", list(doubts_on_live_test(phase))))
     if design.pool and design.pool.reuse:
         items.append(Item("Reused runs", list(doubts_on_reuse(study))))
+    unplanned = "The study's size has not been simulated with its present design."
+    if phase.design.live and not study.demo:
+        items.append(Item("Power", missing(latest_plan(study), unplanned)))
     if phase.kind == Phase.Kind.JUDGE and not study.demo:
-        unplanned = "The study's size has not been simulated with its present design."
         items += [
             Item("Rendered pool", list(_pool_problems(study))[:1], blocks=True),
             Item(f"Enough for a {answer_of(study)}", list(shortfalls(study))),
@@ -99,6 +102,8 @@ def registration(phase: Phase) -> dict[str, Any]:
     sha256 = hashlib.sha256(text.encode()).hexdigest()
     waived = [f"{item.name}: {problem}" for item in checklist(phase) for problem in item.problems]
     record = {"text": text, "sha256": sha256, "version": study.version.number, "waived": waived}
+    if phase.design.live:
+        record["power"] = frozen_plan(study)
     if phase.kind == Phase.Kind.JUDGE:
         warnings = [finding.text for finding in audit_pool(study)]
         record["audit"] = {"warnings": warnings, "compared": alike_in(study)}

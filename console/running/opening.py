@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from console.access import study_view
 from studies.checklist import checklist
 from studies.errors import NotAllowed, Outdated
+from studies.findings.live.frozen import frozen_test
 from studies.findings.review.phases import exclusions_of, margins_of
 from studies.findings.review.statements import statements_of
 from studies.findings.review.stopping import planned_end
@@ -94,6 +95,7 @@ def preregistration(request: HttpRequest, study: Study, kind: str) -> HttpRespon
         "rules": design.phases[kind],
         "margins": margins_of(judge) if judge and design.pool and design.pool.has_humans else [],
         "is_rated": judge and any(step.gives() == "ratings" for step in judge.judging),
+        "live": frozen_test(phase),
         "exclusions": exclusions_of(design.phases[kind]),
         "statements": statements_of(phase).values(),
         "stopping_rule": planned_end(phase),

@@ -5,7 +5,6 @@ from typing import Any
 from studies.design.sharing import Mask
 from studies.export.scope import Scope
 from studies.findings import references
-from studies.findings.covered import Covered
 from studies.findings.flow import participant_flow
 from studies.findings.review import review_of
 from studies.findings.scales import scale_reliabilities
@@ -16,7 +15,7 @@ PROSE = ("text", "answer", "option", "ends", "in_words", "other")
 
 def report_data(scope: Scope, headlines: dict[str, Any]) -> dict[str, Any]:
     study = scope.study
-    covered = Covered(study, scope.participants, scope.sets, scope.for_sharing)
+    covered = scope.covered
     found = review_of(covered) | {
         "flow": participant_flow(study),
         "scales": scale_reliabilities(study, covered),
@@ -26,6 +25,7 @@ def report_data(scope: Scope, headlines: dict[str, Any]) -> dict[str, Any]:
         "interval": headlines.get("interval"),
         "ratings": {"sources": headlines["ratings"], "contrasts": headlines["contrasts"]},
         "choices": {"sources": headlines["choices"]},
+        "live": headlines.get("live"),
         "pairs": headlines["pairs"],
         "detection": {"shown": headlines["detection"]},
     }

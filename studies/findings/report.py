@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from django.template.loader import render_to_string
 
+from replays.models import HUMAN
 from studies.design.credit import terms_of
 from studies.findings import references
 from studies.findings.automatic_judge import AUTOMATIC_JUDGE
@@ -24,6 +25,7 @@ from studies.findings.standalone import standalone
 from studies.findings.suspicion import SUSPICION
 from studies.findings.themes import THEMES
 from studies.models import Study
+from studies.naming import sources_of
 from studies.pool.reuse.describing import accounts
 
 LEVELS_MAPPED = 2
@@ -110,8 +112,8 @@ def outline(
 
 def _described_in_vain(study: Study) -> list[str]:
     """Names under `paper.agents` that fit no source, and so may be misspelt."""
-    paper, pool = study.design.paper, study.design.pool
-    known = {way for source in (pool.all_agents if pool else []) for way in spellings(source)}
+    paper = study.design.paper
+    known = {way for name in sources_of(study.design) if name != HUMAN for way in spellings(name)}
     return [each.name for each in (paper and paper.agents) or [] if each.name.lower() not in known]
 
 
