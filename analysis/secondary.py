@@ -9,13 +9,16 @@ import pandas as pd
 from analysis.agreement import icc
 from analysis.errors import NotEstimable
 from analysis.intervals import Method, Sample, Values, estimate
+from analysis.live import intervals as live
 from analysis.verdict import samples
 
 Row = dict[str, Any]
+AnySample = Sample | live.Partners
 
 
 class Compared(NamedTuple):
-    # Columns: judge, clip, source, answer, and maybe player and set. No answer is empty.
+    # Columns: judge, clip, source, answer, and maybe player and set, or a live test's draw and
+    # partner. No answer is empty.
     table: pd.DataFrame
     sources: Sequence[str]
     # Each other source gets its difference from this one, if it is among them.
@@ -27,6 +30,8 @@ def means(compared: Compared, least: float | None, most: float | None) -> Row:
     """Each source's mean, and how well judges agree on the clips."""
     values = compared.table["answer"].to_numpy(float)
     rows = [row for [row] in _rows(compared, [values], least, most)]
+    if live.is_live(compared.table):
+        return {"rows": rows, "icc": None, "no_icc": ""}
     try:
         return {"rows": rows, "icc": icc(compared.table.assign(rating=values))._asdict()}
     except NotEstimable as error:
@@ -50,10 +55,11 @@ def _rows(
     # Clusters take longest to find, so they are found once, for each row's position.
     table = compared.table.assign(rating=np.arange(len(compared.table)))
     of_source = {name: table[table["source"] == name] for name in compared.sources}
+    clustered = live.partners if live.is_live(table) else samples
     for name, theirs in of_source.items():
         has_baseline = name != compared.baseline and compared.baseline in of_source
-        alone = samples(theirs)
-        against = samples(theirs, of_source[compared.baseline]) if has_baseline else []
+        alone = clustered(theirs)
+        against = clustered(theirs, of_source[compared.baseline]) if has_baseline else []
         rows = []
         for values in columns:
             own = _filled(alone, values)
@@ -69,17 +75,18 @@ def _rows(
         yield rows
 
 
-def _filled(of_positions: list[Sample], values: Values) -> list[Sample]:
+def _filled(of_positions: Sequence[AnySample], values: Values) -> list[AnySample]:
     return [each._replace(value=values[each.value.astype(int)]) for each in of_positions]
 
 
 def _estimated(
-    compared: list[Sample], method: Method, least: float | None = None, most: float | None = None
+    compared: list[Any], method: Method, least: float | None = None, most: float | None = None
 ) -> Sequence[float | None]:
     """A value and its 95% interval. Answers that never vary say nothing of how sure it is."""
     first, *baseline = compared
     value = float(first.value.mean() - sum(each.value.mean() for each in baseline))
-    result = estimate(first, baseline[0] if baseline else None, method)
+    estimator = live.estimate if isinstance(first, live.Partners) else estimate
+    result = estimator(first, baseline[0] if baseline else None, method)
     if not (result and result.half_width(0.95) > 1e-12):
         return value, None, None
     low, high = result.interval()

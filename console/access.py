@@ -12,7 +12,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
-from studies.findings.peeking import is_under_way
+from studies.findings.peeking import hidden_during, is_under_way
 from studies.models import LogEntry, Study
 from studies.teams.roles import may_reach, role_in, studies_of
 
@@ -53,7 +53,11 @@ def results_view(
     def checked(request: HttpRequest, study: Study, **arguments: Any) -> HttpResponseBase:
         study = study.as_pilot() if "pilot" in request.GET else study
         if hides_results(request, study):
-            return render(request, "console/hidden.html", {"study": study})
+            return render(
+                request,
+                "console/hidden.html",
+                {"study": study, "during": hidden_during(study.design)},
+            )
         log_look(request, study, "results")
         return view(request, study, **arguments)
 
@@ -61,7 +65,7 @@ def results_view(
 
 
 def hides_results(request: HttpRequest, study: Study) -> bool:
-    """While judging is under way, unless this researcher has just chosen to look."""
+    """While ratings are being given, unless this researcher has just chosen to look."""
     return is_under_way(study) and not _has_just(LogEntry.Action.LOOKED_EARLY, request, study)
 
 

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from studies.checklist import Item, checklist, registration
 from studies.errors import NotAllowed, Outdated
+from studies.findings.peeking import hides_results
 from studies.models import LogEntry, Phase
 
 State = Phase.State
@@ -26,7 +27,7 @@ def as_checked(phase: Phase, items: list[Item]) -> str:
 
 def reopening_is_a_look(phase: Phase) -> bool:
     """Closing shows the verdict, so closing and reopening would be a peek that left no trace."""
-    return phase.kind == Phase.Kind.JUDGE and phase.state == State.CLOSED and not phase.study.demo
+    return hides_results(phase) and phase.state == State.CLOSED
 
 
 @transaction.atomic
@@ -54,6 +55,7 @@ def change_state(phase: Phase, state: str, seen: str | None = None) -> None:
         phase.registration = registration(phase)
         phase.opened_at = timezone.now()
     if reopening_is_a_look(phase):
-        phase.study.log.create(action=LogEntry.Action.LOOKED_EARLY, detail="judging was reopened")
+        detail = f"{Phase.Kind(phase.kind).label.lower()} was reopened"
+        phase.study.log.create(action=LogEntry.Action.LOOKED_EARLY, detail=detail)
     phase.state = state
     phase.save()

@@ -2,6 +2,7 @@
 
 from analysis.figures.style import source_colours
 from replays.models import HUMAN
+from studies.design.schema import Design
 from studies.models import Study
 
 
@@ -18,8 +19,18 @@ def baseline_words(simulated: int, total: int) -> str:
     return "the simulated stand-ins" if simulated == total else "the humans and simulated stand-ins"
 
 
+def partner_words(simulated: int, total: int) -> str:
+    return baseline_words(simulated, total) if simulated else "the human partners"
+
+
+def sources_of(design: Design) -> list[str]:
+    """Of the clips, and then of the live test's partners."""
+    named = (name for part in (design.pool, design.live) if part for name in part.sources)
+    return list(dict.fromkeys(named)) or [HUMAN]
+
+
 def colours_of(study: Study) -> dict[str, str]:
-    return source_colours(study.design.pool.sources if study.design.pool else [HUMAN])
+    return source_colours(sources_of(study.design))
 
 
 def some_of(names: list[str], most: int = 10) -> str:

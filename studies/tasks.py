@@ -18,6 +18,7 @@ from studies.findings import (  # noqa: F401
     suspicion,
     themes,
 )
+from studies.findings.live import planning as live_planning  # noqa: F401
 from studies.live.checking import check_match
 from studies.live.storing import CHECK_MATCH
 from studies.media import library  # noqa: F401

@@ -16,7 +16,7 @@ def present_partners(ratings: pd.DataFrame, question: Question, naming: Naming) 
     summary = summarise(ratings, question)
     if ratings.empty:
         return summary
-    known = dict.fromkeys([question.human, *question.sources, *summary["sources"]])
+    known = dict.fromkeys([*(question.sources or [question.human]), *summary["sources"]])
     colours = source_colours(list(known))
     sources = {}
     for name, row in summary["sources"].items():
@@ -38,6 +38,7 @@ def present_partners(ratings: pd.DataFrame, question: Question, naming: Naming) 
         drawn["distribution"] = figures.distribution(ratings, names, labels)
     return summary | {
         "sources": sources,
+        "baseline": naming.baseline,
         "right": how_often_right(ratings, question),
         "figures": {name: figure.to_json() for name, figure in drawn.items()},
         "agents": len(sources.keys() - {question.human, question.control}),

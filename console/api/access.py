@@ -10,7 +10,7 @@ from ninja import Query
 from ninja.security import HttpBearer
 
 from console.api.problems import Refusal
-from studies.findings.peeking import is_under_way
+from studies.findings.peeking import hidden_during, is_under_way
 from studies.models import Study, Token
 from studies.teams.roles import may_reach, role_in, studies_of
 from studies.teams.tokens import use_token
@@ -18,7 +18,7 @@ from studies.teams.tokens import use_token
 Pilot = Annotated[bool, Query(description="The pilot's data instead, which are never hidden.")]
 
 HIDDEN = (
-    "Results and exports are hidden until judging closes. The API never looks early: only the "
+    "Results and exports are hidden until {} closes. The API never looks early: only the "
     "console can, and the report then says so."
 )
 
@@ -58,5 +58,5 @@ def unhidden_study_for(request: HttpRequest, slug: str, page: str, pilot: bool) 
     study = study_for(request, slug, page)
     study = study.as_pilot() if pilot else study
     if is_under_way(study):
-        raise Refusal("hidden", HIDDEN)
+        raise Refusal("hidden", HIDDEN.format(hidden_during(study.design)))
     return study

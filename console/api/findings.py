@@ -149,6 +149,62 @@ class Detection(Schema):
     sources: dict[str, DetectedSource]
 
 
+class Partner(Verdict):
+    judges: int
+    mean: float
+    low: float | None = Field(description="Of the mean's 95% interval.")
+    high: float | None
+    right: float = Field(description="The share of its ratings on the right side of the middle.")
+    judged_human: float
+    d_prime: float | None
+
+
+class Right(Schema):
+    """The mean of the accuracy with people and with agents. An unsure rating is half right."""
+
+    share: float
+    low: float | None = Field(description="Of the 95% interval.")
+    high: float | None
+
+
+class KindOfPartner(Source):
+    """The randomised rounds with it. A match of two people is two rounds."""
+
+    matches: int
+    rounds: int
+    analysed: int
+    left_out: dict[str, int] = Field(description="By the first reason that applies.")
+
+
+class NotRandomised(Schema):
+    rounds: int
+    players: int
+
+
+class Matches(Schema):
+    players: int
+    rounds: int
+    draws: int
+    kinds: dict[str, KindOfPartner]
+    not_randomised: NotRandomised
+
+
+class Live(Schema):
+    """From the ratings of hidden partners."""
+
+    ratings: int
+    judges: int
+    draws: int
+    simulated: int = Field(description="Ratings that a script gave or received.")
+    control: str | None
+    margin: float
+    scale: tuple[float, float]
+    sources: dict[str, Partner]
+    contrasts: list[Contrast] = Field(description="Between the agents, in mean rating.")
+    right: Right | None = None
+    matches: Matches
+
+
 class Flow(Schema):
     """Who started a phase, and who is in the analysis."""
 

@@ -23,10 +23,11 @@ class Results(Schema):
     made_at: datetime
     pilot: bool
     flow: list[findings.Flow]
-    early_looks: int = Field(description="How often anyone looked before judging closed.")
+    early_looks: int = Field(description="How often anyone looked while results were hidden.")
     simulated: findings.Simulated | None = None
     audit: list[str] = Field([], description="What the blinding audit finds in the clips.")
     primary: findings.Primary | None = None
+    live: findings.Live | None = None
     ratings: findings.Ratings | None = None
     choices: findings.Choices | None = None
     pairs: findings.Pairs | None = None

@@ -32,7 +32,9 @@ class Study(Schema):
     demo: bool = Field(description="In a demo, simulated participants count.")
     created_at: datetime
     phases: list[Phase]
-    results_hidden: bool = Field(description="True while judging is open or paused.")
+    results_hidden: bool = Field(
+        description="True while judging, or playing with a live step, is open or paused."
+    )
 
 
 class PhaseProgress(Phase):

@@ -6,6 +6,7 @@ from django.shortcuts import render
 
 from analysis.pairs.power import MOST_LEAD, USUAL_LEAD
 from console.access import study_view
+from console.findings.live_planning import live_power
 from studies.design.schema import Design
 from studies.findings.cached_results import ask
 from studies.findings.planning import (
@@ -24,6 +25,7 @@ from studies.findings.planning import (
 from studies.models import Study
 
 USUAL_TIES = 0.15
+LIVE = "live"
 
 
 def _spread(label: str, initial: float) -> forms.FloatField:
@@ -84,10 +86,17 @@ FORMS: dict[str, type[forms.Form]] = {
 @study_view
 def power(request: HttpRequest, study: Study) -> HttpResponse:
     design = study.design
-    if not (design.judge and design.pool):
+    offered = {LIVE: "The live verdict"} if design.live else {}
+    offered |= {each: GOALS[each] for each in goals(design)} if design.judge and design.pool else {}
+    if not offered:
         raise Http404
-    offered, asked = goals(design), request.GET.get("goal", RATINGS)
-    goal = asked if asked in offered else offered[0]
+    asked = request.GET.get("goal", RATINGS if "trials" in request.GET else "")
+    goal = asked if asked in offered else next(iter(offered))
+    page = {"study": study, "goal": goal, "goals": list(offered.items())}
+    if design.live and goal == LIVE:
+        planned = live_power(study, design.live, request.GET)
+        return render(request, "console/live_power.html", page | planned)
+    assert design.pool
     # An address may be from before an amendment. Its numbers were meant for other trials.
     given = request.GET if goal == asked and "trials" in request.GET else None
     form, taken = FORMS[goal](given, initial=_initial(design, goal)), assumed(design, goal)
@@ -95,12 +104,9 @@ def power(request: HttpRequest, study: Study) -> HttpResponse:
         del form.fields["player_sd"]
     if taken.get("orders"):
         form.fields["ties"].widget = forms.HiddenInput()
-    context = {
-        "study": study,
+    context = page | {
         "form": form,
         "result": ask(study, POWER, **form.cleaned_data) if form.is_valid() else None,
-        "goal": goal,
-        "goals": [(each, GOALS[each]) for each in offered],
         "of_ratings": goal in OF_RATINGS,
         "assumed": taken,
     }

@@ -11,6 +11,7 @@ from django.utils import timezone
 from console.access import study_view
 from console.monitor import tallies
 from replays.models import Run
+from studies.findings.peeking import hides_results
 from studies.lifecycle import NEXT_STATES, reopening_is_a_look
 from studies.models import Participant, Phase, Round, Study
 from studies.playing.failures import failures
@@ -113,5 +114,6 @@ def _summary(request: HttpRequest, phase: Phase) -> dict[str, Any]:
         "out_of_clips": is_out_of_clips(phase),
         "link": request.build_absolute_uri(phase.get_absolute_url()),
         "reopening_is_a_look": reopening_is_a_look(phase),
+        "hides_results": hides_results(phase),
         "actions": [(state, ACTIONS[state]) for state in NEXT_STATES[phase.state]],
     }

@@ -51,7 +51,7 @@ def tabs(context: Any, study: Study) -> list[Tab]:
             uploaded,
         ),
         (Tab("Pool", ("pool",)), design.pool),
-        (Tab("Power", ("power",)), design.judge),
+        (Tab("Power", ("power",)), design.judge or design.live),
         (Tab("Results", (*results, "themes", "notes", "agent-versions")), True),
         (Tab("Coding", (*coding, "codebook", "codebook-delete", "coders")), True),
         (Tab("Transcripts", ("transcripts",)), speech),

@@ -424,3 +424,75 @@ tables:
       read: [boolean, "Whether the note was read for this code. False if the code was added later."]
       given: [boolean, "Whether the coder gave the code. Empty if the note was not read for it."]
       analysed: *counts
+
+  matches:
+    row: match of a live test
+    key: [match]
+    columns:
+      match: &match [string, "The match's id."]
+      draw: &draw [string, "The id of one toss of the coin: of a match of two people, or of two matches with agents."]
+      step: *step
+      simulated: *simulated
+      level: *level
+      seed: [integer, "The seed of its game. The matches of one draw share it, and the level."]
+      randomised: [boolean, "False if someone was alone past the limit, and so could only get an agent."]
+      state: [string, "playing, over, or void if the server lost it."]
+      flags: [string, "The flags of all its seats, also of one whose player has withdrawn. With any, it is not analysed."]
+      drawn_at: [datetime, "When its players were drawn."]
+      starts_at: [datetime, "When play began."]
+      ended_at: [datetime, "When it ended."]
+
+  seats:
+    row: person or agent in a match, but for those who have withdrawn
+    key: [match, seat]
+    joins: {matches: [match], participants: [participant], runs: [run]}
+    columns:
+      match: *match
+      seat: *seat
+      participant: [string, "Who sat in the seat. Empty for an agent."]
+      source: *source
+      partner_source: &partner_source [string, "Who the partner was: human, or an agent's name."]
+      simulated: *simulated
+      round: &live_round [integer, "Which of the person's rounds it was, from 1."]
+      replacement: [boolean, "Whether it took the place of a void match."]
+      run: [string, "The seat's run. Empty if a partner has withdrawn, since it held their keys."]
+      seconds_waited: [number, "The person's time in the waiting room, with its page in view."]
+      late_ticks: [integer, "Ticks whose keys came after the fixed delay, and so counted as unchanged."]
+      round_trip_ms: [number, "The round trip to the server, as the person's page measured it."]
+      flags: [string, "Any of left, late, idle, hidden, reloaded, nonsense, failed and unverified."]
+      points: [number, "The team's points."]
+      collection: [number, "The share of the items that the team collected."]
+      left_out: &left_out [string, "The first reason why the person's rating is not analysed: not-randomised, playing, void, excluded (anyone in the draw), a flag of their own, partner- and a flag, or unrated."]
+
+  partnerratings:
+    row: rating of a hidden partner
+    key: [match, seat]
+    joins: &of_a_seat {seats: [match, seat], participants: [judge]}
+    columns:
+      <<: &partnered
+        match: *match
+        seat: *seat
+        draw: *draw
+        judge: [string, "The participant who played, and then rated their partner."]
+        condition: *condition
+        round: *live_round
+        source: *partner_source
+        partner: [string, "The participant who was the partner. Empty for an agent, or if they have withdrawn."]
+        simulated_judge: [boolean, "Whether the judge was a script."]
+        simulated_partner: [boolean, "Whether a script stood in for a human partner."]
+        simulated: *simulated
+        analysed: [boolean, "Whether it is in the live verdict."]
+      left_out: *left_out
+      rating: [integer, "From 1, the machine's end of the scale, to the human's end."]
+      reason: *reason
+      answered_at: [datetime, "When the rating was given."]
+
+  partneranswers:
+    row: answer to a live step's own question, or choice ticked
+    key: [match, seat, question, nth]
+    joins: *of_a_seat
+    columns:
+      <<: *partnered
+      question: *question
+      answer: *answer
+      nth: *nth_answer

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from replays.models import Clip, Footage, Run, StoredLevel
+from replays.models import HUMAN, Clip, Footage, Run, StoredLevel
 from studies.counted import (
     agent_partners,
     counted_members,
@@ -12,7 +12,18 @@ from studies.counted import (
     counted_sets,
     counted_showings,
 )
-from studies.models import Member, Note, Participant, Seat, Showing, Study, Take
+from studies.findings.covered import Covered
+from studies.models import (
+    Match,
+    Member,
+    Note,
+    Participant,
+    PartnerRating,
+    Seat,
+    Showing,
+    Study,
+    Take,
+)
 from studies.models.participants import BY_HAND, without_remark
 from studies.models.pool import ClipSets
 
@@ -39,6 +50,22 @@ class Scope:
         if self.for_sharing:
             sets = sets.filter(Q(round=None) | Q(round__participant__allows_sharing=True))
         return sets
+
+    @property
+    def covered(self) -> Covered:
+        return Covered(self.study, self.participants, self.sets, self.for_sharing)
+
+    @property
+    def matches(self) -> QuerySet[Match]:
+        """For sharing, only if everyone in it has agreed. Someone who withdrew has not."""
+        seats = Seat.objects.filter(match=OuterRef("pk"))
+        matches = Match.objects.filter(Exists(seats.filter(participant__in=self.participants)))
+        if not self.for_sharing:
+            return matches
+        sharing = Seat.objects.filter(match=OuterRef("match"), participant__allows_sharing=True)
+        with_a_person = seats.filter(partner_source=HUMAN, participant__isnull=False)
+        unshared = with_a_person.filter(~Exists(sharing.exclude(pk=OuterRef("pk"))))
+        return matches.filter(~Exists(unshared))
 
     @property
     def members(self) -> QuerySet[Member]:
@@ -118,6 +145,10 @@ class Scope:
         return {name: whole[name] - count for name, count in self._counts().items()}
 
     def _counts(self) -> dict[str, int]:
+        rated = PartnerRating.objects.filter(
+            seat__match__in=self.matches, seat__participant__in=self.participants
+        )
+        live = {"matches": self.matches, "partner ratings": rated} if self.study.design.live else {}
         return {
             "participants": self.participants.count(),
             "runs": self.runs.count(),
@@ -125,4 +156,4 @@ class Scope:
             "ratings": self.showings.exclude(judgment=None).count(),
             "choices": self.showings.filter(side=0).exclude(trial__choice=None).count(),
             "notes": self.notes.count(),
-        }
+        } | {name: rows.count() for name, rows in live.items()}

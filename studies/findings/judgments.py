@@ -16,10 +16,12 @@ from studies.database.frames import frame
 from studies.design.judging import TRIAL_TYPES
 from studies.findings.cached_results import Request, computes
 from studies.findings.choices import findings_from, judged_pairs
+from studies.findings.covered import Covered
 from studies.findings.detection import present_detection
 from studies.findings.flow import participant_flow
+from studies.findings.live.verdict import live_findings
 from studies.findings.methods import methods_paragraphs
-from studies.findings.peeking import looks_at
+from studies.findings.peeking import hidden_during, looks_at
 from studies.findings.primary import primary_comparison
 from studies.findings.scales import scale_reliabilities
 from studies.models import Annotation, Judgment, Study
@@ -45,7 +47,10 @@ def judgments(request: Request) -> dict[str, Any]:
         "flow": participant_flow(study),
         "scales": scale_reliabilities(study),
         "looks": looks_at(study).count(),
+        "hidden_during": hidden_during(study.design),
     }
+    if study.design.live:
+        found["live"] = live_findings(Covered.whole(study))
     if study.design.judge and study.design.pool:
         sets = counted_sets(study).kept()
         scripted, total = sets.filter(simulated=True).count(), sets.count()

@@ -41,6 +41,20 @@ def of_judgments(found: Data) -> Iterator[str]:
         "icc": _any([ratings, *found.get("questions", [])], "icc"),
         "cronbach": _any(found.get("scales", []), "alpha"),
     }
+    yield from _named(used)
+    yield from _of_the_live_test(found.get("live") or {})
+
+
+def _of_the_live_test(live: Data) -> Iterator[str]:
+    rows = live.get("sources", {}).values()
+    used = {
+        "botprize": rows,
+        "equivalence": _any(rows, "difference_low_90"),
+        "dyadic": _any(rows, "low"),
+        "satterthwaite": _any(rows, "low"),
+        "holm": _any(rows, "p_holm"),
+        "detection": _any(rows, "d_prime"),
+    }
     return _named(used)
 
 

@@ -1,4 +1,9 @@
 # The methods that a report may use, each with what to cite for it. See docs/references.md.
+botprize:
+  method: A Turing test in which the judges play (the BotPrize)
+  cite:
+    - Hingston, P. (2009). A Turing test for computer game bots. IEEE Transactions on Computational Intelligence and AI in Games, 1(3), 169–186.
+    - Hingston, P. (2010). A new design for a Turing test for bots. Proceedings of the 2010 IEEE Conference on Computational Intelligence and Games, 345–350. doi:10.1109/ITW.2010.5593336
 equivalence:
   method: Equivalence test (two one-sided tests)
   cite:
@@ -8,6 +13,10 @@ clustering:
   method: Intervals clustered by judge and by clip
   cite:
     - Cameron, A. C., Gelbach, J. B., & Miller, D. L. (2011). Robust inference with multiway clustering. Journal of Business & Economic Statistics, 29(2), 238–249. doi:10.1198/jbes.2010.07136
+dyadic:
+  method: Intervals for ratings that share a player
+  cite:
+    - Aronow, P. M., Samii, C., & Assenova, V. A. (2015). Cluster-robust variance estimation for dyadic data. Political Analysis, 23(4), 564–577. doi:10.1093/pan/mpv018
 satterthwaite:
   method: Degrees of freedom of an interval
   cite:

@@ -8,9 +8,11 @@ import pandas as pd
 from analysis.agreement import scale_reliability
 from analysis.errors import NotEstimable
 from studies.design.judging import Judging
+from studies.design.live import Live
 from studies.design.questions import Scale
 from studies.design.steps import Questionnaire
 from studies.findings.covered import Covered
+from studies.findings.live.rounds import analysed, live_rounds
 from studies.models import Answer, Choice, Study
 
 
@@ -26,15 +28,18 @@ def scale_reliabilities(study: Study, covered: Covered | None = None) -> list[di
         | _reliability(question, list(_answers(covered, kind, step)))
         for kind, phase in study.design.phases.items()
         for step in phase.steps
-        if isinstance(step, Questionnaire | Judging)
+        if isinstance(step, Questionnaire | Judging | Live)
         for question in step.questions
         if isinstance(question, Scale)
     ]
 
 
 def _answers(
-    covered: Covered, kind: str, step: Questionnaire | Judging
+    covered: Covered, kind: str, step: Questionnaire | Judging | Live
 ) -> Iterator[dict[str, Any]]:
+    if isinstance(step, Live):
+        yield from analysed(live_rounds(covered))["answers"]
+        return
     if isinstance(step, Judging):
         shown = covered.showings.filter(trial__step=step.name)
         yield from shown.exclude(judgment=None).values_list("judgment__answers", flat=True)

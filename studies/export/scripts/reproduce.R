@@ -6,6 +6,7 @@
 # part for the judges. Each part is a jackknife. The study's design says how they make an interval:
 # with Satterthwaite's degrees of freedom, or by Banerjee's method, with a t quantile for each part.
 # The strengths from pairs are not fitted here: `lookalike rank` on the table of choices does that.
+# In a live test the parts are the draws, and the covariance between draws that share a person.
 
 script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
 here <- if (length(script)) dirname(gsub("~+~", " ", script, fixed = TRUE)) else "."
@@ -109,11 +110,11 @@ variance_parts <- function(groups, peers = FALSE) {
   )
 }
 
-interval <- function(centre, parts, level) {
+interval <- function(centre, parts, level, method = reported$interval) {
   df <- parts$df
   total <- sum(parts$variance)
   # Satterthwaite's degrees of freedom are too rough with only two clusters.
-  if (reported$interval == "satterthwaite" && total > 0 && min(df) >= 1.5) {
+  if (method == "satterthwaite" && total > 0 && min(df) >= 1.5) {
     df <- max(total^2 / sum((parts$variance + parts$noise)^2 / df), min(df))
   }
   centre + c(-1, 1) * sqrt(sum(qt((1 + level) / 2, df)^2 * parts$variance))
@@ -136,10 +137,10 @@ hardly_varies <- function(groups) {
   length(groups) == 2 && length(several) > 0 && mean(sapply(several, distinct) > 1) < 0.25
 }
 
-decide <- function(gap, parts, groups, margin) {
+decide <- function(gap, parts, groups, margin, ...) {
   if (is.null(parts)) return(list(difference = gap, verdict = "inconclusive"))
-  wide <- interval(gap, parts, 0.95)
-  narrow <- interval(gap, parts, 0.9)
+  wide <- interval(gap, parts, 0.95, ...)
+  narrow <- interval(gap, parts, 0.9, ...)
   verdict <- if (!are_enough(groups)) "inconclusive"
     else if (all(abs(narrow) < margin)) (if (hardly_varies(groups)) "inconclusive" else "equivalent")
     else if (wide[2] < 0) "less-human"
@@ -280,6 +281,53 @@ from_choices <- function(settings) {
   check_control(sources, settings$control, careless = 0)
 }
 
+# Of each group's draws, and of the people. NULL if there are too few to say.
+live_parts <- function(groups) {
+  if (fewest(groups, "judge") < 5 || fewest(groups, "draw") < 3) return(NULL)
+  squares <- shifts(groups, "draw")^2
+  roles <- lapply(seq_along(groups), function(index) {
+    rows <- groups[[index]]
+    both <- data.frame(person = c(rows$judge, rows$partner), draw = rows$draw, value = rows$value)
+    both <- both[both$person != "", ]
+    others <- pmax(nrow(rows) - ave(both$value, both$person, FUN = length), 1)
+    cbind(both, move = c(1, -1)[index] * (both$value - mean(rows$value)) / others)
+  })
+  moves <- do.call(rbind, roles)
+  whole <- sum(tapply(moves$move, moves$person, sum)^2)
+  within <- sum(tapply(moves$move, paste(moves$person, moves$draw), sum)^2)
+  between <- if (whole > within * (1 + 1e-9)) whole - within else 0
+  if (sum(squares) + between < 1e-20) return(NULL)
+  list(
+    variance = c(sapply(groups, function(rows) sum(squares[unique(rows$draw)])), between),
+    df = c(
+      sapply(groups, function(rows) degrees(rows$draw)),
+      min(sapply(roles, function(both) degrees(both$person)))
+    ),
+    noise = c(rep(0, length(groups)), if (between > 0) within else 0)
+  )
+}
+
+from_partners <- function(settings) {
+  ratings <- analysed("partnerratings")
+  # In a live test, what is rated is a match, and a cluster is a draw.
+  ratings[c("value", "clip", "cluster")] <- list(as.numeric(ratings$rating), ratings$match, ratings$draw)
+  humans <- ratings[ratings$source == "human", ]
+  sources <- lapply(split(ratings, ratings$source), function(rows) {
+    found <- list(n = nrow(rows), mean = mean(rows$value))
+    parts <- live_parts(list(rows))
+    if (!is.null(parts)) {
+      ends <- interval(found$mean, parts, 0.95, settings$interval)
+      found <- c(found, bounded(ends, settings$scale[[1]], settings$scale[[2]]))
+    }
+    if (rows$source[1] == "human") return(found)
+    if (!nrow(humans)) return(c(found, verdict = "inconclusive"))
+    groups <- list(rows, humans)
+    gap <- found$mean - mean(humans$value)
+    c(found, decide(gap, live_parts(groups), groups, settings$margin, settings$interval))
+  })
+  check_control(sources, settings$control, settings$careless_share)
+}
+
 flat <- function(found) {
   caught <- paste(sort(unlist(found$lapses$caught_clips)), collapse = " ")
   c(found[names(found) != "lapses"], lapses_p = found$lapses$p, caught_clips = caught)
@@ -300,9 +348,13 @@ computed <- list(
   contrasts = by_name(corrected(of_agents, reported[["primary"]])),
   choices = from_choices(reported)
 )
+if (!is.null(reported[["live"]])) {
+  computed$partners <- from_partners(reported[["live"]])
+  reported$partners <- reported[["live"]]$sources
+}
 figures <- c("n", "mean", "correct", "low", "high", "difference", "verdict", "lapses_p", "caught_clips")
 figures <- c(figures, paste0("difference_", c("low", "high", "low_90", "high_90")))
-figures <- c(figures, "rank", "rank_low", "rank_high")
+more <- list(ratings = c("rank", "rank_low", "rank_high"), contrasts = c("p", "p_holm", "higher"))
 faults <- character()
 for (kind in names(computed)) {
   for (source in union(names(computed[[kind]]), names(reported[[kind]]))) {
@@ -310,7 +362,7 @@ for (kind in names(computed)) {
     cat(sprintf("\n%s of %s:\n", kind, source))
     print(as.data.frame(ours[names(ours) != "caught_clips"]), digits = 4, row.names = FALSE)
     if (nzchar(ours$caught_clips)) cat("Clips that judges clearly caught:", ours$caught_clips, "\n")
-    for (name in c(figures, if (kind == "contrasts") c("p", "p_holm", "higher"))) {
+    for (name in c(figures, more[[kind]])) {
       theirs <- flat(reported[[kind]][[source]])[[name]]
       if (!same(ours[[name]], theirs)) {
         both <- paste(toString(ours[[name]]), "here,", toString(theirs), "reported")

@@ -6,6 +6,7 @@ Judges and clips are crossed samples, so the variance has a part for the clips' 
 part for the judges. Each part is a jackknife. The study's design says how they make an interval:
 with Satterthwaite's degrees of freedom, or by Banerjee's method, with a t quantile for each part.
 The strengths from pairs are not fitted here: `lookalike rank` on the table of choices does that.
+In a live test the parts are the draws, and the covariance between draws that share a person.
 """
 
 # ruff: noqa: T201
@@ -108,11 +109,13 @@ def variance_parts(groups: list[pd.DataFrame], peers: bool = False) -> list[Part
     ]
 
 
-def interval(centre: float, parts: list[Part], level: float) -> tuple[float, float]:
+def interval(
+    centre: float, parts: list[Part], level: float, method: str = ""
+) -> tuple[float, float]:
     total, fewest = sum(each.variance for each in parts), min(each.df for each in parts)
     dfs = [each.df for each in parts]
     # Satterthwaite's degrees of freedom are too rough with only two clusters.
-    if REPORTED["interval"] == "satterthwaite" and total and fewest >= 1.5:
+    if (method or REPORTED["interval"]) == "satterthwaite" and total and fewest >= 1.5:
         pooled = total**2 / sum((each.variance + each.noise) ** 2 / each.df for each in parts)
         dfs = [max(pooled, fewest)] * len(parts)
     ts = (stats.t.ppf((1 + level) / 2, df) for df in dfs)
@@ -141,11 +144,13 @@ def hardly_varies(groups: list[pd.DataFrame]) -> bool:
     return len(groups) == 2 and (judges.loc[judges["size"] > 1, "nunique"] > 1).mean() < 0.25
 
 
-def decide(gap: float, parts: list[Part], groups: list[pd.DataFrame], margin: float) -> Figures:
+def decide(
+    gap: float, parts: list[Part], groups: list[pd.DataFrame], margin: float, method: str = ""
+) -> Figures:
     found = {"difference": gap, "verdict": "inconclusive"}
     if not parts:
         return found
-    (low, high), (low_90, high_90) = interval(gap, parts, 0.95), interval(gap, parts, 0.9)
+    (low, high), (low_90, high_90) = (interval(gap, parts, each, method) for each in (0.95, 0.9))
     if are_enough(groups):
         if -margin < low_90 and high_90 < margin:
             found["verdict"] = "inconclusive" if hardly_varies(groups) else "equivalent"
@@ -284,6 +289,57 @@ def from_choices(settings: Figures) -> dict[str, Figures]:
     return sources
 
 
+def live_parts(groups: list[pd.DataFrame]) -> list[Part]:
+    """Of each group's draws, and of the people. Empty if there are too few to say."""
+    if any(rows["judge"].nunique() < 5 or rows["draw"].nunique() < 3 for rows in groups):
+        return []
+    squares = shifts(groups, "draw") ** 2
+    parts = [Part(squares[rows["draw"].unique()].sum(), degrees(rows["draw"])) for rows in groups]
+    roles = []
+    for sign, rows in zip((1, -1), groups, strict=False):
+        both = pd.concat([rows.assign(person=rows[role]) for role in ("judge", "partner")])
+        both = both[both["person"] != ""]
+        others = len(rows) - both.groupby("person")["value"].transform("size")
+        roles.append(
+            both.assign(move=sign * (both["value"] - rows["value"].mean()) / others.clip(1))
+        )
+    whole, within = (
+        (pd.concat(roles).groupby(by)["move"].sum() ** 2).sum()
+        for by in (["person"], ["person", "draw"])
+    )
+    between = whole - within if whole > within * (1 + 1e-9) else 0
+    df = min(degrees(each["person"]) for each in roles)
+    parts.append(Part(between, df, within if between else 0))
+    return parts if sum(each.variance for each in parts) > 1e-20 else []
+
+
+def from_partners(settings: Figures) -> dict[str, Figures]:
+    table = analysed("partnerratings")
+    # In a live test, what is rated is a match, and a cluster is a draw.
+    table = table.assign(value=table["rating"].astype(float), clip=table["match"])
+    table = table.assign(cluster=table["draw"])
+    humans, sources = table[table["source"] == "human"], {}
+    for source, rows in table.groupby("source"):
+        mean = rows["value"].mean()
+        found: Figures = {"n": len(rows), "mean": mean}
+        if parts := live_parts([rows]):
+            low, high = interval(mean, parts, 0.95, settings["interval"])
+            found |= {
+                "low": max(low, settings["scale"][0]),
+                "high": min(high, settings["scale"][1]),
+            }
+        if humans.empty:
+            found["verdict"] = "inconclusive"
+        elif source != "human":
+            gap, groups = mean - humans["value"].mean(), [rows, humans]
+            found |= decide(
+                gap, live_parts(groups), groups, settings["margin"], settings["interval"]
+            )
+        sources[str(source)] = found
+    check_control(sources, settings["control"], settings["careless_share"])
+    return sources
+
+
 def flat(found: Figures) -> Figures:
     lapses = found.pop("lapses", None) or {}
     caught = " ".join(sorted(lapses.get("caught_clips", [])))
@@ -307,8 +363,11 @@ def main() -> None:
         "contrasts": (by_name(of_agents), by_name(REPORTED["contrasts"])),
         "choices": (from_choices(REPORTED), REPORTED["choices"]),
     }
+    if live := REPORTED.get("live"):
+        tables["partners"] = from_partners(live), live["sources"]
     names = ["n", "mean", "correct", "low", "high", "difference", "verdict"]
-    names += ["lapses_p", "caught_clips", "rank", "rank_low", "rank_high"]
+    names += ["lapses_p", "caught_clips"]
+    more = {"ratings": ["rank", "rank_low", "rank_high"], "contrasts": ["p", "p_holm", "higher"]}
     names += [f"difference_{end}" for end in ("low", "high", "low_90", "high_90")]
     faults = []
     for table, both in tables.items():
@@ -320,7 +379,7 @@ def main() -> None:
             if found["caught_clips"]:
                 print(f"Clips of {source} that judges clearly caught: {found['caught_clips']}")
         for source in sorted({*ours, *theirs}):
-            for name in names + ["p", "p_holm", "higher"] * (table == "contrasts"):
+            for name in names + more.get(table, []):
                 here, there = (each.get(source, {}).get(name) for each in (ours, theirs))
                 if not same(here, there):
                     faults.append(f"{table}, {source}, {name}: {here} here, {there} reported")

@@ -7,7 +7,7 @@ import pandas as pd
 
 from studies.export.codebook import with_own_tables
 from studies.export.scope import Scope
-from studies.export.tables import coding, detection, judging, people, playing
+from studies.export.tables import coding, detection, judging, live, people, playing
 
 
 @cache
@@ -18,6 +18,7 @@ def builders() -> dict[str, Callable[[Scope], pd.DataFrame]]:
         *(judging.showings, judging.playback, judging.ratings, judging.trial_answers),
         *(judging.notes, detection.detections, playing.commentary, people.takes, coding.codes),
         *(coding.codings, coding.readings, people.steps, playing.game_measures),
+        *(live.matches, live.seats, live.partner_ratings, live.partner_answers),
     )
     named = {table.__name__.replace("_", ""): table for table in tables}
     return with_own_tables(named, lambda own: partial(judging.of_a_trial_type, own))

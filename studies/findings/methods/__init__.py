@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from studies.findings.methods import analysis, clips, judging, playing
+from studies.findings.methods import analysis, clips, judging, live, playing
 from studies.findings.methods.words import count, listed
 from studies.models import Study
 
@@ -18,6 +18,12 @@ def methods_paragraphs(study: Study, found: dict[str, Any]) -> dict[str, str]:
     parts: dict[str, Iterable[str]] = {"Setting": sentences}
     if design.play:
         parts["Playing"] = [*_who(study, "player", flows["play"]), *playing.sentences(study)]
+    if design.live:
+        parts["The live test"] = live.of_the_matches(design.live, found["live"])
+        parts["Analysis of the live test"] = [
+            *live.of_the_analysis(design.live, found["live"]),
+            *([] if design.judge else analysis.of_looks(found)),
+        ]
     if design.pool and design.judge:
         parts["Clips"] = clips.sentences(study, design.pool)
         parts["Judging"] = [

@@ -38,8 +38,13 @@ def sentences(study: Study, phase: JudgePhase, pool: Pool, found: dict[str, Any]
             "mark was described by a Kaplan-Meier curve for each source, with unmarked viewings "
             "censored at the clip's end and intervals from a jackknife over judges and clips."
         )
-    if found["looks"]:
-        yield f"Results were looked at {count(found['looks'], 'time')} before judging closed."
+    yield from of_looks(found)
+
+
+def of_looks(found: dict[str, Any]) -> Iterator[str]:
+    if looks := found["looks"]:
+        during = found["hidden_during"]
+        yield f"Results were looked at {count(looks, 'time')} before {during} closed."
 
 
 def _verdicts(phase: JudgePhase, pool: Pool, found: dict[str, Any]) -> Iterator[str]:

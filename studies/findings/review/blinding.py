@@ -53,9 +53,16 @@ def early_looks(study: Study) -> list[dict[str, Any]]:
     """Without who looked, as a report may go to a blind review."""
     if not (entries := list(looks_at(study).values_list("at", "detail"))):
         return []
-    judges = counted_participants(study).filter(phase__kind=Phase.Kind.JUDGE)
-    ends = sorted(end for end in judges.values_list("finished_at", flat=True) if end)
+    finished = counted_participants(study).exclude(finished_at=None).order_by("finished_at")
+    kinds = {"judges": Phase.Kind.JUDGE} | (
+        {"players": Phase.Kind.PLAY} if study.design.live else {}
+    )
+    ends: dict[str, list[Any]] = {
+        role: list(finished.filter(phase__kind=kind).values_list("finished_at", flat=True))
+        for role, kind in kinds.items()
+    }
     return [
-        {"at": moment(at), "what": what, "judges_finished": bisect_right(ends, at)}
+        {"at": moment(at), "what": what}
+        | {f"{role}_finished": bisect_right(theirs, at) for role, theirs in ends.items()}
         for at, what in entries
     ]

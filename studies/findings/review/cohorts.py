@@ -11,7 +11,7 @@ from studies.design.judging import Judging
 from studies.design.questions import Check, Question, Text
 from studies.design.steps import Questionnaire
 from studies.findings.covered import Covered
-from studies.models import Answer, Participant, Study
+from studies.models import Answer, Participant, PartnerRating, Study
 from studies.recruiting import demographics
 
 
@@ -52,12 +52,13 @@ def cohorts_of(covered: Covered, kind: str) -> Iterator[Cohort]:
 
 
 def included(covered: Covered, kind: str) -> QuerySet[Participant]:
-    """Judges with an analysed answer. Players who finished, or whose run is in the pool."""
+    """Judges with an analysed answer. Players who finished, rated a partner or are in the pool."""
     rows = covered.participants.filter(phase__kind=kind, excluded_because="", turned_away="")
     if kind == "judge":
         return rows.filter(Exists(covered.showings.filter(trial__judge=OuterRef("pk"))))
     in_the_pool = covered.sets.kept().exclude(round=None).values("round__participant")
-    return rows.filter(Q(finished_at__isnull=False) | Q(pk__in=in_the_pool))
+    rated = Exists(PartnerRating.objects.filter(seat__participant=OuterRef("pk")))
+    return rows.filter(Q(finished_at__isnull=False) | Q(pk__in=in_the_pool) | rated)
 
 
 def is_an_answer(value: Any) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 from django.utils import translation
 
 from studies.design.judging import Judging
+from studies.design.live import Live
 from studies.design.sharing import shared_design
 from studies.models import Phase, Study
 
@@ -18,9 +19,9 @@ def materials_of(study: Study) -> dict[str, Any]:
         "phases": [
             {
                 "phase": Phase.Kind(kind).label,
-                "rating": design[kind].get("rating"),
+                "rating": _rating_in(design[kind]),
                 "steps": [
-                    shared | (_asked_in(step) if isinstance(step, Judging) else {})
+                    shared | _asked_in(step)
                     for shared, step in zip(design[kind]["steps"], phase.steps, strict=True)
                 ],
             }
@@ -29,6 +30,13 @@ def materials_of(study: Study) -> dict[str, Any]:
     }
 
 
-def _asked_in(step: Judging) -> dict[str, Any]:
+def _rating_in(phase: dict[str, Any]) -> dict[str, Any] | None:
+    """A live step has its own."""
+    return next((part["rating"] for part in (phase, *phase["steps"]) if "rating" in part), None)
+
+
+def _asked_in(step: object) -> dict[str, Any]:
+    if not isinstance(step, Judging):
+        return {"rates": isinstance(step, Live)}
     with translation.override("en"):
         return {"rates": step.gives() == "ratings", "own_question": str(step.own_question)}

@@ -56,7 +56,7 @@ def trial_questions(covered: Covered, analysis: Analysis, naming: Naming) -> lis
         if len(table):
             about = {"step": step.name, "id": question.id, "text": question.text}
             kind = {"type": question.type, "of_clips": of_clips, "answers": len(table)}
-            found.append(about | kind | _summary(question, table, analysis, naming))
+            found.append(about | kind | summary_of(question, table, analysis, naming))
     texts = Counter(each["text"] for each in found)
     return [each | {"is_repeated": texts[each["text"]] > 1} for each in found]
 
@@ -116,7 +116,7 @@ def _of_trials(covered: Covered, analysis: Analysis) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[*_SHOWING, *said], dtype=object)
 
 
-def _summary(
+def summary_of(
     question: Question, table: pd.DataFrame, analysis: Analysis, naming: Naming
 ) -> dict[str, Any]:
     if isinstance(question, Text):

@@ -11,7 +11,7 @@ from studies.export.building import OPTIONS, in_words
 from studies.export.files import MISSING, missing
 from studies.export.package import write_package
 from studies.export.scope import Scope
-from studies.findings.peeking import is_under_way, log_look
+from studies.findings.peeking import hidden_during, is_under_way, log_look
 from studies.findings.report import report_html
 from studies.management.base import find_study
 from studies.models import LogEntry, Study
@@ -55,7 +55,8 @@ class Command(BaseCommand):
             with self._exporting(study, report) as file:
                 file.write(report_html(study).encode())
         if is_under_way(study):
-            self.stdout.write("Judging is under way, so the report will mention this early look.")
+            during = hidden_during(study.design).capitalize()
+            self.stdout.write(f"{during} is under way, so the report will mention this early look.")
 
     @contextmanager
     def _exporting(self, study: Study, out: Path) -> Iterator[IO[bytes]]:
