@@ -5,6 +5,7 @@ import socket
 from collections.abc import Sequence
 from contextlib import suppress
 
+from agents.agent import AgentError
 from agents.live.answers import Answers, patience, receive
 from agents.live.messages import Seating
 from agents.live.standby import standby_for
@@ -55,20 +56,23 @@ class LivePlayer(_Remote, asyncio.Protocol):
     """A seat of a running match. If it never answers, the match's end closes it."""
 
     _transport: asyncio.Transport | None = None
-    _answer: asyncio.Future[bytes]
-    _failure: Exception | None = None
+    _failure: AgentError | None = None
+
+    def __init__(self, spec: AgentSpec, setup: Setup, seat: int, seed: int) -> None:
+        super().__init__(spec, setup, seat, seed)
+        self._heard = asyncio.Queue[bytes | AgentError]()
 
     async def play(self, sealed: Sequence[str], ticks: int) -> str:
-        if self._failure:
-            raise self._failure
-        loop = asyncio.get_running_loop()
-        self._answer = loop.create_future()
         if not self._transport:
+            loop = asyncio.get_running_loop()
             line = self._standby.line()
             self._transport, _ = await loop.create_unix_connection(lambda: self, sock=line)
         if not self._transport.is_closing():
             self._transport.write(self._call([decode(keys) for keys in sealed], ticks))
-        return encode(await self._answer)
+        answer = self._failure or await self._heard.get()
+        if isinstance(answer, AgentError):
+            raise answer
+        return encode(answer)
 
     def close(self) -> None:
         if self._transport:
@@ -76,15 +80,12 @@ class LivePlayer(_Remote, asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         try:
-            keys = self._answers.take(data)
-        except Exception as error:
+            if (keys := self._answers.take(data)) is not None:
+                self._heard.put_nowait(keys)
+        except AgentError as error:
             self._failure = self._failure or error
-            if not self._answer.done():
-                self._answer.set_exception(self._failure)
+            self._heard.put_nowait(self._failure)
             self.close()
-        else:
-            if keys is not None and not self._answer.done():
-                self._answer.set_result(keys)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.data_received(b"")
