@@ -10,6 +10,7 @@ from agents.builtin.greedy import Greedy
 from agents.builtin.guided import ContextGuided
 from agents.builtin.reference import Reference
 from agents.builtin.sneaking.sneaker import Sneaker
+from agents.builtin.teammate import Teammate
 from agents.spec import AgentSpec
 
 AGENTS: tuple[type[Agent], ...] = (
@@ -24,6 +25,7 @@ AGENTS: tuple[type[Agent], ...] = (
     Heuristic,
     Integrated,
     Sneaker,
+    Teammate,
 )
 
 

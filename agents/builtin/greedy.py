@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 from random import Random
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from agents.agent import Parameter
 from agents.builtin.walker import DECISION_TICKS, SHELTER_GOALS, Walker
@@ -28,7 +28,7 @@ class Trip(NamedTuple):
 class Greedy(Walker):
     name = "greedy"
     version = 1
-    goals = SHELTER_GOALS
+    goals: ClassVar[tuple[str, ...]] = SHELTER_GOALS
     parameters = {
         # It plans to be in the shelter this long before the end.
         "spare_seconds": Parameter(0.5, 0.0, 10.0),
@@ -98,11 +98,10 @@ class Greedy(Walker):
         if self.briefing.shopping_list:
             # All of a list has to be fetched in the end, so a light trip saves nothing.
             return max(trips, key=lambda trip: (trip.weight, -trip.seconds), default=None)
-        return max(
-            trips,
-            key=lambda trip: trip.weight / (trip.seconds + spent / TICKS_PER_SECOND),
-            default=None,
-        )
+        return max(trips, key=lambda trip: self._rate(trip, spent / TICKS_PER_SECOND), default=None)
+
+    def _rate(self, trip: Trip, spent: float) -> float:
+        return trip.weight / (trip.seconds + spent)
 
     def _trips(self, view: View, seconds: float) -> Iterator[Trip]:
         pickup = self.rules.pickup_ticks / TICKS_PER_SECOND

@@ -58,10 +58,13 @@ class OccupancyMap:
 
     def unseen_near(self, cell: int, radius: int) -> int:
         """How many unseen cells hang together with this one, within `radius` steps."""
+        return self.unseen_patch(cell, radius).bit_count()
+
+    def unseen_patch(self, cell: int, radius: int) -> int:
         patch = 1 << cell
         for _ in range(radius):
             patch = beside(patch, self.width) & self.unseen
-        return patch.bit_count()
+        return patch
 
     def region_of(self, cell: int) -> int:
         """The known ground that is reached from a cell without passing a doorway."""

@@ -45,7 +45,7 @@ def watched(kind, views):
 @pytest.mark.parametrize("kind", SEATABLE, ids=lambda kind: kind.name)
 def test_an_agent_whose_pick_up_is_rolled_back_fetches_something_else(kind, hands):
     level = Level("flat", "house", walled(["S+.@.*...*"]), fixed_items=("map", "radio"))
-    setup, views = Setup("together", level, Rules(0, 14), 1), []
+    setup, views = Setup("together", level, Rules(0, 14, bag_weight=1), 1), []
     kind = watched(with_hands(kind) if hands else kind, views)
     # The partner takes the nearer item at once, of which the agent learns three seconds later.
     members = [PredictingAgent(kind, setup, 0, 1), Scripted([RIGHT | USE] * 12)]
