@@ -6,7 +6,7 @@ from agents import AgentError
 from agents.likeness.samples import Played
 from agents.training.training import may_learn_from, require_enough
 from analysis.skill import FEWEST_GROUPS
-from lab.runs import human_runs
+from lab.runs import human_runs, only_matches
 from studies.findings.play import skill_of_runs
 from studies.models import Study
 
@@ -19,6 +19,8 @@ class Demonstrations(NamedTuple):
 
 def demonstrations(study: Study, groups: int | None = 1) -> Demonstrations:
     """The completed runs of the best skill groups or, with None, of all players."""
+    if lack := only_matches(study):
+        raise AgentError(lack)
     runs, whose = [run for run in human_runs(study) if run.completed], "all players"
     if groups is not None:
         skills = {str(run): label for run, label in skill_of_runs(study).items()}

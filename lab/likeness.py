@@ -7,7 +7,7 @@ from agents.likeness.samples import Played
 from agents.spec import AgentSpec
 from agents.tuning import Likeness, Objective
 from agents.tuning.objectives import is_held_out
-from lab.runs import PlayedRun, human_runs
+from lab.runs import PlayedRun, human_runs, only_matches
 from studies.models import Study
 from studies.naming import baseline_words
 
@@ -30,6 +30,8 @@ class Target(NamedTuple):
 
 def target_of(study: Study, goals: tuple[str, ...] | None, challenge: str | None = None) -> Target:
     """The players' runs with one of these goals, or with any."""
+    if lack := only_matches(study):
+        raise AgentError(lack)
     everything = human_runs(study)
     runs = [
         run

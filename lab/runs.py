@@ -43,6 +43,14 @@ def human_runs(study: Study) -> list[PlayedRun]:
     ]
 
 
+def only_matches(study: Study) -> str:
+    """Why a study whose only game is its live step has nothing for the lab. Else empty."""
+    play = study.design.play
+    if play and play.live and len(play.scored) == 1:
+        return f"The lab learns from people who played alone, and {study.slug} has only matches."
+    return ""
+
+
 def human_rounds(study: Study) -> QuerySet[Round]:
     players = counted_participants(study).filter(phase__kind="play", excluded_because="")
     runs = analysed_runs(study).filter(game=Scavenge.name, match_seat=None)

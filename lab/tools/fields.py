@@ -7,7 +7,7 @@ from django import forms
 from agents import registry
 from agents.episodes import setups_of
 from agents.saved import MAX_NAME_LENGTH
-from lab.runs import human_rounds
+from lab.runs import human_rounds, only_matches
 from replays.games.scavenge.settings import ScavengeSettings
 from scavenge.challenges import CHALLENGES
 from scavenge.setup import MAX_SEED, Setup
@@ -65,7 +65,8 @@ def lack_of_runs(study: Study) -> str:
     if not _steps(study):
         return "The lab learns from runs of Lookalike's own game, and this study has another."
     if not human_rounds(study).exists():
-        return "No run counts yet. Open playing, and come back when people have played."
+        wait = "No run counts yet. Open playing, and come back when people have played."
+        return only_matches(study) or wait
     return ""
 
 
