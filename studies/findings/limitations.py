@@ -19,7 +19,7 @@ MANY_LOST, MOST = 0.1, 0.75
 
 def limitations(study: Study, judgments: Found, review: Found) -> dict[str, list[str]]:
     """By their headings."""
-    if not judgments.get("simulated", {}).get("of_answers"):
+    if not (study.design.judge and judgments["simulated"]["of_answers"]):
         return {}
     found = {
         "The sample": _sample(study, judgments, review),
@@ -35,8 +35,8 @@ def _sample(study: Study, judgments: Found, review: Found) -> Iterator[str]:
     scripted = judgments["simulated"]
     if scripted["answers"]:
         yield (
-            f"Scripts gave {scripted['answers']} of the {scripted['of_answers']} answers, and "
-            "those say nothing of how people judge."
+            f"Scripts gave {scripted['answers']} of the {scripted['of_answers']} answers. Those are "
+            "made up, and say nothing of the agents or of how people judge."
         )
     if scripted["sets"] and study.design.pool and study.design.pool.has_humans:
         yield (
