@@ -6,6 +6,7 @@ from typing import Any
 from analysis.verdict import LEAST_JUDGES
 from replays.models import HUMAN
 from studies.design.schema import Design
+from studies.findings.live.limitations import live_limitations
 from studies.findings.methods.words import count, listed
 from studies.findings.precision import precision_of
 from studies.models import Study
@@ -19,26 +20,29 @@ MANY_LOST, MOST = 0.1, 0.75
 
 def limitations(study: Study, judgments: Found, review: Found) -> dict[str, list[str]]:
     """By their headings."""
-    if not (study.design.judge and judgments["simulated"]["of_answers"]):
-        return {}
-    found = {
-        "The sample": _sample(study, judgments, review),
-        "The setting": _setting(study.design, review),
-        "The agents": _agents(review),
-        "Other explanations": _confounds(study.design, judgments, review),
-        "The evidence": _evidence(study, judgments, review),
-    }
+    found: dict[str, Iterator[str]] = {}
+    if (step := study.design.live) and judgments.get("live", {}).get("ratings"):
+        found["The sample"] = _sample(study, judgments, review)
+        found |= live_limitations(step, judgments["live"], review)
+    if judgments.get("simulated", {}).get("of_answers"):
+        found |= {
+            "The sample": _sample(study, judgments, review),
+            "The setting": _setting(study.design, review),
+            "The agents": _agents(review),
+            "Other explanations": _confounds(study.design, judgments, review),
+            "The evidence": _evidence(study, judgments, review),
+        }
     return {heading: said for heading, each in found.items() if (said := list(each))}
 
 
 def _sample(study: Study, judgments: Found, review: Found) -> Iterator[str]:
-    scripted = judgments["simulated"]
-    if scripted["answers"]:
+    scripted = judgments.get("simulated", {})
+    if scripted.get("answers"):
         yield (
             f"Scripts gave {scripted['answers']} of the {scripted['of_answers']} answers. Those are "
             "made up, and say nothing of the agents or of how people judge."
         )
-    if scripted["sets"] and study.design.pool and study.design.pool.has_humans:
+    if scripted.get("sets") and study.design.pool and study.design.pool.has_humans:
         yield (
             f"A script played the baseline in {scripted['sets']} of the {scripted['of_sets']} "
             "sets, where no agent was compared with a person."

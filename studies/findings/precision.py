@@ -31,7 +31,12 @@ def _of_the_primary(judgments: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 
 def _of_verdicts(judgments: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    for kind, measure in ("ratings", "mean rating"), ("choices", "share of pairs"):
+    measures = {
+        "live": "rating as a partner",
+        "ratings": "mean rating",
+        "choices": "share of pairs",
+    }
+    for kind, measure in measures.items():
         for row in judgments.get(kind, {}).get("sources", {}).values():
             if row["difference_low"] is not None and not row["is_control"]:
                 low, high = row["difference_low_90"], row["difference_high_90"]

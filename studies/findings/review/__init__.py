@@ -10,6 +10,7 @@ from studies.findings.review.amendments import versions_record
 from studies.findings.review.blinding import audit_record, early_looks
 from studies.findings.review.cohorts import Cohort, cohorts_of
 from studies.findings.review.ethics import ethics_record
+from studies.findings.review.live import live_review
 from studies.findings.review.participants import participant_tables
 from studies.findings.review.phases import phase_records
 from studies.findings.review.questions import trial_questions
@@ -72,6 +73,7 @@ def review_of(covered: Covered) -> dict[str, Any]:
         "sensitivity": variations,
         "splits": splits,
         "split_by": {each.key: each.text for each in offers_to(judges)} if judges else {},
+        "partners": live_review(covered),
         "sources": source_records(study),
         "phases": phase_records(covered),
         "ethics": ethics_record(study),

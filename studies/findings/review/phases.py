@@ -11,10 +11,12 @@ from django.db.models.functions import Coalesce
 from django.utils.text import capfirst
 
 from analysis.verdict import PAIR_MARGIN, default_margin
+from studies.design.live import Live
 from studies.design.pay import Pay
 from studies.design.phases import JudgePhase, PhaseDesign
 from studies.design.schema import Design
 from studies.findings.covered import Covered
+from studies.findings.live.frozen import frozen_test
 from studies.findings.methods.words import count, listed
 from studies.findings.review.cohorts import included
 from studies.findings.review.statements import statements_of
@@ -77,6 +79,7 @@ def _record(covered: Covered, phase: Phase) -> dict[str, Any]:
         "stopping_rule": None if is_pilot else stopping_rule(phase),
         "statements": statements_of(phase),
         **(_margins(study.design) if phase.kind == Phase.Kind.JUDGE else {}),
+        **(_live_margin(design.live) if design.live else {}),
         "people": sum(n for (simulated, _), n in reached.items() if not simulated),
         "scripts": sum(n for (simulated, _), n in reached.items() if simulated),
         "conditions": [
@@ -98,6 +101,13 @@ def _margins(design: Design) -> dict[str, Any]:
     return {
         "margins": margins_of(judge) if design.pool.has_humans else [],
         "margins_are_defaults": (judge.rating_margin, judge.pair_margin) == (default, PAIR_MARGIN),
+    }
+
+
+def _live_margin(step: Live) -> dict[str, Any]:
+    return {
+        "margins": [f"±{step.rating_margin:.4g} for ratings of partners"],
+        "margins_are_defaults": step.rating_margin == default_margin((1, len(step.rating.labels))),
     }
 
 
@@ -142,6 +152,8 @@ def _frozen(covered: Covered, phase: Phase) -> dict[str, Any]:
         "exclusions": exclusions_of(design.phases[phase.kind]),
         "waived": [study.mask(problem) for problem in record.get("waived", [])],
     }
+    if live := frozen_test(phase):
+        found["live"] = live
     if phase.kind == Phase.Kind.JUDGE and design.judge and design.pool:
         rates = any(step.gives() == "ratings" for step in design.judge.judging)
         found |= {

@@ -40,7 +40,7 @@ def source_records(study: Study) -> list[dict[str, Any]]:
         | (
             _baseline(len(players), is_scripted=naming.human != HUMAN)
             if name == HUMAN
-            else _agent(study, name, levels[name], players)
+            else agent_record(study, name, levels[name], players)
         )
         for name in pool.sources
         if name in clips
@@ -59,10 +59,9 @@ def _baseline(players: int, is_scripted: bool) -> dict[str, Any]:
     return {"about": f"The baseline: runs{who}{scripted}.", "players": players}
 
 
-def _agent(study: Study, name: str, levels: set[str], players: set[str]) -> dict[str, Any]:
+def agent_record(study: Study, name: str, levels: set[str], players: set[str]) -> dict[str, Any]:
     pool, game, facts = study.design.pool, study.design.installed_game, None
-    assert pool
-    if name in (*pool.uploaded, *pool.recorded):
+    if pool and name in (*pool.uploaded, *pool.recorded):
         about = "An agent that ran elsewhere, whose runs the researchers brought."
     else:
         about = (game and game.agent_in_words(name)) or "An agent that Lookalike does not describe."

@@ -1,7 +1,7 @@
 """When a phase was to stop, and when it did."""
 
 from studies.findings.methods.words import count
-from studies.findings.peeking import looks_at
+from studies.findings.peeking import hiding_phases, looks_at
 from studies.findings.review.statements import kind_in_words
 from studies.models import Phase
 
@@ -26,7 +26,7 @@ def stopping_rule(phase: Phase) -> str:
         if phase.state == Phase.State.CLOSED
         else f"It has not closed, and has {finishers(phase)} so far."
     )
-    if phase.kind == Phase.Kind.JUDGE:
+    if phase.kind in hiding_phases(study.design):
         looks = looks_at(study).count()
         looked = f"but they looked {count(looks, 'time')}" if looks else "and no look is on record"
         hidden = f"Results are hidden from them until then, {looked}."
