@@ -11,6 +11,10 @@ from agents.likeness.samples import Played, matched_episodes, play_episodes
 from agents.spec import AgentSpec
 from analysis.automatic_judge import judge, require_enough
 
+SELF_PLAY = (
+    "The agent played beside a copy of itself. If the others had another partner, "
+    "the classifier may be telling the partners apart."
+)
 OTHER_LEVELS = (
     "The two samples were not played on the same levels and rules, "
     "so the classifier may be telling those apart."
@@ -48,7 +52,9 @@ def judge_agent(
     require_enough([run.player for run in target], name)
     episodes = matched_episodes(target, f"judge/{seed}")
     runs = play_episodes(agent, episodes, part_of(progress, 0, 0.75))
-    return judge_runs(target, runs, (name, agent.name), seed, part_of(progress, 0.75, 1))
+    result = judge_runs(target, runs, (name, agent.name), seed, part_of(progress, 0.75, 1))
+    result["notes"] += [SELF_PLAY] * any(run.recording.others for run in runs)
+    return result
 
 
 def _under_matched_players(agent: Sequence[Played], target: Sequence[Played]) -> list[Played]:

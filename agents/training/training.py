@@ -107,7 +107,7 @@ def require_enough(players: Sequence[str], source: str, left_out: int = 0) -> No
     """`players` has the player of each run."""
     if len(players) >= LEAST_RUNS and len(set(players)) >= LEAST_PLAYERS:
         return
-    others = f" Left out, as played outside a house or on `evaluation`: {left_out}."
+    others = f" Left out, as played in a team, outside a house or on `evaluation`: {left_out}."
     raise AgentError(
         f"Training needs at least {LEAST_RUNS} runs by {LEAST_PLAYERS} players. Found "
         f"{len(players)} by {len(set(players))} in {source}.{others if left_out else ''}"
