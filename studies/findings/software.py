@@ -12,6 +12,7 @@ from typing import NamedTuple
 from django.conf import settings
 
 from studies.design.schema import Design
+from studies.models import Study
 
 LIBRARIES = ("django", "numpy", "pandas", "scipy", "av")
 
@@ -46,6 +47,11 @@ def versions_used(design: Design) -> dict[str, object]:
         "python": platform.python_version(),
     }
     return ours | {name: metadata.version(name) for name in LIBRARIES}
+
+
+def basis_of(study: Study) -> list[object]:
+    """Stored with a result, which a page may still show after an upgrade or an amendment."""
+    return [project().version, study.version.number]
 
 
 @cache

@@ -19,7 +19,7 @@ from studies.findings.review.sensitivity import everyones_ratings, sensitivity
 from studies.findings.review.sources import source_records
 from studies.findings.review.splits import Splitter, offers_to
 from studies.findings.review.statements import paper_record
-from studies.findings.software import versions_used
+from studies.findings.software import basis_of, versions_used
 from studies.models import Study
 
 REVIEW, SPLIT = "review", "split"
@@ -31,6 +31,7 @@ def review(request: Request) -> dict[str, Any]:
     study = request.study
     is_judged = bool(study.design.judge)
     return review_of(Covered.whole(study)) | {
+        "basis": basis_of(study),
         "example_clips": example_clips(study) if is_judged else [],
         "reasons": written_reasons(study) if is_judged else [],
     }
