@@ -9,6 +9,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import CommandError
 from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 
 from studies.models import Study
 
@@ -16,7 +17,10 @@ from studies.models import Study
 def migrate() -> None:
     """So that any command can be the first one run."""
     with _one_process_at_a_time():
-        call_command("migrate", verbosity=0, interactive=False)
+        executor = MigrationExecutor(connection)
+        # Even with nothing to apply, Django's command would build every model anew.
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, interactive=False)
 
 
 @contextmanager
