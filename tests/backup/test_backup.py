@@ -255,9 +255,9 @@ def test_the_first_format_is_migrated_forward(settings, tmp_path, monkeypatch):
     assert Take.objects.first().file.name in stored()
 
 
-def altered(entries=None, vouched=False, **changes):
+def altered(entries=None, vouched=False, source=SAMPLE, **changes):
     """The sample, with other entries or with changes to its manifest."""
-    with zipfile.ZipFile(SAMPLE) as sample, zipfile.ZipFile(out := io.BytesIO(), "w") as copy:
+    with zipfile.ZipFile(source) as sample, zipfile.ZipFile(out := io.BytesIO(), "w") as copy:
         content = {name: sample.read(name) for name in sample.namelist()}
         manifest = json.loads(content[MANIFEST]) | changes
         for name, data in entries.items() if vouched else ():
@@ -281,7 +281,6 @@ BAD = {
     "incomplete": (lambda: altered({STUDIES: None}), "not as it was written"),
     "path upwards": (lambda: altered(files={"a/../../b": ""}), "manifest is wrong"),
     "absolute path": (lambda: altered(missing=["/b"]), "manifest is wrong"),
-    "short row": (lambda: altered({STUDIES: b"[1]\n"}, vouched=True), "cannot take a row"),
     "orphans": (lambda: altered({STUDIES: b""}, vouched=True), "do not fit together"),
 }
 
@@ -292,6 +291,15 @@ def test_a_bad_file_is_refused_and_changes_nothing(fault):
     Path("bad.zip").write_bytes(content())
     before = everything()
     with pytest.raises(CommandError, match=message):
+        run("restore", "bad.zip", "--without-ledger")
+    assert everything() == before
+
+
+def test_a_short_row_changes_nothing_where_the_tables_need_no_rebuilding():
+    run("backup", "site.zip")
+    Path("bad.zip").write_bytes(altered({STUDIES: b"[1]\n"}, vouched=True, source="site.zip"))
+    before = everything()
+    with pytest.raises(CommandError, match="cannot take a row"):
         run("restore", "bad.zip", "--without-ledger")
     assert everything() == before
 

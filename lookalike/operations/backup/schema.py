@@ -1,13 +1,14 @@
 """The database's tables as they were at some migration, whatever today's models look like."""
 
 from django.apps import apps
+from django.core.management import call_command
+from django.core.management.color import no_style
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
 from lookalike.operations.backup import BackupError
-from studies.management.base import migrate
 
 Migrations = list[tuple[str, str]]
 
@@ -17,6 +18,7 @@ APPS = ("auth", "contenttypes", "jobs", "replays", "studies")
 LEFT_OUT = ("replays_loosefile", "replays_filehold", "replays_lostfile")
 # Beginnings of the names of tables that have rows before anyone has stored anything.
 BOOKKEEPING = ("django_", "auth_permission", "axes_")
+HISTORY = "django_migrations"
 
 
 def applied() -> Migrations:
@@ -61,14 +63,15 @@ def check_empty() -> None:
 def rebuild_at(migrations: Migrations) -> None:
     """The empty tables of today's release may be there, since most commands migrate."""
     check_empty()
-    with connection.schema_editor() as editor:
-        for table in connection.introspection.table_names():
-            editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
-    executor = MigrationExecutor(connection)
-    # As a plan, because a target that an earlier one has brought along would be migrated back to.
-    graph = executor.loader.graph
-    steps = dict.fromkeys(step for last in migrations for step in graph.forwards_plan(last))
-    executor.migrate(migrations, [(graph.nodes[step], False) for step in steps])
+    loader = MigrationLoader(connection)
+    steps = dict.fromkeys(step for last in migrations for step in loader.graph.forwards_plan(last))
+    if steps.keys() == {key for key in loader.applied_migrations if key[0] in APPS}:
+        _empty_the_tables()
+    else:
+        _drop_the_tables()
+        # As a plan, or a target that an earlier one has brought along would be migrated back to.
+        plan = [(loader.graph.nodes[step], False) for step in steps]
+        MigrationExecutor(connection).migrate(migrations, plan)
     _defer_constraints()
 
 
@@ -81,8 +84,21 @@ def migrate_forward() -> None:
     executor = MigrationExecutor(connection, as_at_a_commit)
     executor.migrate(executor.loader.graph.leaf_nodes())
     # For what follows the migrations, such as new permissions.
-    migrate()
+    call_command("migrate", verbosity=0, interactive=False)
     _defer_constraints()
+
+
+def _empty_the_tables() -> None:
+    tables = [name for name in connection.introspection.table_names() if name != HISTORY]
+    connection.ops.execute_sql_flush(
+        connection.ops.sql_flush(no_style(), tables, reset_sequences=True)
+    )
+
+
+def _drop_the_tables() -> None:
+    with connection.schema_editor() as editor:
+        for table in connection.introspection.table_names():
+            editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
 
 
 def _defer_constraints() -> None:
