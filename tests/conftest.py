@@ -4,8 +4,10 @@ import signal
 from importlib.util import find_spec
 
 import pytest
+from django.db import connection
 
 from jobs import runner
+from tests.support.migrated import migrated_database
 from tests.support.site import Site
 
 FOLDERS_WITH_LONG_FILES = "backup", "browser", "releases", "scavenge", "site"
@@ -47,6 +49,14 @@ def program(what, *names, path=None):
     if os.environ.get("CI") == "true":
         pytest.fail(message, pytrace=False)
     pytest.skip(message)
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(django_db_modify_db_settings):
+    """Puts a migrated database where Django would make one, if that is SQLite."""
+    if connection.vendor == "sqlite":
+        shutil.copy(migrated_database(), connection.settings_dict["TEST"]["NAME"])
+    return connection.vendor == "sqlite"
 
 
 @pytest.fixture(scope="session")

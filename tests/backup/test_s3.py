@@ -61,7 +61,7 @@ def withdraw(site, secret):
 
 
 def test_rehearsal_ranges_export_outage_withdrawal_and_moving(bucket, tmp_path):
-    site, third = on_s3(bucket, tmp_path / "1"), on_s3(bucket, tmp_path / "3")
+    site, third = on_s3(bucket, tmp_path / "1"), on_s3(bucket, tmp_path / "3").with_tables()
     embedded = Site(tmp_path / "2")
     embedded.env.pop("DATABASE_URL", None)
     site.load(edited(("slug: small", "slug: small\ndemo: true"), ("trials: 1", "trials: 2")))
@@ -144,7 +144,7 @@ print(job.state)
 
 
 def test_lost_files_are_told_from_a_refusal_and_from_an_outage(bucket, tmp_path):
-    site = on_s3(bucket, tmp_path / "1")
+    site = on_s3(bucket, tmp_path / "1").with_tables()
     site.manage("migrate")
     assert site.python(LOSING).split() == ["206", "404", "404", "404", "2"]
     assert len(site.manage("checkfiles", check=False).stdout.split()) == 3

@@ -14,7 +14,8 @@ import tempfile
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from tests.support.site import DATABASE, MANAGE, ROOT, Site
+from tests.support.migrated import DATABASE
+from tests.support.site import MANAGE, ROOT, Site
 
 CHALLENGES = ("houses", "shopping-list", "explore", "hunt", "search", "sneak")
 STUDIES = ("varied", "small", "uploaded-videos")

@@ -11,19 +11,19 @@ import sys
 import tempfile
 import zipfile
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import httpx
 
 from tests.support.environment import without_a_site
 from tests.support.launcher import Forked
+from tests.support.migrated import DATABASE, migrated_database
 from tests.support.servers import family_of, new_database
 from tests.support.waiting import wait_for
 
 ROOT = Path(__file__).parents[2]
 MANAGE = sys.executable, ROOT / "manage.py"
-DATABASE = "lookalike.sqlite3"
 USERNAME, PASSWORD = "researcher", "a-password-for-tests"
 
 # Loading the certificates anew for each request costs more than the request.
@@ -44,15 +44,6 @@ def _end_of(process, seconds):
         return process.wait(seconds)
     finally:
         process.send_signal(signal.SIGKILL)
-
-
-@cache
-def _migrated():
-    home = tempfile.TemporaryDirectory(prefix="lookalike-tests-")
-    site = Site(Path(home.name))
-    site.env.pop("DATABASE_URL", None)
-    site.manage("migrate")
-    return home
 
 
 class Site:
@@ -79,7 +70,7 @@ class Site:
     def with_tables(self):
         """Copies an empty SQLite database, as that is much quicker than migrating one."""
         if not (self.program or "DATABASE_URL" in self.env or (self.home / DATABASE).exists()):
-            shutil.copy(Path(_migrated().name, DATABASE), self.home)
+            shutil.copy(migrated_database(), self.home / DATABASE)
         return self
 
     def processes(self):
