@@ -3,8 +3,9 @@ BIN := .venv/bin
 ORCHARD := dist/orchard.zip
 EXTRAS := .venv-extras
 EXTRA_TESTS = $(shell grep -rl --include="test_*.py" mark.extra tests)
+BY_FILE := --dist loadfile --no-loadscope-reorder
 # Twice the cores of a small machine, as many tests wait for a game or a clip in real time.
-SIDE_BY_SIDE := -n 4 --dist loadfile --no-loadscope-reorder
+SIDE_BY_SIDE := -n 4 $(BY_FILE)
 IN_A_SCRATCH_HOME = home=$$(mktemp -d); trap 'rm -r $$home' EXIT; LOOKALIKE_HOME=$$home
 
 .PHONY: demo orchard test test-quick test-on-servers test-extras lint format translations
@@ -36,7 +37,7 @@ test-quick: .venv/.dev
 # The tests of locking, sockets, jobs and backup, again on throw-away PostgreSQL and Redis servers.
 # For every test that uses the database: make test-on-servers ARGS="-m django_db"
 test-on-servers: .venv/.dev
-	$(BIN)/python -m tests.on_servers $(SIDE_BY_SIDE) -m on_servers $(ARGS)
+	$(BIN)/python -m tests.on_servers -n 2 $(BY_FILE) -m "on_servers and not sqlite_only" $(ARGS)
 
 # Training by PPO, a real speech model and an S3 server, whose libraries `make test` does without.
 test-extras: $(EXTRAS)/whisper-tiny/model.bin

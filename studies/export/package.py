@@ -50,12 +50,8 @@ def fill_package(scope: Scope, file: IO[bytes], progress: Progress) -> dict[str,
     with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=COMPRESSION) as package:
         now = timezone.now()
         with workbook_in(package) as workbook:
-            for name, build in builders().items():
-                table = codebook()[name]
-                frame = _as_described(table, build(scope), scope)
-                columns = (map(cell, column.tolist()) for _, column in frame.items())
-                _write_table(package, table, zip(*columns, strict=True))
-                add_sheet(workbook, table, frame)
+            for name in builders():
+                add_sheet(workbook, codebook()[name], add_table(package, name, scope))
         for done, (name, stream) in enumerate(STREAMS.items(), 1):
             progress(done / (len(STREAMS) + 2))
             _write_table(package, codebook()[name], stream(scope))
@@ -68,6 +64,15 @@ def fill_package(scope: Scope, file: IO[bytes], progress: Progress) -> dict[str,
             with stored.open("rb") as original, package.open(entry, "w") as copy:
                 shutil.copyfileobj(original, copy)
         return scope.left_out()
+
+
+def add_table(package: ZipFile, name: str, scope: Scope) -> pd.DataFrame:
+    """Returns what it wrote."""
+    table = codebook()[name]
+    frame = _as_described(table, builders()[name](scope), scope)
+    columns = (map(cell, column.tolist()) for _, column in frame.items())
+    _write_table(package, table, zip(*columns, strict=True))
+    return frame
 
 
 def _as_described(table: Table, frame: pd.DataFrame, scope: Scope) -> pd.DataFrame:

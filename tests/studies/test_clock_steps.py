@@ -10,7 +10,7 @@ from replays.batches import Batch
 from replays.models import Run
 from studies.models import Participant, Trial
 from studies.playing.recording import Delivery, take_batches
-from tests.support.studies import Visitor, exported, make_study, with_clips
+from tests.support.studies import Visitor, exported_table, make_study, with_clips
 
 pytestmark = pytest.mark.django_db
 
@@ -25,7 +25,9 @@ def test_an_answer_is_taken_and_no_duration_is_negative():
     assert judge.submit(rating0=5, reason0="Kept.").page == "debrief"
     assert Trial.objects.get().seconds_to_answer is None
     assert "speeding" not in Participant.objects.get(pk=judge.participant.pk).flags
-    assert [row["seconds"] for row in exported(study)["steps"] if row["step"] == "judge"] == [""]
+    assert [row["seconds"] for row in exported_table(study, "steps") if row["step"] == "judge"] == [
+        ""
+    ]
 
 
 @pytest.mark.parametrize(("seconds_open", "known"), [(299, True), (330, False)])

@@ -18,7 +18,7 @@ from studies.notes.speech import transcription
 from studies.notes.speech.audio import Sound
 from tests.support.scored import enrol, play, pool, remark, scored_run
 from tests.support.speech import encoded, tones
-from tests.support.studies import exported, make_study, work
+from tests.support.studies import exported_table, make_study, work
 
 pytestmark = [pytest.mark.django_db, pytest.mark.on_servers]
 
@@ -81,6 +81,7 @@ def test_nothing_that_a_coder_receives_tells_the_source(study, admin_client):
     assert len(headers) == 1
 
 
+@pytest.mark.sqlite_only
 def test_the_order_is_not_that_in_which_notes_were_made(study):
     for _ in range(16):
         remark(study.judge, study.members["human"], "More")
@@ -104,6 +105,7 @@ def test_coders_work_apart_and_each_note_counts_once(study, admin_client):
     assert current(study, THEMES)[0]["codes"][1]["cells"][0]["count"] == 0.5
 
 
+@pytest.mark.sqlite_only
 def test_a_new_code_counts_only_for_notes_read_since(study, admin_client):
     for note in study.notes:
         send(admin_client, study, note)
@@ -126,6 +128,7 @@ def test_a_new_code_counts_only_for_notes_read_since(study, admin_client):
 
 
 @pytest.mark.parametrize("arrow", ["back", "skip"])
+@pytest.mark.sqlite_only
 def test_paging_codes_nothing_but_keeps_a_tick(study, admin_client, arrow):
     for note in study.notes:
         send(admin_client, study, note, **{arrow: ""})
@@ -154,7 +157,7 @@ def test_an_owner_sees_the_coders_and_can_leave_one_out(study, admin_client):
     assert "by 1 coder. The researchers left out 1 other coder." in " ".join(
         themes_part(study).html.split()
     )
-    marked = {(row["coder"], row["analysed"]) for row in exported(study)["codings"]}
+    marked = {(row["coder"], row["analysed"]) for row in exported_table(study, "codings")}
     assert marked == {("1", "true"), ("2", "false")}
 
     admin_client.post(f"{page}{reader.pk}/", {"restore": ""})
@@ -167,7 +170,9 @@ def test_the_package_tells_a_code_not_given_from_one_not_read_for(study, admin_c
     first, second = codebook(study, "judges")[:2]
     send(admin_client, study, study.notes[0], first)
     admin_client.post(url("codebook"), {"group": "goals", "name": "Greed"})
-    rows = {int(row["code"]): (row["read"], row["given"]) for row in exported(study)["readings"]}
+    rows = {
+        int(row["code"]): (row["read"], row["given"]) for row in exported_table(study, "readings")
+    }
     later = Code.objects.get(name="Greed")
     assert len(rows) == 15
     assert [rows[code.pk] for code in (first, second, later)] == [
@@ -204,6 +209,7 @@ def test_the_codebook_is_edited_without_losing_anything(study, admin_client):
     assert [code.name for code in codebook(study, "players")] == ["Targeter"]
 
 
+@pytest.mark.sqlite_only
 def test_one_coder_and_notes_about_both_clips_are_stated(study, admin_client):
     assert themes_part(study).html == ""
     remark(study.judge, study.members["human"], "Both", utterance=spoken(study, about_both=True))

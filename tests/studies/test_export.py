@@ -29,7 +29,7 @@ from studies.models import Participant, Take, Trial
 from studies.versions import store_design
 from tests.support.crowds import crowded_study, enrol, fill_the_rest
 from tests.support.site import ROOT, tables_in
-from tests.support.studies import Visitor, exported, make_study, work
+from tests.support.studies import Visitor, exported, exported_table, make_study, work
 
 pytestmark = pytest.mark.django_db
 
@@ -145,13 +145,15 @@ def test_the_time_spent_on_each_step_is_exported(monkeypatch):
     at(12.5).submit(**{"q-gaming": "Yes"})
     at(15).reload()
     at(20).submit()
-    rows = [(row["step"], row["position"], row["seconds"]) for row in exported(study)["steps"]]
+    rows = [
+        (row["step"], row["position"], row["seconds"]) for row in exported_table(study, "steps")
+    ]
     assert rows == [("questionnaire", "1", "12.5"), ("instructions", "2", "7.5"), ("play", "3", "")]
 
     # As for someone who was under way before these times were kept.
     Participant.objects.update(left_steps_at={})
     at(50).play()
-    assert column(exported(study)["steps"], "seconds") == set()
+    assert column(exported_table(study, "steps"), "seconds") == set()
 
 
 def test_a_column_without_a_description_is_refused(monkeypatch):
@@ -227,7 +229,7 @@ def test_the_pilot_is_exported_apart_and_marked(tmp_path):
     package = package_of(study.as_pilot())
     assert_valid(package, tmp_path)
     assert column(tables_in(package.fp)["showings"], "judge") == {str(judge.pk)}
-    assert str(judge.pk) not in column(exported(study)["showings"], "judge")
+    assert str(judge.pk) not in column(exported_table(study, "showings"), "judge")
     assert "the pilot's data" in package.read("README.md").decode()
 
 

@@ -172,6 +172,7 @@ def test_a_stopped_search_goes_on_from_where_it_was(client, study, monkeypatch):
     assert client.get(page).status_code == 404 and registry.versioned_name("tuned") == "tuned-v1"
 
 
+@pytest.mark.sqlite_only
 def test_a_resumed_search_keeps_to_the_runs_that_it_began_with(study):
     add_players(study)
     runs, row = human_runs(study), study.experiments.create(tool="tune", options={})
@@ -196,6 +197,7 @@ def baseline(client, study):
     return Experiment.objects.get()
 
 
+@pytest.mark.sqlite_only
 def test_a_comparison_that_cannot_be_played_is_refused_at_once(client, baseline):
     for rules, message in {
         "topspeed=200": "Did you mean top_speed? The rules are scouting_seconds,",
@@ -207,6 +209,7 @@ def test_a_comparison_that_cannot_be_played_is_refused_at_once(client, baseline)
     assert Experiment.objects.count() == 1
 
 
+@pytest.mark.sqlite_only
 def test_a_rule_that_a_level_has_no_room_for_is_refused_at_once(client, study, monkeypatch):
     monkeypatch.setattr("lab.tools.fields.setups_in", lambda *_: short_hunt())
     outcome(client, "baseline", agents=["random"], challenge="hunt", runs=10, seed=0)
@@ -245,6 +248,7 @@ def test_a_baseline_goes_by_its_name_even_after_it_is_deleted(client, study, bas
         ({"agent": "theirs"}, "not one of the available choices"),
     ],
 )
+@pytest.mark.sqlite_only
 def test_a_bad_request_is_refused_before_any_work(client, study, change, message):
     store.save(SavedAgent("theirs", "reference-v1"), make_study(("slug: small", "slug: other")))
     assert message in unescape(ask(client, "tune", **TUNE | change).text)
@@ -266,6 +270,7 @@ def test_a_policy_is_tried_saved_and_offered_as_onnx(client, study, monkeypatch)
     assert client.get(f"{LAB}experiments/{Experiment.objects.get().pk}/file/").content == onnx
 
 
+@pytest.mark.sqlite_only
 def test_a_saved_agent_with_a_corrupt_model_says_so(client, study):
     store.save(SavedAgent("odd", "context-guided-v1", model={"format": 0}), study)
     assert "model is unusable" in client.get(f"{LAB}agents/{AgentVersion.objects.get().pk}/").text

@@ -33,6 +33,9 @@ def cut(path):
     os.truncate(path, 300)
 
 
+DAMAGES = delete, pytest.param(cut, marks=pytest.mark.sqlite_only)
+
+
 def do_chores():
     for chore in CHORES:
         chore(timezone.now())
@@ -60,7 +63,7 @@ def cannot_render(*arguments, **options):
     raise MemoryError
 
 
-@pytest.mark.parametrize("damage", [delete, cut])
+@pytest.mark.parametrize("damage", DAMAGES)
 def test_a_clip_that_cannot_be_served_is_made_again(damage, admin_client, caplog):
     study = with_clips()
     url, clip = on_show(judge := Visitor(study, "judge").consent())
@@ -84,7 +87,7 @@ def test_a_clip_that_cannot_be_served_is_made_again(damage, admin_client, caplog
     assert set(stored()) == set(Clip.objects.values_list("file", flat=True))
 
 
-@pytest.mark.parametrize("damage", [delete, cut])
+@pytest.mark.parametrize("damage", DAMAGES)
 def test_the_regular_check_finds_a_clip_that_nobody_asked_for(damage):
     study = with_clips()
     _, clip = on_show(judge := Visitor(study, "judge").consent())
@@ -99,6 +102,7 @@ def test_the_regular_check_finds_a_clip_that_nobody_asked_for(damage):
 
 
 @pytest.mark.parametrize("kept", [0, 0.5])
+@pytest.mark.sqlite_only
 def test_a_file_of_the_right_size_is_made_again_if_it_cannot_be_played(kept):
     study = with_clips()
     sound, spoilt = Clip.objects.all()[:2]
@@ -137,6 +141,7 @@ def test_a_set_is_set_aside_until_its_file_is_put_back(monkeypatch, admin_client
     assert not Job.objects.filter(state="failed")
 
 
+@pytest.mark.sqlite_only
 def test_a_storage_that_is_away_or_not_mounted_has_lost_nothing(settings):
     study = with_clips()
     url, _ = on_show(judge := Visitor(study, "judge").consent())
@@ -158,6 +163,7 @@ def test_a_storage_that_is_away_or_not_mounted_has_lost_nothing(settings):
     assert Job.objects.filter(state="waiting").count() == Clip.objects.count()
 
 
+@pytest.mark.sqlite_only
 def test_a_clip_stored_by_an_earlier_release_is_checked_too(tmp_path):
     study, clip = with_clips(), Clip.objects.first()
     path = Path(clip.file.path).rename(Path(clip.file.path).with_name(f"{'a' * 32}.mp4"))

@@ -75,6 +75,7 @@ def test_an_uploaded_clip_is_encoded_again_once_its_original_is_back(uploaded, a
     assert (uploaded.sets.ready().count(), count_lost()) == (uploaded.sets.kept().count(), {})
 
 
+@pytest.mark.sqlite_only
 def test_heatmaps_are_drawn_without_a_lost_map_until_it_is_back(uploaded):
     with_map, path = current(uploaded, "heatmaps"), Path(StoredLevel.objects.first().picture.path)
     picture = path.read_bytes()
@@ -86,6 +87,7 @@ def test_heatmaps_are_drawn_without_a_lost_map_until_it_is_back(uploaded):
     assert current(uploaded, "heatmaps") == with_map
 
 
+@pytest.mark.sqlite_only
 def test_a_package_lists_a_lost_recording_and_holds_the_rest(spoken, tmp_path):
     study, take = spoken
     assert "missing-files.txt" in run("exportstudy", study.slug, tmp_path / "a.zip", "--audio")
@@ -100,6 +102,7 @@ def test_a_backup_does_not_pass_a_cut_recording(spoken, tmp_path):
         run("backup", tmp_path / "site.zip")
 
 
+@pytest.mark.sqlite_only
 def test_a_cut_export_is_not_handed_out(admin_client):
     study = make_study()
     admin_client.post(reverse("console:exports", args=[study.slug]))

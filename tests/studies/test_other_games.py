@@ -21,7 +21,15 @@ from tests.support import builds, corridor, scored, toy_games
 from tests.support.console import computed
 from tests.support.recruiting import listed, words
 from tests.support.site import tables_in
-from tests.support.studies import Visitor, exported, lend_videos, make_study, set_state, work
+from tests.support.studies import (
+    Visitor,
+    exported,
+    exported_table,
+    lend_videos,
+    make_study,
+    set_state,
+    work,
+)
 from tests.support.tour import OF_A_STUDY
 
 pytestmark = pytest.mark.django_db
@@ -181,7 +189,7 @@ def test_a_game_that_keeps_failing_is_hard_to_miss(admin_client):
     leaver = Visitor(study, "play").consent().play().participant
     work(leave=["render-clip"])
     erase(leaver)
-    assert {row["verified"] for row in exported(study)["runs"]} == {"true"}
+    assert {row["verified"] for row in exported_table(study, "runs")} == {"true"}
 
     def notices():
         found = [
@@ -201,5 +209,5 @@ def test_a_game_that_keeps_failing_is_hard_to_miss(admin_client):
     study.sets.all().delete()
     Participant.objects.update(allows_sharing=True)
     for sharing, problem in (False, cause), (True, "the game broke down"):
-        runs = exported(study, for_sharing=sharing)["runs"]
+        runs = exported_table(study, "runs", for_sharing=sharing)
         assert [(row["verified"], row["problem"]) for row in runs] == [("false", problem)] * 2

@@ -12,7 +12,7 @@ from studies.design.schema import Design
 from tests.support.console import computed
 from tests.support.editor import DESIGN, errors, save, small, soup
 from tests.support.recruiting import PAGE, in_play, listed, page_of, recruited_by, way_back
-from tests.support.studies import Visitor, edited, exported, make_study
+from tests.support.studies import Visitor, edited, exported_table, make_study
 
 pytestmark = pytest.mark.django_db
 
@@ -75,7 +75,9 @@ def test_it_takes_someone_from_its_link_to_the_export_and_the_methods(admin_clie
     assert way_back(done) == f"https://panel.example/completed?member=m2&code={code}"
     assert listed(page_of(admin_client.get(PAGE)), "approve") == ["m2"]
 
-    assert [row["recruiter"] for row in exported(study)["participants"]] == ["town-panel, wave 2"]
+    assert [row["recruiter"] for row in exported_table(study, "participants")] == [
+        "town-panel, wave 2"
+    ]
     methods = computed(admin_client, "/console/studies/small/results/").select_one("#methods").text
     assert "Players were residents of Ulm, from the Town Panel. Of 1 player who began" in methods
     assert "Judges were" not in methods

@@ -4,7 +4,7 @@ from django.core.exceptions import ValidationError
 from studies.design.fields import TypedNumber
 from studies.design.parsing import StudyError, parse_design
 from studies.models import Answer, CheckResult, Participant
-from tests.support.studies import Visitor, edited, exported, make_study
+from tests.support.studies import Visitor, edited, exported_table, make_study
 
 pytestmark = pytest.mark.django_db
 
@@ -109,7 +109,7 @@ def test_ready_blocks_are_spelled_out_in_the_design():
 )
 def test_an_answer_is_exported_as_it_was_given(question, answer, cell):
     visitor = asked(question).submit(**{"q-x": answer})
-    assert [row["answer"] for row in exported(visitor.phase.study)["answers"]] == [cell]
+    assert [row["answer"] for row in exported_table(visitor.phase.study, "answers")] == [cell]
 
 
 @pytest.mark.parametrize(

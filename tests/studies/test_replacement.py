@@ -51,6 +51,7 @@ def test_an_answered_trial_is_erased_but_not_asked_again():
     assert judge.rate().page == "debrief"
 
 
+@pytest.mark.sqlite_only
 def test_with_no_set_left_there_is_one_trial_less():
     judge = judging("trials: 2", players=2)
     erase(in_trial(2).member.clip_set.round.participant)
@@ -64,6 +65,7 @@ def test_a_lost_clip_is_replaced_at_a_reload():
     assert in_trial(1).member.clip_set != lost.member.clip_set
 
 
+@pytest.mark.sqlite_only
 def test_an_answer_counts_though_its_clip_was_lost_after_it_was_watched():
     judge = judging("trials: 1", players=2)
     lose((watched := in_trial(1)).member.clip)
@@ -71,6 +73,7 @@ def test_an_answer_counts_though_its_clip_was_lost_after_it_was_watched():
     assert Judgment.objects.get().showing == watched
 
 
+@pytest.mark.sqlite_only
 def test_a_note_on_a_lost_clip_is_kept():
     judge = judging("trials: 1", players=2)
     in_trial(1).notes.create(key="1", start=0, text="It hesitates.")

@@ -15,7 +15,7 @@ from studies.notes.speech import audio, takes, transcription, utterances
 from studies.notes.speech.audio import Sound
 from tests.conftest import program
 from tests.support.speech import ENCODINGS, SPOKEN_JUDGING, encoded, pieces, tones, upload
-from tests.support.studies import Visitor, exported, with_clips, work
+from tests.support.studies import Visitor, exported_table, with_clips, work
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -90,6 +90,7 @@ def test_a_take_that_is_never_closed_is_assembled_and_late_pieces_are_added(monk
     assert Note.objects.filter(pk=early.pk).exists()
 
 
+@pytest.mark.sqlite_only
 def test_in_a_pair_a_note_goes_to_the_clips_that_were_being_watched():
     judge = judging(("      trials: 1\n", "      trials: 1\n      trial: pair\n"))
     in_turn = [[0, 0, 0, 1], [0, 1, 0, 0], [2, 0, 2, 0], [2.1, 1, 0, 1], [4, 1, 1.9, 0]]
@@ -128,7 +129,7 @@ def test_a_later_transcript_keeps_corrections_and_the_export_tells_them_apart(
     assert "not transcribed" not in page
     assert "&lt;b&gt;by ear" in page
 
-    rows = sorted(exported(judge.study)["notes"], key=lambda row: float(row["audio_start"]))
+    rows = sorted(exported_table(judge.study, "notes"), key=lambda row: float(row["audio_start"]))
     assert [(row["note"], row["origin"], row["heard"]) for row in rows] == [
         ("A bot", "corrected", "Odd"),
         ("<b>by ear", "corrected", ""),
@@ -138,6 +139,7 @@ def test_a_later_transcript_keeps_corrections_and_the_export_tells_them_apart(
 
 
 @pytest.mark.extra("faster_whisper")
+@pytest.mark.sqlite_only
 def test_the_real_model_turns_a_sentence_into_a_note_at_its_time(settings, tmp_path):
     espeak = program("install eSpeak NG (Debian: apt install espeak-ng)", "espeak-ng")
     sentence, path = "The player walks into the kitchen.", tmp_path / "sentence.wav"
@@ -159,6 +161,7 @@ def test_the_real_model_turns_a_sentence_into_a_note_at_its_time(settings, tmp_p
     assert note.start == pytest.approx(0.5, abs=0.3)
 
 
+@pytest.mark.sqlite_only
 def test_without_the_tick_audio_is_refused(tmp_path):
     judge = judging(ticked=False)
     assert upload(judge.client, *pieces(encoded(VOICE), judge.urls, MARKS)[0]) == 410
@@ -205,6 +208,7 @@ def test_deleting_a_participant_deletes_their_audio(tmp_path):
 
 
 @pytest.mark.parametrize("container", ENCODINGS)
+@pytest.mark.sqlite_only
 def test_a_playlist_is_not_followed(container, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "other.ogg").write_bytes(encoded(VOICE, "ogg"))
@@ -212,6 +216,7 @@ def test_a_playlist_is_not_followed(container, tmp_path, monkeypatch):
         audio.decode(b"ffconcat version 1.0\nfile other.ogg\n", container)
 
 
+@pytest.mark.sqlite_only
 def test_a_take_whose_tags_are_not_utf8_is_decoded():
     take = encoded(tones(1, (0, 1)))
     assert b"Lavf" in take
@@ -219,11 +224,13 @@ def test_a_take_whose_tags_are_not_utf8_is_decoded():
     assert len(samples) / audio.RATE == pytest.approx(1, abs=0.03)
 
 
+@pytest.mark.sqlite_only
 def test_decoding_stops_at_the_limit(monkeypatch):
     monkeypatch.setattr(audio, "MAX_SECONDS", 2)
     assert len(audio.decode(encoded(VOICE), "webm")) == 2 * audio.RATE
 
 
+@pytest.mark.sqlite_only
 def test_room_noise_is_not_loud_but_unbroken_speech_is():
     noise = np.random.default_rng(1).normal(0, 400, len(VOICE)).astype(np.int16)
     found = audio.loud_stretches((VOICE + noise)[::3])
@@ -232,6 +239,7 @@ def test_room_noise_is_not_loud_but_unbroken_speech_is():
     assert audio.loud_stretches(noise[::3]) == []
 
 
+@pytest.mark.sqlite_only
 def test_words_are_moved_onto_the_sound_and_a_long_sound_without_words_is_kept():
     words = [Sound(1.5, 1.9, " It"), Sound(1.9, 3, " stops."), Sound(3, 6.4, " Why?")]
     loud = [Sound(2, 3.1), Sound(6, 6.5), Sound(8, 8.3), Sound(10, 12)]

@@ -79,6 +79,7 @@ def test_the_software_is_known_by_every_file_of_every_package(settings, tmp_path
     assert len(prints) == 2
 
 
+@pytest.mark.sqlite_only
 def test_a_result_of_other_software_is_made_again(study, monkeypatch):
     current(study, "play")
     study.derived.update(content={"wrong": True})
@@ -104,6 +105,7 @@ def test_a_large_study_is_checked_by_a_worker(study, admin_client, monkeypatch):
     assert "excluded: asleep" in page.text and not page.select("[data-job]")
 
 
+@pytest.mark.sqlite_only
 def test_power_is_simulated_again_for_a_new_margin(admin_client, monkeypatch):
     def planned(study):
         items = checklist(study.phases.get(kind="judge"))

@@ -6,7 +6,7 @@ import pytest
 from studies.design.parsing import StudyError, parse_design
 from studies.judging.trials.annotation import flattened
 from studies.models import Annotation, Judgment, Note, Participant, Showing, Trial
-from tests.support.studies import Visitor, edited, exported, with_clips
+from tests.support.studies import Visitor, edited, exported, exported_table, with_clips
 
 pytestmark = pytest.mark.django_db
 
@@ -23,7 +23,7 @@ def test_a_pair_is_a_human_and_an_agent_of_one_set_on_balanced_sides():
         judge = Visitor(study, "judge").consent()
         assert len(judge.soup.select("video")) == 2
         assert judge.watch().submit(choice=1, confidence=4, reason="Left.").page == "debrief"
-    rows = exported(study)["choices"]
+    rows = exported_table(study, "choices")
     assert Counter((row["source"], row["side"], row["correct"]) for row in rows) == {
         (agent, side, correct): 1
         for agent in ("reference-v1", "greedy-v1")
@@ -59,7 +59,7 @@ def test_annotations_notes_and_playback_are_stored():
     judge.rate(stretches="[[0, 0.5, false]]", notes0=json.dumps([note]), playback0=WATCHED)
     assert list(Annotation.objects.values_list("start", "end", "human_like")) == [(0, 0.5, False)]
     assert list(Note.objects.values_list("start", "end", "seems")) == [(0.2, 0.8, "machine-like")]
-    assert [row["event"] for row in exported(study)["playback"]] == ["play", "end"]
+    assert [row["event"] for row in exported_table(study, "playback")] == ["play", "end"]
 
 
 def test_practice_tells_who_played_only_afterwards_and_is_not_analysed():
@@ -109,13 +109,13 @@ def test_failed_checks_exclude_but_do_not_block_the_code_and_can_be_undone(admin
         assert f"please choose {trial.instructed}" in judge.text
         judge.rate(check=trial.instructed % 5 + 1)
     assert "completion code" in judge.text
-    assert [row["analysed"] for row in exported(study)["ratings"]] == ["false"] * 2
+    assert [row["analysed"] for row in exported_table(study, "ratings")] == ["false"] * 2
     assert Visitor(study, "judge").page == "consent"
 
     page = "/console/studies/small/participants/"
     assert "Excluded: failed attention checks" in admin_client.get(page).text
     admin_client.post(f"{page}{judge.participant.pk}/exclusion/", {"restore": ""})
-    assert [row["analysed"] for row in exported(study)["ratings"]] == ["true"] * 2
+    assert [row["analysed"] for row in exported_table(study, "ratings")] == ["true"] * 2
 
 
 def test_flags_exclude_only_where_the_rules_say_so():

@@ -19,7 +19,14 @@ from studies.findings.cached_results import ask, current
 from studies.findings.judgments import JUDGMENTS
 from studies.models import Derived, Judgment, Participant, Showing
 from tests.support.storage import away, stored
-from tests.support.studies import Visitor, exported, lend_videos, make_study, set_state, work
+from tests.support.studies import (
+    Visitor,
+    exported_table,
+    lend_videos,
+    make_study,
+    set_state,
+    work,
+)
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -91,7 +98,7 @@ def test_nothing_of_a_withdrawn_player_is_left_anywhere(admin_client):
     assert traces(*marks) == []
     assert stranger.get(player.link).status_code == 404
     assert ids[0] in ledger.participants_in(ledger.read())
-    assert [row["analysed"] for row in exported(study)["ratings"]] == ["false", "false"]
+    assert [row["analysed"] for row in exported_table(study, "ratings")] == ["false", "false"]
     assert current(study, JUDGMENTS)["flow"][0]["left_out"] == [("withdrew", 1)]
 
 

@@ -4,6 +4,7 @@ import io
 import json
 from datetime import timedelta
 from functools import cache
+from zipfile import ZipFile
 
 from bs4 import BeautifulSoup
 from django.conf import settings
@@ -19,7 +20,7 @@ from replays.games.registry import game_named
 from replays.models import Clip
 from scavenge.challenges import CHALLENGES
 from studies.design.parsing import parse_design
-from studies.export.package import write_package
+from studies.export.package import add_table, write_package
 from studies.export.scope import Scope
 from studies.lifecycle import change_state
 from studies.models import Participant, Trial
@@ -116,6 +117,13 @@ def with_clips(*changes, players=1, finish=lend_videos):
 def exported(study, **options):
     write_package(Scope(study, **options), package := io.BytesIO())
     return tables_in(package)
+
+
+def exported_table(study, name, **options):
+    """As `exported(study)[name]`, without the cost of the other tables and the results."""
+    with ZipFile(file := io.BytesIO(), "w") as package:
+        add_table(package, name, Scope(study, **options))
+    return tables_in(file)[name]
 
 
 class Visitor:
