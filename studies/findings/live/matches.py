@@ -32,7 +32,7 @@ _TIMINGS = "seconds_waited", "round_trip_ms", "late_ticks", "partner_late_ticks"
 def match_record(rounds: pd.DataFrame, question: Question, naming: Naming) -> dict[str, Any]:
     """Its kinds of partner hold only the randomised rounds."""
     drawn, alone = rounds[rounds["randomised"]], rounds[~rounds["randomised"]]
-    kinds = {
+    kinds: dict[str, dict[str, Any]] = {
         source: {"label": naming.human if source == HUMAN else source}
         | {"is_control": source == question.control}
         | _of_a_kind(drawn[drawn["source"] == source])

@@ -102,7 +102,7 @@ def _all_rounds(study: Study) -> pd.DataFrame:
 
 
 def _derived(seat: Any, match: list[Any], draw: list[Any], counted: set[Any]) -> dict[str, Any]:
-    other = next((each for each in match if each is not seat), {})
+    other: Any = next((each for each in match if each is not seat), {})
     is_person, partner = seat["source"] == HUMAN, other.get("judge")
     # Someone in the draw who turned out to be a script.
     has_stranger = any(each["judge"] not in counted for each in draw)
