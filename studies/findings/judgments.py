@@ -24,6 +24,7 @@ from studies.findings.methods import methods_paragraphs
 from studies.findings.peeking import hidden_during, looks_at
 from studies.findings.primary import primary_comparison
 from studies.findings.scales import scale_reliabilities
+from studies.findings.software import basis_of
 from studies.models import Annotation, Judgment, Study
 from studies.naming import baseline_words, colours_of, source_label
 from studies.pool.audit import audit_pool
@@ -44,6 +45,7 @@ _COLUMNS = {
 def judgments(request: Request) -> dict[str, Any]:
     study = request.study
     found: dict[str, Any] = {
+        "basis": basis_of(study),
         "flow": participant_flow(study),
         "scales": scale_reliabilities(study),
         "looks": looks_at(study).count(),
