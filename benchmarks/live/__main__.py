@@ -1,0 +1,27 @@
+"""The live test's network. See docs/live-network.md.
+
+python -m benchmarks.live agreement|blinding|load [--size N] [--postgres]
+"""
+
+from benchmarks import stage
+from benchmarks.live import agreement, blinding, load
+
+
+def main() -> None:
+    parser = stage.parser_for(__doc__)
+    parser.add_argument("what", choices=["agreement", "blinding", "load"])
+    parser.add_argument("--size", type=int, help="matches, or for `blinding` people's turns")
+    parser.add_argument("--batch", type=int, choices=range(1, 7), help="for `load`, in ticks")
+    options = parser.parse_args()
+    if options.what == "agreement":
+        agreement.measure(options.size or 1000, options.postgres)
+    elif options.what == "load":
+        load.measure(options.size or 100, options.postgres, options.batch)
+    else:
+        turns = options.size or 600
+        blinding.measure(turns, options.postgres)
+        blinding.measure(min(turns, blinding.AT_ONCE), options.postgres, no_delay=True)
+
+
+if __name__ == "__main__":
+    main()
