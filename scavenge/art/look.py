@@ -71,7 +71,7 @@ def sizes(level: Level) -> Sizes:
         character=1.5 * zoom,
         lift=0.3 * zoom,
         mark=3 * zoom,
-        carried=0.7 * zoom,
-        carried_lift=1.35 * zoom,
+        carried=0.85 * zoom,
+        carried_lift=1.45 * zoom,
         zoom=zoom,
     )

@@ -74,6 +74,21 @@ window.rig = {
     };
   },
 
+  /** Follows the page's run up to a tick, and seeks there in a replay, both as its second seat. */
+  async showSecondSeat(tick) {
+    const { follow, replayer } = await import(script("game/adapter.js"));
+    const data = JSON.parse(document.getElementById("game-data").textContent);
+    const [game, keys] = [{ ...data, seat: 1, others: [data.keys] }, data.others[0]];
+    const holder = (id) =>
+      document.body.appendChild(Object.assign(document.createElement("div"), { id }));
+    follow(
+      holder("followed"),
+      { ...game, others: [] },
+      { keys, others: [data.keys.slice(0, tick)] },
+    );
+    (await replayer(game))(holder("replayed"), keys).seek(tick / 30);
+  },
+
   /** Plays the page's game anew for five seconds, as a study would, and keeps what it reports. */
   async playReported() {
     const { playRun } = await import(script("game/play.js"));

@@ -11,7 +11,7 @@ import agents
 from scavenge.challenges import CHALLENGES
 from scavenge.items import LYING
 from scavenge.keys import DOWN, LEFT, RIGHT, UP, USE
-from scavenge.recording import Recorder, verify
+from scavenge.recording import Recorder, replay, verify
 from tests.support.game import hold, middle, phone, rigged, start, tap_start, wait, walk_to
 from tests.support.pages import consent, press
 from tests.support.site import ROOT, Site
@@ -256,3 +256,41 @@ def test_an_agent_is_watched_with_pause_speed_and_restart(visit):
     ending = verify(agents.play("greedy", CHALLENGES["houses"].setup(0, 1), 1))
     assert page.evaluate("rig.world.hash()") == ending.hash()
     expect(page.locator(".game-result")).to_contain_text("The agent made it inside")
+
+
+def test_a_scripted_teammate_works_beside_the_learner_and_ends_in_the_shelter(visit):
+    page = start(visit("/play/together/tutorial/"))
+    lesson = page.locator(".game-lessons b")
+    wait(page, 30)
+    assert page.evaluate("rig.world.seats[1].cell === rig.world.level.start")
+    for place, then in [
+        ((9, 4), "Split up"),
+        ((15, 4), "Fill the bag"),
+        ((17, 4), "Fill the bag"),
+        ((17, 1), "Deliver"),
+        ((17, 4), "Deliver"),
+        ((9, 6), "Take shelter"),
+    ]:
+        walk_to(page, *place)
+        hold(page, (USE, 1), (0, 15))
+        assert lesson.text_content() == then
+    assert page.locator(".game-hud").evaluate("hud => hud.scrollWidth - hud.clientWidth") <= 1
+    walk_to(page, 9, 7)
+    wait(page, 240)
+    expect(page.locator(".game-result")).to_contain_text("You are ready")
+    assert page.evaluate("rig.world.events.some((e) => e.seat === 1 && e.kind === 'deliver')")
+
+
+def test_a_teams_run_is_followed_and_replayed_from_the_second_seat(visit):
+    page = visit("/play/together/watch/?agent=greedy&partner=reference")
+    page.wait_for_selector(".game", state="attached")
+    recording = agents.play_team(["greedy", "reference"], CHALLENGES["together"].setup(0, 1), 1)
+    world = next(world for world in replay(recording) if world.tick == 90)
+    bags = [[world.items[index].kind for index in seat.bag] for seat in world.seats]
+    assert len(bags[0]) != len(bags[1])
+    press(page, "Pause")
+    page.evaluate("rig.spy().then(() => rig.showSecondSeat(90))")
+    wait(page, 200)
+    assert page.evaluate("rig.world.hash()") == world.hash()
+    for shown in ("#followed", "#replayed"):
+        assert page.locator(f"{shown} .game-filled").count() == len(bags[1])

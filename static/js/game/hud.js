@@ -64,6 +64,7 @@ function bagPart(world, art, sprites) {
     world.teammates.length ? portrait(art, world.seat) : "bag",
     gettext("Bag"),
   );
+  sign.classList.toggle("game-face", world.teammates.length > 0);
   const part = element("div", "game-bag");
   const show = onChange((bag) => {
     const filled = bag.map((index) => {

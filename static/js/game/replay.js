@@ -10,7 +10,8 @@ import { goalWords } from "./words.js";
 export const guide = { hint: (world) => ({ text: goalWords(world).aim }), pointers: findYourself };
 
 /** For each tick, every seat's keys. `others` are those of the seats beside `seat`, in order. */
-export function ticksOf({ keys, others = [], seat = 0 }) {
+export function ticksOf({ setup, keys, others = [], seat = 0 }) {
+  if (others.length < setup.seats - 1) return [];
   const bySeat = [...others.slice(0, seat), keys, ...others.slice(seat)].map(decode);
   const length = Math.min(...bySeat.map((each) => each.length));
   return Array.from({ length }, (_, tick) => bySeat.map((each) => each[tick]));

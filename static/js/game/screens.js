@@ -18,8 +18,8 @@ export async function startScreen(board, controls, { title, steps }, onStart) {
 export async function briefingScreen(board, { title, steps }) {
   const countdown = element("p", "game-total");
   countdown.role = "timer";
-  const screen = show(board.game, title, ...(await instructions(board, steps)), countdown);
-  screen.firstChild.scrollIntoView({ block: "nearest" });
+  const screen = show(board.game, title, countdown, ...(await instructions(board, steps)));
+  screen.classList.add("game-briefing");
   return {
     say: onChange((text) => countdown.replaceChildren(text)),
     remove: () => screen.remove(),

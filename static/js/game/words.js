@@ -50,15 +50,15 @@ export function goalWords({ setup, rules, quota }) {
       ],
     },
     together: {
-      title: gettext("Save what you can, together"),
+      title: gettext("Work as a team"),
       aim: gettext("Split up, and carry supplies to the shelter."),
       steps: [
         [
           "beans",
-          fill(gettext("You share one score. Split up, and collect for %(seconds)s seconds.")),
+          fill(gettext("Split up, and collect for %(seconds)s seconds. You share one score.")),
         ],
         bag,
-        ["shelter", gettext("Both be inside the shelter when the time runs out.")],
+        ["shelter", gettext("Both of you must be in the shelter at the end.")],
       ],
     },
     "shopping-list": {

@@ -125,7 +125,12 @@ function countdown(client) {
 
 /** What matters more than the game's own hint. It is never about the partner's connection. */
 function notice(client) {
-  if (client.time < 0) return { text: countdown(client), tone: "half" };
+  if (client.time < 0) {
+    return {
+      text: `${gettext("You stand in the white ring.")} ${countdown(client)}`,
+      tone: "half",
+    };
+  }
   if (client.cutOff) return { text: gettext("No connection. Trying again…"), tone: "hurry" };
   return client.prediction.world.over ? { text: gettext("Time is up"), tone: "half" } : undefined;
 }

@@ -27,6 +27,7 @@ const lying = (world) => world.items.filter((_, index) => world.states[index] ==
 const takeable = (world) =>
   lying(world)
     .filter(({ cell, kind }) => world.seen.has(cell) && world.wanted.includes(kind))
+    .filter(({ cell }) => !(world.teammates.length && isLeft(cell, world.level)))
     .map(({ cell }) => middle(cell, world));
 
 /** Says what the use key would do to an item in reach, and otherwise `text`. */
@@ -35,8 +36,8 @@ const unlessInReach = (text) => (world, device) => {
   return index === undefined ? plain(text) : itemHint(world, index, device);
 };
 
-const walk = () => ({
-  icon: "character-0-1",
+const walk = ({ sprite }) => ({
+  icon: `${sprite}0-1`,
   name: gettext("Walk"),
   say: (_, device) => plain(gettext("%(move)s to walk."), deviceWords(device)),
   places: ({ avatar }) => findYourself({ tick: 0, avatar }),
@@ -46,8 +47,8 @@ const walk = () => ({
   },
 });
 
-const walkInTeam = () => ({
-  ...walk(),
+const walkInTeam = (own) => ({
+  ...walk(own),
   say: (_, device) =>
     plain(gettext("You stand in the white ring. %(move)s to walk."), deviceWords(device)),
   places: () => [],
@@ -184,7 +185,7 @@ function heal({ combat, rules }) {
   if (combat.health <= rules.health / 2) combat.health = rules.health;
 }
 
-export function lessonsFor(goal, { shelter }) {
+export function lessonsFor(goal, { landmarks: { shelter }, looks: [own] }) {
   const carrying = [
     look(gettext("You see only what is ahead. Look for supplies in the next room.")),
     pickUp(),
@@ -192,7 +193,7 @@ export function lessonsFor(goal, { shelter }) {
     deliver(shelter),
   ];
   if (goal === "together") {
-    return [walkInTeam(), splitUp(), ...carrying.slice(1), shelterTogether(shelter)];
+    return [walkInTeam(own), splitUp(), ...carrying.slice(1), shelterTogether(shelter)];
   }
   const rest = {
     scavenge: [...carrying, takeShelter(shelter)],
@@ -208,5 +209,5 @@ export function lessonsFor(goal, { shelter }) {
     ],
     sneak: [hide(), slipOut(shelter)],
   };
-  return [walk(), ...rest[goal]];
+  return [walk(own), ...rest[goal]];
 }

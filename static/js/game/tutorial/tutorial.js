@@ -14,7 +14,7 @@ import { isLeft, teammatesKeys } from "./teammate.js";
 /** Takes `scavenge.tutorial.for_browser(goal)`. Resolves once the result screen is showing. */
 export async function runTutorial(container, { goal, setup, art }) {
   const sprites = await loadSprites(art);
-  const lessons = lessonsFor(goal, art.landmarks);
+  const lessons = lessonsFor(goal, art);
   let done = 0;
   const guide = {
     parts: [checklist(lessons, () => done, sprites)],
