@@ -17,7 +17,8 @@ from scavenge.recording import Recording
 from scavenge.rules import TICKS_PER_SECOND
 from scavenge.setup import Setup
 
-Observations, Infos = dict[str, Observation], dict[str, dict[str, Any]]
+Observations = dict[str, Observation]
+Infos = dict[str, dict[str, Any]]
 
 
 class ScavengeParallelEnv(ParallelEnv[str, Observation, int]):  # type: ignore[misc]

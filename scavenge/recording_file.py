@@ -103,15 +103,18 @@ class _SeatedRecordingFile(_RecordingFile):
     others: list[str]
 
 
-_SETUPS = {ONE_SEAT: _SetupFile, SEVERAL_SEATS: _SeatedSetupFile}
-_RECORDINGS = {ONE_SEAT: _RecordingFile, SEVERAL_SEATS: _SeatedRecordingFile}
+_SETUPS: dict[int, type[_SetupFile]] = {ONE_SEAT: _SetupFile, SEVERAL_SEATS: _SeatedSetupFile}
+_RECORDINGS: dict[int, type[_RecordingFile]] = {
+    ONE_SEAT: _RecordingFile,
+    SEVERAL_SEATS: _SeatedRecordingFile,
+}
 
 
 File = TypeVar("File", bound=_Header)
 
 
 def dumps(recording: Recording) -> str:
-    played = {"keys": keys.encode(recording.keys), "hashes": recording.hashes}
+    played: dict[str, Any] = {"keys": keys.encode(recording.keys), "hashes": recording.hashes}
     if recording.others:
         played |= {"seat": recording.seat, "others": [*map(keys.encode, recording.others)]}
     return json.dumps(_header(recording.setup) | played) + "\n"
