@@ -3,8 +3,9 @@
 import asyncio
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from datetime import datetime
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -23,7 +24,7 @@ from studies.live.hosting import Hosted, warm_agents
 from studies.live.pages import match_data
 from studies.live.storing import look
 from studies.live.turns import live_step, seat_at
-from studies.models import Participant, Seat
+from studies.models import Participant
 from studies.playing.hints import hint_at_change
 
 HERE = "here"
@@ -34,11 +35,10 @@ T = TypeVar("T")
 
 
 class News(NamedTuple):
-    """With neither a room nor a seat, they wait no longer and the page must look where it is."""
-
-    room: waiting.Room | None = None
-    seat: Seat | None = None
-    to_host: list[Hosted] = []
+    message: dict[str, Any]
+    # For the last one, which tells of the match.
+    due_at: datetime | None = None
+    to_host: Sequence[Hosted] = ()
 
 
 async def room_socket(scope: dict[str, Any], receive: Any, send: Any) -> None:
@@ -102,36 +102,27 @@ async def _wait(participant: Participant, index: int, socket: Socket) -> None:
     await hint_at_change(participant.phase.study_id)
     while (event := await socket.receive())["type"] == "websocket.receive":
         asked_at, in_view = time.monotonic(), event.get("text") == HERE
-        news = await database_sync_to_async(_news)(participant, index, in_view)
+        if not (news := await database_sync_to_async(_news)(participant, index, in_view)):
+            return
         for match in news.to_host:
             match.begin()
-        if news.seat:
-            return await _tell_of_the_match(participant, news.seat, index, socket)
-        if not news.room:
-            return None
-        await socket.send({"type": "websocket.send", "text": json.dumps(news.room._asdict())})
+        if news.due_at:
+            await hint_at_change(participant.phase.study_id)
+            await asyncio.sleep((news.due_at - timezone.now()).total_seconds())
+        await socket.send({"type": "websocket.send", "text": json.dumps(news.message)})
+        if news.due_at:
+            return
         await asyncio.sleep(asked_at + LEAST_SECONDS_BETWEEN - time.monotonic())
-    return None
 
 
-def _news(participant: Participant, index: int, in_view: bool) -> News:
+def _news(participant: Participant, index: int, in_view: bool) -> News | None:
+    """None if they wait no longer, and their page must look where they are."""
     now = timezone.now()
     wait = waiting.stay(participant, now, in_view)
     drawn = waiting.try_draw(participant, wait, now) if wait and in_view else []
     # Asked last, as an answer that had waited for someone else's draw would give away its length.
     if seat := seat_at(participant, index):
-        return News(seat=seat, to_host=[Hosted(each) for each in drawn])
-    return News(room=wait and waiting.room_of(participant, wait, now))
-
-
-async def _tell_of_the_match(
-    participant: Participant, seat: Seat, index: int, socket: Socket
-) -> None:
-    def message() -> str:
         with translation.override(language_of(participant)):
-            return json.dumps({"match": match_data(participant, seat, index)})
-
-    text = await database_sync_to_async(message)()
-    await hint_at_change(participant.phase.study_id)
-    await asyncio.sleep((seat.match.drawn_at + TOLD_AFTER - timezone.now()).total_seconds())
-    await socket.send({"type": "websocket.send", "text": text})
+            message = {"match": match_data(participant, seat, index)}
+        return News(message, seat.match.drawn_at + TOLD_AFTER, [Hosted(each) for each in drawn])
+    return News(waiting.room_of(participant, wait, now)._asdict()) if wait else None

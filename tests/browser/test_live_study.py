@@ -1,21 +1,19 @@
 """The live test in real browsers, from consent to the verdict and the export."""
 
-import socket
-import threading
 from datetime import timedelta
+from itertools import cycle
 
 import pytest
-import uvicorn
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from lookalike.asgi import application
-from studies.live import draw
+from studies.findings.cached_results import current
+from studies.findings.judgments import JUDGMENTS
 from studies.models import Seat, Wait
 from tests.support.live import live_study
 from tests.support.pages import FEWER_PIXELS, consent, log_in, press
-from tests.support.room import arrive, coin
-from tests.support.site import PASSWORD, USERNAME
+from tests.support.room import arrive, coin, serving
+from tests.support.site import PASSWORD, USERNAME, wait_for
 from tests.support.studies import exported, set_state, work
 
 pytestmark = pytest.mark.chromium(FEWER_PIXELS)
@@ -27,15 +25,8 @@ STEP = "rounds: 2", "delay_ms: 1000"
 
 @pytest.fixture
 def address(transactional_db, monkeypatch):
-    """The site with its sockets, in this process, so that a test can say what the coin shows."""
-    monkeypatch.setattr(draw, "COUNTDOWN", timedelta(seconds=3))
-    server = uvicorn.Server(uvicorn.Config(application, lifespan="off", log_config=None))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        thread = threading.Thread(target=server.run, args=[[listener]])
-        thread.start()
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        server.should_exit = server.force_exit = True
-        thread.join()
+    with serving(monkeypatch, countdown=10) as address:
+        yield address
 
 
 def wait(page):
@@ -43,11 +34,15 @@ def wait(page):
     return page
 
 
+def steer(page, key):
+    """Whether the match is over."""
+    page.keyboard.press(key, delay=300)
+    return page.locator("#leaving").is_visible()
+
+
 def play_and_rate(*labelled):
-    for key, (page, _) in zip(("ArrowLeft", "ArrowUp"), labelled, strict=False):
-        page.wait_for_selector(".game-button, .game-card", state="attached")
-        page.wait_for_selector(".game-card", state="detached")
-        page.keyboard.down(key)
+    keys = cycle(("ArrowLeft", "ArrowUp", "ArrowRight"))
+    wait_for(lambda: sum(steer(page, next(keys)) for page, _ in labelled) == len(labelled))
     for page, label in labelled:
         press(page, "Continue")
         page.get_by_label(label).check()
@@ -94,6 +89,8 @@ def test_matches_of_people_and_with_an_agent_reach_the_verdict_and_the_export(
 
     django_user_model.objects.create_superuser(USERNAME, password=PASSWORD)
     researcher = log_in(new_page(f"{address}/console/studies/live/results/"))
-    work()
-    researcher.reload()
-    print(researcher.inner_text("main"))
+    verdict = researcher.locator("#live-verdict")
+    wait_for(lambda: work() or verdict.count())
+    expect(verdict).to_contain_text("greedy-v1")
+    sources = current(study, JUDGMENTS)["live"]["sources"]
+    assert {name: each["n"] for name, each in sources.items()} == {"human": 2, "greedy-v1": 1}

@@ -1,5 +1,6 @@
 """The waiting room and its coin: who meets whom, and when someone gets an agent instead."""
 
+import random
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -38,6 +39,7 @@ def test_the_coin_is_fair():
 
 
 def test_heads_and_tails_differ_only_in_the_partners(monkeypatch):
+    monkeypatch.setattr(draw, "chance", random.Random(1))
     study = live_study(THREE_AGENTS)
     coin(monkeypatch, together=True)
     [match] = meet(*people(study, 2))
@@ -56,6 +58,7 @@ def test_heads_and_tails_differ_only_in_the_partners(monkeypatch):
     )
     assert all(seat.run.log == {"partner": seat.partner_source, "lag_ticks": 7} for seat in seats)
     assert all(seat.run.round.participant == seat.participant for seat in seats)
+    assert {seat.number for seat in seats} == {0, 1}
     assert not Wait.objects.exists()
 
 

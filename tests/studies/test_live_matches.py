@@ -170,14 +170,13 @@ def test_nothing_that_a_browser_gets_tells_its_kind_of_partner_or_that_they_left
         with zipfile.ZipFile(io.BytesIO(download.getvalue())) as files:
             own_data = b"".join(map(files.read, files.namelist()))
         assert not re.search(rb"greedy|lag_ticks|partner_source|randomised", own_data)
-        own = f'{participant.pk}|{participant.secret}|{participant}|value="\\w{{64}}"'
-        return [
-            (re.sub(own, "", page.text), {**page.headers}, sorted(page.cookies)) for page in pages
-        ]
+        # Their own random names and tokens, and the time.
+        own = rf'{participant.pk}|{participant.secret}|{participant}|="\w{{64}}"|Expires: .*? GMT'
+        texts = (f"{page.serialize_headers()} {[*page.cookies]} {page.text}" for page in pages)
+        return re.sub(own, "", "".join(texts)).split(",")
 
     usual, left = received(True, FINE), FINE._replace(flags=frozenset({"left"}), problem="Oops")
-    assert '"match": {"socket"' in usual[0][0]
-    assert "Who was your partner?" in usual[1][0]
+    assert re.search('"match": {"socket".*Who was your partner.*Round 2', "".join(usual), re.S)
     assert received(False, FINE) == usual
     assert received(False, left) == usual
     assert received(True, left) == usual

@@ -1,4 +1,4 @@
-"""The waiting room's socket, and who may open it or a match's."""
+"""The waiting room's socket, who may open it or a match's, and a rehearsal over both."""
 
 import asyncio
 import time
@@ -7,13 +7,15 @@ from http.cookies import SimpleCookie
 
 import pytest
 from asgiref.sync import async_to_sync
+from django.core.management import call_command
 
 from replays.games.registry import game_named
 from replays.live import hosting as referee
 from studies.live import draw, sockets
-from studies.models import Match, Wait
+from studies.models import Match, PartnerRating, Wait
+from studies.rehearsal import opinions
 from tests.support.live import live_study
-from tests.support.room import arrive, coin, meet, turn_of
+from tests.support.room import arrive, coin, meet, serving, turn_of
 from tests.support.sockets import connected
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -84,3 +86,15 @@ def test_both_are_told_at_a_fixed_time_and_an_agent_that_cannot_start_has_left(m
     assert match.seats.get(participant=None).problem == "its file is gone"
     assert [each.reload().page for each in visitors] == ["partner"] * 2
     assert "You missed some of this game" in visitors[0].text
+
+
+@pytest.mark.parametrize(("together", "rating"), [(True, 4), (False, 2)])
+def test_scripts_wait_play_and_rate_by_their_partners_source(monkeypatch, together, rating):
+    monkeypatch.setattr(opinions, "SPREAD", 0)
+    coin(monkeypatch, together)
+    live_study(("rounds: 2", "rounds: 1"), play=None)
+    with serving(monkeypatch, countdown=0) as address:
+        call_command("rehearse", "live", url=address, players=2)
+    ratings = PartnerRating.objects.values_list("rating", "seat__match__randomised")
+    assert list(ratings) == [(rating, True)] * 2
+    assert not Match.objects.counted().exists()

@@ -1,10 +1,16 @@
-"""Participants of a live study who wait, are drawn and play, without sockets or a clock."""
+"""Participants of a live study who wait, are drawn and play."""
 
 import json
+import math
+import socket
+import threading
+from contextlib import contextmanager
 from datetime import timedelta
 
+import uvicorn
 from django.utils import timezone
 
+from lookalike.asgi import application
 from replays.live.conduct import Conduct
 from replays.live.keeping import Progress
 from scavenge import keys
@@ -20,6 +26,24 @@ FINE = Conduct(device="keyboard", fps=60, round_trip_ms=40)
 
 def coin(monkeypatch, together):
     monkeypatch.setattr(draw, "toss", lambda: together)
+
+
+@contextmanager
+def serving(monkeypatch, countdown):
+    """The site with its sockets, in this process, so that a test can say what the coin shows."""
+    monkeypatch.setattr(draw, "COUNTDOWN", timedelta(seconds=countdown))
+    # Beside the other tests a page may stall for seconds. Only one that never comes has left.
+    for limit in "LEFT_AFTER_TICKS", "MOST_LATE_SHARE", "IDLE_SHARE":
+        monkeypatch.setattr(f"replays.live.seat.{limit}", math.inf)
+    server = uvicorn.Server(uvicorn.Config(application, lifespan="off", log_config=None))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=server.run, args=[[listener]])
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = server.force_exit = True
+            thread.join()
 
 
 def arrive(study, **values):
