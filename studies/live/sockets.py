@@ -3,15 +3,17 @@
 import asyncio
 import json
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
+from uuid import UUID
 
 from channels.db import database_sync_to_async
 from django.db import Error as DatabaseError
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone, translation
 
 from replays.games.stage import Socket
@@ -32,6 +34,10 @@ HERE = "here"
 LEAST_SECONDS_BETWEEN = 0.25
 
 T = TypeVar("T")
+# A page that comes back to a running match must not queue behind the waiting room.
+_for_a_match = partial(
+    database_sync_to_async, thread_sensitive=False, executor=ThreadPoolExecutor(1, "seating")
+)
 
 
 class News(NamedTuple):
@@ -42,13 +48,12 @@ class News(NamedTuple):
 
 
 async def room_socket(scope: dict[str, Any], receive: Any, send: Any) -> None:
-    if not (admitted := await _admit(scope, receive, send, _entered)):
+    if not (participant := await _admit(scope, receive, send, database_sync_to_async(_entered))):
         return
-    participant, index, _ = admitted
     try:
         # The server raises the last two once the page has gone.
         with suppress(DatabaseError, OSError, RuntimeError):
-            await _wait(participant, index, Socket(receive, send))
+            await _wait(participant, scope["url_route"]["kwargs"]["index"], Socket(receive, send))
     finally:
         with suppress(DatabaseError):
             await database_sync_to_async(waiting.stay)(participant, timezone.now(), in_view=False)
@@ -57,44 +62,44 @@ async def room_socket(scope: dict[str, Any], receive: Any, send: Any) -> None:
 
 
 async def match_socket(scope: dict[str, Any], receive: Any, send: Any) -> None:
-    if admitted := await _admit(scope, receive, send, seat_at):
-        *_, seat = admitted
-        stored = partial(database_sync_to_async(look), seat.match_id)
-        await attend(Socket(receive, send), str(seat.match_id), seat.number, stored)
+    if seated := await _admit(scope, receive, send, _for_a_match(_seated)):
+        match_id, number = seated
+        stored = partial(_for_a_match(look), match_id)
+        await attend(Socket(receive, send), str(match_id), number, stored)
 
 
 async def _admit(
-    scope: dict[str, Any], receive: Any, send: Any, find: Callable[[Participant, int], T | None]
-) -> tuple[Participant, int, T] | None:
-    """Accepts the socket if it is this browser's, and `find` has something for its turn."""
-    route = scope["url_route"]["kwargs"]
-    index = route["index"]
-
-    def admitted() -> tuple[Participant, int, T] | None:
-        person = _participant(route["slug"], route["whose"], scope["cookies"])
-        found = find(person, index) if person else None
-        return (person, index, found) if person and found else None
-
+    scope: dict[str, Any], receive: Any, send: Any, find: Callable[..., Awaitable[T | None]]
+) -> T | None:
+    """Accepts the socket if `find` has something for this browser and this address."""
     await receive()
     try:
-        result = await database_sync_to_async(admitted)()
+        found = await find(scope["cookies"], **scope["url_route"]["kwargs"])
     except DatabaseError:
-        result = None
-    await send({"type": "websocket.accept" if result else "websocket.close"})
-    return result
+        found = None
+    await send({"type": "websocket.accept" if found else "websocket.close"})
+    return found
 
 
-def _participant(slug: str, whose: str, cookies: dict[str, str]) -> Participant | None:
+def _players(cookies: dict[str, str], slug: str) -> QuerySet[Participant]:
     if not (browser := browser_in(slug, cookies)):
-        return None
+        return Participant.objects.none()
     players = Participant.objects.filter(phase__study__slug=slug, phase__kind="play")
-    theirs = players.filter(Q(browser=browser) | Q(second_browser=browser))
-    found = theirs.select_related("phase__study", "version").first()
-    return found if found and str(found) == whose else None
+    return players.filter(Q(browser=browser) | Q(second_browser=browser))
 
 
-def _entered(participant: Participant, index: int) -> bool:
-    return waiting.enter(participant, index, timezone.now())
+def _entered(cookies: dict[str, str], slug: str, whose: str, index: int) -> Participant | None:
+    found = _players(cookies, slug).select_related("phase__study", "version").first()
+    is_theirs = found and str(found) == whose
+    return found if found and is_theirs and waiting.enter(found, index, timezone.now()) else None
+
+
+def _seated(cookies: dict[str, str], slug: str, whose: str, index: int) -> tuple[UUID, int] | None:
+    """One small query, as a whole crowd may connect again at once."""
+    seats = _players(cookies, slug).order_by("seats")
+    rows = seats.values_list("pk", "seats__match", "seats__number")
+    theirs = [(match, number) for pk, match, number in rows if match and pk.hex[:8] == whose]
+    return dict(enumerate(theirs, 1)).get(index)
 
 
 async def _wait(participant: Participant, index: int, socket: Socket) -> None:
