@@ -11,7 +11,8 @@ import { decode } from "../../static/js/scavenge/keys.js";
 const [BATCH, DELAY_MS, TICK_MS, FRAME_MS] = [3, 200, 1000 / 30, 1000 / 60];
 
 /** The mishaps befall seat 0. Each is given in milliseconds from the start. */
-function match({ setup, keys, oneWay = 75, jitter = 30, stall, cut, hidden, reload, sleep }) {
+function match({ setup, keys, oneWay = 75, jitter = 30, queue = 0, ...mishaps }) {
+  const { stall, cut, hidden, reload, sleep } = mishaps;
   const ticks = keys[0].length;
   const during = (span, seat) => seat === 0 && span && span[0] <= now && now < span[1];
   let [now, noise] = [-3000, 1];
@@ -42,12 +43,13 @@ function match({ setup, keys, oneWay = 75, jitter = 30, stall, cut, hidden, relo
       if (type === "report") Object.assign(seat.hashes, Object.fromEntries(hashes));
     };
     const socket = { send: (text) => up(() => hear(JSON.parse(text))), close() {} };
-    down(() => (during(cut, number) ? socket.onclose?.() : socket.onopen?.()));
+    const answer = () => (during(cut, number) ? socket.onclose?.() : socket.onopen?.());
+    at(now + (number ? 0 : queue), () => down(answer));
     return socket;
   }
 
   const logs = () => seats.map(({ log }) => log);
-  const tellAll = (news) => seats.map((seat) => seat.tell(news));
+  const tellAll = (news) => seats.map((seat) => seat.tell?.(news));
   for (let first = 0; first < ticks; first += BATCH) {
     at((first + BATCH - 1) * TICK_MS + DELAY_MS, () => {
       for (const seat of seats) {

@@ -26,6 +26,7 @@ MISHAPS = {
     "cut": {"cut": [4000, 5500]},
     "hidden": {"hidden": [4000, 9000]},
     "reload": {"reload": 8000},
+    "overload": {"queue": 5000},
     "sleep": {"sleep": 3000},
 }
 

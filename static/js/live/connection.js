@@ -8,6 +8,8 @@ const [FIRST_PING_MS, PING_MS] = [100, 1000];
 const RETRY_MS = 400;
 // A connection can die without closing, and then only the silence shows it.
 const [DOUBT_MS, SILENCE_MS] = [1500, 4000];
+// An overloaded server would admit nobody if each page gave up its place in the queue as soon.
+const MOST_PATIENCE_MS = 16000;
 const LAST_WORDS = ["over", "void", "refused"];
 
 export class Connection {
@@ -23,6 +25,7 @@ export class Connection {
   #heardAt;
   #askedAt;
   #pings = 0;
+  #patience = SILENCE_MS;
 
   /** `open` makes a WebSocket, and `now` gives milliseconds. */
   constructor(open, now, onMessage) {
@@ -38,7 +41,10 @@ export class Connection {
   tend() {
     if (this.closed) return;
     const now = this.#now();
-    if (this.#socket && now - this.#heardAt > SILENCE_MS) this.#hangUp();
+    if (this.#socket && now - this.#heardAt > this.#patience) {
+      if (!this.joined) this.#patience = Math.min(2 * this.#patience, MOST_PATIENCE_MS);
+      this.#hangUp();
+    }
     if (!this.#socket && now >= this.#retryAt) this.#connect();
     const gap = this.#pings < FIRST_PINGS ? FIRST_PING_MS : PING_MS;
     if (this.joined && now - this.#askedAt >= gap) {
@@ -81,7 +87,7 @@ export class Connection {
     const now = this.#now();
     this.#heardAt = now;
     if (message.type === "joined") {
-      this.joined = true;
+      [this.joined, this.#patience] = [true, SILENCE_MS];
       this.clock.delayMs = message.delay_ms;
       this.clock.note(this.#askedAt, message.now, now);
     }
