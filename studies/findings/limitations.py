@@ -9,6 +9,7 @@ from studies.design.schema import Design
 from studies.findings.live.limitations import live_limitations
 from studies.findings.methods.words import count, listed
 from studies.findings.precision import precision_of
+from studies.findings.software import basis_of
 from studies.models import Study
 
 Found = dict[str, Any]
@@ -19,7 +20,9 @@ MANY_LOST, MOST = 0.1, 0.75
 
 
 def limitations(study: Study, judgments: Found, review: Found) -> dict[str, list[str]]:
-    """By their headings."""
+    """By their headings. There are none while either result is of another design or release."""
+    if not judgments.get("basis") == review.get("basis") == basis_of(study):
+        return {}
     found: dict[str, Iterator[str]] = {}
     if (step := study.design.live) and judgments.get("live", {}).get("ratings"):
         found["The sample"] = _sample(study, judgments, review)
@@ -39,8 +42,8 @@ def _sample(study: Study, judgments: Found, review: Found) -> Iterator[str]:
     scripted = judgments.get("simulated", {})
     if scripted.get("answers"):
         yield (
-            f"Scripts gave {scripted['answers']} of the {scripted['of_answers']} answers. Those are "
-            "made up, and say nothing of the agents or of how people judge."
+            f"Scripts gave {scripted['answers']} of the {scripted['of_answers']} answers. Those "
+            "are made up, and say nothing of the agents or of how people judge."
         )
     if scripted.get("sets") and study.design.pool and study.design.pool.has_humans:
         yield (

@@ -79,11 +79,12 @@ def test_a_reason_says_when_it_was_written_and_the_frozen_wording_stays(admin_cl
 
 def test_the_report_gives_both_kinds_of_evidence_quotations_and_its_own_limits():
     paper = "paper: {limitations: <b>Ours, agents: {greedy: A planner., gredy: Misspelt.}}\npool:"
-    study = make_study(
+    changes = (
         stating("quota: 50", "primary_comparison: [greedy, reference]"),
         ("pool:", paper),
         ("[reference, greedy]\n  start", "[reference, greedy]\n  recorded: [mine]\n  start"),
     )
+    study = make_study(*changes)
     fill(study, Size(20, 8, 8, 8), [0, -1.5, 0])
     add_pairs(study, 20, correct=[0.9, 0.3, 0.5])
     freeze_judging(study)
@@ -122,6 +123,9 @@ def test_the_report_gives_both_kinds_of_evidence_quotations_and_its_own_limits()
         assert said in text("#limitations")
     assert not [word for word in ("Script", "frozen", "reused") if word in text("#limitations")]
     assert source_records(study)[0]["players"] == 8
+
+    amended = make_study(*changes, ("title: A small", "title: Another"))
+    assert not outline(amended, judgments, review)["limitations"]
 
 
 def test_the_detectable_difference_and_the_passable_margin_have_a_power_of_80_percent():
