@@ -7,6 +7,8 @@ from onnx import TensorProto, helper, numpy_helper
 import agents
 from agents.own.loading import load
 from scavenge.challenges import CHALLENGES
+from scavenge.recording import verify
+from tests.agents import teams
 
 
 def save(path, inputs=15, outputs=32, name="status", seed=0, **options):
@@ -64,3 +66,10 @@ def test_another_kind_of_file_is_refused(tmp_path):
     (tmp_path / "net.onnx").write_text("weights, honestly")
     with pytest.raises(agents.AgentError, match="not an ONNX model"):
         load(str(tmp_path / "net.onnx"))
+
+
+def test_a_policy_takes_a_seat_with_hands(tmp_path, monkeypatch):
+    save(tmp_path / "net.onnx")
+    monkeypatch.setenv("LOOKALIKE_AGENTS", str(tmp_path / "net.onnx"))
+    recording = agents.play_team(["nearest", "net+hands"], teams.SETUP, 0)
+    assert verify(recording).over and any(recording.others[0])

@@ -1,6 +1,10 @@
 """Agents in the seats of one game."""
 
+import json
+from io import StringIO
+
 import pytest
+from django.core.management import call_command
 
 import agents
 from agents import team
@@ -13,10 +17,13 @@ from replays.games import GameError
 from replays.games.scavenge import runs
 from replays.games.scavenge.game import Scavenge
 from replays.live import terms
+from scavenge.challenges import CHALLENGES
 from scavenge.keys import RIGHT, USE
 from scavenge.level import Level
 from scavenge.recording import verify
+from scavenge.recording_file import loads
 from scavenge.rules import Rules
+from scavenge.score import score
 from scavenge.setup import Setup
 from tests.agents.teams import SETUP, run_of
 from tests.scavenge.sandbox import walled
@@ -44,11 +51,12 @@ def watched(kind, views):
 @pytest.mark.parametrize("hands", [False, True])
 @pytest.mark.parametrize("kind", SEATABLE, ids=lambda kind: kind.name)
 def test_an_agent_whose_pick_up_is_rolled_back_fetches_something_else(kind, hands):
-    level = Level("flat", "house", walled(["S+.@.*...*"]), fixed_items=("map", "radio"))
+    level = Level("flat", "house", walled(["S+.@.*...*"]), fixed_items=("map", "soap"))
     setup, views = Setup("together", level, Rules(0, 14, bag_weight=1), 1), []
     kind = watched(with_hands(kind) if hands else kind, views)
     # The partner takes the nearer item at once, of which the agent learns three seconds later.
-    members = [PredictingAgent(kind, setup, 0, 1), Scripted([RIGHT | USE] * 12)]
+    heedless = {"patience": 0} if kind.name == "teammate" else {}
+    members = [PredictingAgent(kind, setup, 0, 1, **heedless), Scripted([RIGHT | USE] * 12)]
     world = run_team(members, setup, lag_ticks=90).world
     assert any(item.kind == "map" for view in views for item in view.bag)
     assert [world.items[index].kind for index in world.seats[1].bag] == ["map"]
@@ -101,6 +109,15 @@ def test_a_seed_repeats_a_team_and_gives_each_seat_its_own_chance():
 def test_a_team_that_cannot_play_is_refused(names, lag, message):
     with pytest.raises(agents.AgentError, match=message):
         agents.play_team(names, SETUP, 1, lag)
+
+
+def test_runagent_summarises_a_team(tmp_path):
+    out, asked = StringIO(), ["teammate", "--challenge=together", "--partner=nearest+hands"]
+    call_command("runagent", *asked, "--runs=1", "--json", f"--record={tmp_path}", stdout=out)
+    report = json.loads(out.getvalue())
+    recording = loads((tmp_path / "run-000001.json").read_text(), CHALLENGES["together"].levels)
+    assert (report["agent"], report["partner"]) == ("teammate-v1", "nearest-v1+hands")
+    assert report["median_collection"] == score(verify(recording)).collection > 0.5
 
 
 def test_a_partner_in_a_challenge_for_one_is_refused():

@@ -12,7 +12,7 @@ from scavenge.items import Item
 from scavenge.view import Briefing, View
 
 _PATCH_RADIUS = 4
-# Unseen ground that a partner has been over counts for this much.
+# Unseen ground that a partner has been over, or is about to, counts for this much.
 _LEFT_OVER = 0.25
 # A look is of use only with this many seconds left over to fetch what it shows.
 _SECONDS_TO_FETCH = 1.0
@@ -60,9 +60,8 @@ class Teammate(Greedy):
         if self._planned_for != (news := (self.wanted(view), view.bag)):
             self._planned_for, self._trip = news, self._best_trip(view, seconds)
         trip = self._trip
-        if look := self._look(
-            view, min(self._time_to_look(trip, view), seconds - _SECONDS_TO_FETCH)
-        ):
+        to_look = min(self._time_to_look(trip, view), seconds - _SECONDS_TO_FETCH)
+        if look := self._look(view, to_look):
             self._planned_for = None
             return look
         if trip and trip.items:
@@ -70,7 +69,7 @@ class Teammate(Greedy):
         return DELIVER if view.bag and seconds > home + 1 else SHELTER
 
     def _time_to_look(self, trip: Trip | None, view: View) -> float:
-        """The longest way home past something unseen that is better than this trip."""
+        """How long a walk to something unseen, and home from there, may take instead."""
         if self._better_to_look(trip, view):
             return self.rules.seconds
         homeward = self.follower.nav_goal == DELIVER and view.bag
@@ -100,10 +99,12 @@ class Teammate(Greedy):
             if there + (home := self._seconds_home(cell)) < seconds:
                 worth[cell] = self._promise(cell) / (there + home / 2)
                 if verb == "look":
+                    # Or it would swing between the doors on either side of a hall.
                     worth[cell] *= 1 + grid.alignment(view, cell) / 2
         if not worth:
             return None
         if view.tick == 0:
+            # All start on one spot, so only chance can send two of its kind different ways.
             return NavGoal("look", *self.random.choices(list(worth), list(worth.values())))
         return NavGoal("look", max(worth, key=worth.__getitem__))
 
