@@ -117,7 +117,7 @@ def test_a_request_is_refused_before_training(monkeypatch, arguments, message):
 
 @pytest.mark.extra("stable_baselines3")
 def test_a_trained_policy_is_saved_with_what_it_was_trained_on(tmp_path):
-    site = Site(tmp_path)
+    site = Site(tmp_path).with_tables()
     told = json.loads(site.manage("reinforce", "mine", "--steps=2048", "--out=a", "--json").stdout)
     assert (told["agent"], told["steps"], len(told["levels"])) == ("mine-v1", 2048, 3)
     reports = [
