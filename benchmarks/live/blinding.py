@@ -39,6 +39,8 @@ def measure(turns: int = 600, postgres: bool = False, no_delay: bool = False) ->
             .toarray(),
         ]
     )
+    # A level's hundreds of words come and go together, and would crowd out the rest.
+    table = np.unique(table, axis=1)
     labels = np.array([seat["has_agent"] for seat in seats])
     # Their names are random, so this also shuffles them.
     draws = np.unique([seat["draw"] for seat in seats], return_inverse=True)[1]

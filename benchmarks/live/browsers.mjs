@@ -9,6 +9,7 @@ const FRAME_MS = 1000 / 60;
 const WAYS = [0, UP, DOWN, LEFT, RIGHT, UP | LEFT, UP | RIGHT, DOWN | LEFT, DOWN | RIGHT];
 
 const playing = new Set();
+const wallClock = () => (performance.timeOrigin + performance.now()) / 1000;
 
 /** Changes its keys three times a second, so that its partner often guesses wrong. */
 function restless() {
@@ -22,17 +23,22 @@ function restless() {
 }
 
 function play({ id, url, headers, game, listen }) {
-  const heard = [];
+  const [heard, said] = [[], []];
   const open = () => {
     const socket = new WebSocket(url, { headers });
-    const note = ({ data }) => heard.push([(performance.timeOrigin + performance.now()) / 1000, data]);
-    if (listen) socket.addEventListener("message", note);
+    if (!listen) return socket;
+    socket.addEventListener("message", ({ data }) => heard.push([wallClock(), data]));
+    const send = socket.send.bind(socket);
+    socket.send = (text) => {
+      said.push([wallClock(), text]);
+      send(text);
+    };
     return socket;
   };
   const about = () => ({ device: "keyboard", fps: 60 });
   const client = new MatchClient(game, { open, about, readKeys: restless() });
   client.flags.add("synthetic");
-  const seat = { id, client, heard, rollbacks: 0 };
+  const seat = { id, client, heard, said, rollbacks: 0 };
   const confirm = client.prediction.confirm.bind(client.prediction);
   client.prediction.confirm = (keys) => {
     const corrected = confirm(keys);

@@ -47,7 +47,7 @@ def numbers_in(turn: Turn) -> dict[str, float]:
     for kind, messages in kinds.items():
         numbers[f"{kind}: count"] = len(messages)
         numbers |= _summary(f"{kind}: size", [each["size"] for each in messages])
-    series = {
+    series = _round_trips(turn.said, seals, pongs) | {
         "seal's lag": [s["at"] - start - s["first"] / TICKS_PER_SECOND for s in seals],
         "gap between seals": np.diff([s["at"] for s in seals]),
         "ticks not yet kept": [s["first"] - s["kept"] for s in seals],
@@ -65,6 +65,17 @@ def words_in(turn: Turn) -> list[str]:
         message = json.loads(text) | {"keys": None}
         texts.append(" ".join(message) if message["type"] in ROUTINE else json.dumps(message))
     return sorted(set(re.findall(r"\w+", " ".join(texts))))
+
+
+def _round_trips(said: Heard, seals: list[dict], pongs: list[dict]) -> dict[str, np.ndarray]:
+    """Of pings, and how much longer the page's own keys took to come back sealed."""
+    sent = {}
+    for at, text in said:
+        message = json.loads(text)
+        sent[message["type"], message.get("first", message.get("sent"))] = at
+    pings = np.array([pong["at"] - sent["ping", pong["sent"]] for pong in pongs])
+    keys = [seal["at"] - sent.get(("keys", seal["first"]), seal["at"]) for seal in seals]
+    return {"ping's round trip": pings, "keys held for": np.array(keys) - np.median(pings)}
 
 
 def _of_pages(pages: Heard, before: float) -> dict[str, float]:

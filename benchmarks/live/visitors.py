@@ -27,6 +27,8 @@ class Turn:
     began: float
     room: Heard = field(default_factory=list)
     match: Heard = field(default_factory=list)
+    # What it sent in the match, which it can time the answers by.
+    said: Heard = field(default_factory=list)
     # Each with its headers.
     pages: Heard = field(default_factory=list)
     # The participant and the seed, by which its row is found.
@@ -104,7 +106,7 @@ class Visitor(Script):
             game={name: match["game"][name] for name in ("setup", "seat")},
         )
         turn.key = f"{match['socket'].split('/')[-3]} {match['game']['run']['seed']}"
-        turn.match, turn.word = ending["heard"], ending["word"]
+        turn.match, turn.said, turn.word = ending["heard"], ending["said"], ending["word"]
         turn.hash, turn.rollbacks = ending["hash"], ending["rollbacks"]
 
     async def _wait(self, path: str, heard: Heard) -> dict[str, Any]:
