@@ -38,18 +38,21 @@ class Attendance:
     def send(self, text: str, last: bool = False) -> None:
         self._answered = True
         if self._unsent.qsize() >= MOST_UNSENT:
-            self._close(TRY_AGAIN)
+            self.close()
         if not self._closing.is_set():
             self._unsent.put_nowait(text)
         if last:
             self._close(DONE)
+
+    def close(self) -> None:
+        self._close(TRY_AGAIN)
 
     async def run(self, name: str, look: Look) -> None:
         work = self._listen(hosted[name]) if name in hosted else self._relay(name)
         watch = self._watch(look, first_look=SILENT_SECONDS if name in hosted else 0)
         tasks = [asyncio.create_task(each) for each in (self._write(), work, watch)]
         for task in tasks[:2]:
-            task.add_done_callback(lambda _: self._close(TRY_AGAIN))
+            task.add_done_callback(lambda _: self.close())
         try:
             await self._closing.wait()
             await asyncio.wait(tasks[:1], timeout=CLOSING_SECONDS)
@@ -90,11 +93,11 @@ class Attendance:
         try:
             async with listening(own_group) as inbox:
                 listener = asyncio.create_task(self._listen(DistantPages(name, own_group)))
-                listener.add_done_callback(lambda _: self._close(TRY_AGAIN))
+                listener.add_done_callback(lambda _: self.close())
                 try:
                     async for message in inbox:
                         # After a loss the page joins again, and so gets the whole log.
-                        if message["number"] != expected:
+                        if message["number"] != expected or message["text"] is None:
                             return
                         expected += 1
                         self.send(message["text"], message["last"])
@@ -113,7 +116,7 @@ class Attendance:
             await asyncio.sleep(SILENT_SECONDS)
             if not self._answered:
                 await self._tell_if_ended(look)
-                return self._close(TRY_AGAIN)
+                return self.close()
             self._answered = False
 
     async def _tell_if_ended(self, look: Look) -> None:

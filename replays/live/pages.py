@@ -22,6 +22,9 @@ class Line(Protocol):
 
     def send(self, text: str, last: bool = False) -> None: ...
 
+    def close(self) -> None:
+        """Without a last word, so its page connects again if it is still there."""
+
 
 class Pages:
     def __init__(self, referee: Referee, now: Callable[[], float], agents: Collection[int]) -> None:
@@ -76,15 +79,19 @@ class Pages:
         referee, seat, tabs = self._referee, line.seat, self._tabs[line.seat]
         if tab in tabs[:-1]:
             return line.send(messages.refused("elsewhere"), last=True)
-        before = self._lines.get(seat)
-        if tab not in tabs:
+        before, is_new = self._lines.get(seat), tab not in tabs
+        if is_new:
             if len(tabs) == MOST_TABS:
                 raise Nonsense
             if tabs and self._now() > 0:
                 referee.flag(seat, Flag.RELOADED)
             tabs.append(tab)
         if before and before != line:
-            before.send(messages.refused("elsewhere"), last=True)
+            if is_new:
+                before.send(messages.refused("elsewhere"), last=True)
+            else:
+                # It may be the living one: a stalled connection's `join` can come after it.
+                before.close()
         self._lines[seat] = line
         line.send(messages.joined(referee.terms, seat, self._now(), referee.log))
 

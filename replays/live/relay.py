@@ -54,6 +54,9 @@ class DistantLine:
     def send(self, text: str, last: bool = False) -> None:
         self._outbox.put(text=text, last=last)
 
+    def close(self) -> None:
+        self._outbox.put(text=None)
+
 
 class DistantPages:
     """The pages of a match in another process, as one socket sees them."""

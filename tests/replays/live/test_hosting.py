@@ -274,6 +274,16 @@ def test_a_page_that_comes_back_gets_the_log_so_far(run):
     assert match.flags(0) == set()
 
 
+def test_a_tab_is_never_refused_for_its_own_other_connection(run):
+    async def twice(match):
+        match.page(0, "a")
+        await until(1)
+        match.page(0)
+
+    first = run(twice).pages[0]
+    assert (first.last_word["type"], first.closed) == ("sealed", 1013)
+
+
 @pytest.mark.parametrize(("at", "flags"), [(-0.5, set()), (3, {"reloaded"})])
 def test_a_new_tab_takes_the_seat_for_good(run, at, flags):
     async def two_tabs(match):
@@ -361,7 +371,7 @@ def test_a_page_whose_seal_was_lost_between_processes_has_to_join_again(run, lay
     send = layer.group_send
 
     async def loses_one(group, message):
-        if '"first":   30' not in message.get("text", ""):
+        if '"first":   30' not in str(message.get("text")):
             await send(group, message)
 
     layer.group_send = loses_one
