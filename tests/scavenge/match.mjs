@@ -12,7 +12,8 @@ const [BATCH, DELAY_MS, TICK_MS, FRAME_MS] = [3, 200, 1000 / 30, 1000 / 60];
 
 /** The mishaps befall seat 0. Each is given in milliseconds from the start. */
 function match({ setup, keys, oneWay = 75, jitter = 30, queue = 0, ...mishaps }) {
-  const { stall, cut, hidden, reload, sleep } = mishaps;
+  const { stall, cut, hidden, reload, sleep, taps = [] } = mishaps;
+  const tapWithin = (ms) => taps.findIndex((at) => at <= now && now < at + ms);
   const ticks = keys[0].length;
   const during = (span, seat) => seat === 0 && span && span[0] <= now && now < span[1];
   let [now, noise] = [-3000, 1];
@@ -63,6 +64,9 @@ function match({ setup, keys, oneWay = 75, jitter = 30, queue = 0, ...mishaps })
   }
   at(ticks * TICK_MS + 1500, () => tellAll({ type: "over", keys: logs() }));
 
+  // Left and right in turn, in place of the script.
+  const tapped = (seat) => (!seat && tapWithin(150) >= 0 ? 4 << (tapWithin(150) % 2) : undefined);
+
   function load(seat) {
     const script = decode(keys[seat]);
     const asleep = () => (!seat && sleep && now > sleep ? 5000 : 0);
@@ -71,7 +75,7 @@ function match({ setup, keys, oneWay = 75, jitter = 30, queue = 0, ...mishaps })
       {
         open: () => open(seat),
         now: () => now * 1.0002 + 123456 * seat - asleep(),
-        readKeys: () => script[client.prediction.world.tick],
+        readKeys: () => tapped(seat) ?? script[client.prediction.world.tick],
         onSeal: (first) => world.noteSeal(first),
       },
     );
@@ -99,10 +103,10 @@ function match({ setup, keys, oneWay = 75, jitter = 30, queue = 0, ...mishaps })
     now = frame;
     for (const [seat, { client, world, frames }] of pages.entries()) {
       if (during(hidden, seat)) continue;
-      client.advance();
+      client.advance({ early: !seat && tapWithin(FRAME_MS) >= 0 });
       world.update();
       const lying = world.states.filter((state) => state === LYING).length;
-      const shown = { score: savedWeight(world), seen: world.seen.size, lying };
+      const shown = { score: savedWeight(world), seen: world.seen.size, lying, stumbled: client.stumbled };
       frames.push({ now, time: Math.max(client.time, -999), places: world.places(), ...shown });
     }
   }

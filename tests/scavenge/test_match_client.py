@@ -19,6 +19,8 @@ USUAL = CHALLENGES["together"].setup(0, seed=1)
 SETUP = replace(USUAL, rules=replace(USUAL.rules, seconds=15))
 # In tiles a frame, at 60 frames a second.
 RUNNING = SETUP.rules.top_speed / TILE / 2
+# In milliseconds, so that they fall at every phase of a tick.
+TAPS = list(range(1000, 13000, 607))
 MISHAPS = {
     "none": {},
     "slow line": {"oneWay": 300},
@@ -38,6 +40,7 @@ def matches(node):
     asked = {name: {"keys": team, **mishap} for name, mishap in MISHAPS.items()}
     # Seat 0 follows two ticks behind, so it reaches for an item that has just been taken.
     asked["race"] = {"keys": [b"\0\0" + solo[:-2], solo]}
+    asked["taps"] = {"keys": [bytes(len(solo))] * 2, "taps": TAPS}
     for each in asked.values():
         each |= {"setup": SETUP.for_browser(), "keys": [*map(encode, each["keys"])]}
     command = [node, Path(__file__).with_name("match.mjs")]
@@ -84,6 +87,20 @@ def test_keys_are_late_only_for_as_long_as_the_line_is_down(matches):
     assert late["reload"][0] <= 12
     assert late["sleep"][0] <= 6 * 30
     assert not any(other for _, other in late.values())
+
+
+def test_only_the_player_whose_keys_were_lost_is_told_and_not_for_long(matches):
+    stalled, other = (column(page, "now")[column(page, "stumbled")] for page in matches["stall"])
+    assert 5000 <= stalled.min() < stalled.max() < 8000
+    assert not other.size
+
+
+def test_ones_own_avatar_answers_in_the_next_frame(matches):
+    page = matches["taps"][0]
+    # Step n leads to frame n + 1.
+    next_frames = np.searchsorted(column(page, "now"), TAPS)
+    assert steps(page, 0)[next_frames - 2].max() < 1e-6
+    assert steps(page, 0)[next_frames - 1].min() > 0.01
 
 
 def test_the_clock_is_the_referees(matches):

@@ -8,6 +8,8 @@ import { TICKS_PER_SECOND } from "../../scavenge/rules.js";
 
 const REPORT_MS = 1000;
 const MOST_HASHES = 60;
+// So many ticks' keys lost, among so many, move an avatar far enough to need an explanation.
+const [NOTICEABLE_TICKS, LATELY_TICKS] = [6, 2.5 * TICKS_PER_SECOND];
 
 export class MatchClient {
   /** In ticks from the start, at the latest `advance`. Tick n is played at n. */
@@ -41,6 +43,14 @@ export class MatchClient {
 
   get cutOff() {
     return this.#connection.lost;
+  }
+
+  /** Whether several of the seat's own keys have lately come too late to count. */
+  get stumbled() {
+    const first = Math.max(0, this.log.length - LATELY_TICKS);
+    const { seat } = this.prediction;
+    const isLost = (keys, index) => (this.#pressed[first + index] ?? keys[seat]) !== keys[seat];
+    return this.log.slice(first).filter(isLost).length >= NOTICEABLE_TICKS;
   }
 
   /**

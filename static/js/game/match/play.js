@@ -132,7 +132,8 @@ function notice(client) {
     };
   }
   if (client.cutOff) return { text: gettext("No connection. Trying again…"), tone: "hurry" };
-  return client.prediction.world.over ? { text: gettext("Time is up"), tone: "half" } : undefined;
+  if (client.prediction.world.over) return { text: gettext("Time is up"), tone: "half" };
+  if (client.stumbled) return { text: gettext("Your connection faltered."), tone: "half" };
 }
 
 function lastWords({ ending: { type, reason }, prediction: { confirmed, seat } }) {

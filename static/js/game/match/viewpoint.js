@@ -107,6 +107,8 @@ export class LiveViewpoint extends Viewpoint {
     const taken = this.world.events.find((event) => alike(event, pickup));
     if (!taken || taken.seat === this.seat) return;
     this.#lostItems.add(pickup.items[0]);
+    // Its effect ends, or the item would be in the air twice.
+    for (const event of this.#shown) if (alike(event, pickup)) event.tick -= NEWS_TICKS;
     this.#show({ ...pickup, kind: "beaten", teammate: taken.seat });
   }
 
