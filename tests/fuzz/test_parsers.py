@@ -37,7 +37,7 @@ def recorded(challenge):
     rules = replace(setup.rules, seconds=2, scouting_seconds=0)
     recorder = Recorder(Setup(setup.goal, setup.level, rules, setup.seed))
     while not recorder.world.over:
-        recorder.step(recorder.world.tick // 4)
+        recorder.step(*[recorder.world.tick // 4] * setup.seats)
     return recorder.recording()
 
 
@@ -64,7 +64,8 @@ def test_a_level(original, data):
         art.for_browser(level)
         for challenge in CHALLENGES.values():
             if not misfit(challenge.goal, level, challenge.rules):
-                Recorder(Setup(challenge.goal, level, challenge.rules, 1)).step(1)
+                setup = Setup(challenge.goal, level, challenge.rules, 1)
+                Recorder(setup).step(*[1] * setup.seats)
 
 
 @many
