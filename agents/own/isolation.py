@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from agents.agent import AgentError, Parameter
 from agents.spec import AgentInfo, AgentSpec
+from analysis.own_code.nursery import NO_TELEMETRY
 from scavenge.keys import decode
 from scavenge.recording import Recorder
 from scavenge.rules import TICKS_PER_SECOND
@@ -65,7 +66,7 @@ def child_variables(who: str) -> dict[str, str]:
     here = str(Path.cwd())
     path = os.pathsep.join([*(each for each in sys.path if each not in ("", here)), here])
     # A fixed order of sets keeps a run repeatable from its seed.
-    return {"PYTHONPATH": path, "PYTHONHASHSEED": "0", _IN_CHILD: "1"}
+    return {"PYTHONPATH": path, "PYTHONHASHSEED": "0", _IN_CHILD: "1", **NO_TELEMETRY}
 
 
 def innermost_call(dumped: str) -> str:

@@ -11,8 +11,10 @@ import threading
 from collections.abc import Mapping
 from contextlib import suppress
 
+# ONNX Runtime would otherwise report to its makers, from a thread of its own.
+NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1"}
 # A library that starts threads cannot be forked.
-_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", **NO_TELEMETRY}
 _STANDARD_ERROR = 2
 
 
