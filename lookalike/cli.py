@@ -23,6 +23,8 @@ CANNOT_WRITE = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOSPC, errno.EDQU
 
 def use_settings() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lookalike.settings")
+    # ONNX Runtime, which policies and speech use, would otherwise report to its makers.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 
 def main() -> None:
