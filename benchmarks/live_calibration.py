@@ -111,7 +111,11 @@ def main(studies: int) -> None:
     least, most = np.min(found, axis=0), np.max(found, axis=0)
     print(f"Coverage {least[0]:.1%} to {most[0]:.1%}, and false passes at most {most[1]:.1%}")
     print(f"If independent: {least[2]:.1%} to {most[2]:.1%}, and at most {most[3]:.1%}")
+    # Each check of a control fits a mixture model, which is slow.
+    with_a_control(studies // 5)
 
+
+def with_a_control(studies: int) -> None:
     usual = EFFECTS["usual"]
     for difference, careless in (0, 0), (-0.6, 0), (-0.6, 0.5):
         setting = replace(usual, population=replace(usual.population, careless=careless))

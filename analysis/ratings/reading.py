@@ -28,8 +28,8 @@ from analysis.verdict import default_margin
 HUMAN = "human"
 MAX_SOURCES = 50
 OF_A_LIVE_TEST = (
-    "It has the columns draw and partner, so it is taken as a live test: the intervals take in "
-    "draws and people."
+    "It has the columns match, draw and partner, so it is taken as a live test: the intervals "
+    "take in draws and people."
 )
 REVERSED = (
     "The control is rated above the humans. Higher ratings must mean more human-like: if they "
@@ -83,7 +83,8 @@ def read_ratings(
     unrated -= set(folded(table["source"]))
     is_live = live.is_live(table)
     for column in "judge", "clip", "source", *["draw"] * is_live:
-        if (blank := table[column] == "").any():
+        blank = is_empty(table[column]) if column == "draw" else table[column] == ""
+        if blank.any():
             heading = columns.get(column, column)
             raise TableError(f"{name}, row {blank.idxmax()}: {heading} is empty.")
     notes += [OF_A_LIVE_TEST] * is_live

@@ -16,6 +16,7 @@ OF_THE_CLIP = ("player", "set", "same_run")
 OF_THE_ROW = ("analysed", "simulated", "DistributionChannel")
 # Our name for the column by which the verdict is split.
 GROUP = "group of the rating"
+MATCH = "match"
 SUMMARIES = ("sum", "mean", "std", "count")
 # jsPsych writes a row for every screen, and names the screen's plug-in in this column.
 SCREEN = "trial_type"
@@ -81,18 +82,19 @@ def _long(file: File, columns: Mapping[str, str], group: Synonyms) -> pd.DataFra
     known = (*OF_THE_CLIP, *OF_THE_ROW, SCREEN, *live.COLUMNS)
     optional = [*(each for each in known if each.lower() not in taken), *group]
     required = list(dict.fromkeys(columns.values()))
+    # In a live test, what is rated is a match.
+    of_matches = fold(columns["clip"]) == MATCH
     try:
         read = read_table(*file, required, optional, group)
     except MissingColumns as error:
         if "clip" not in error.missing:
             raise
         try:
-            # In a live test, what is rated is a match.
-            synonyms = {"clip": ["match"], **group}
+            of_matches, synonyms = True, {"clip": [MATCH], **group}
             read = read_table(*file, [*required, *live.COLUMNS], optional, synonyms)
         except MissingColumns:
             raise error from None
-    if not live.is_live(read):
+    if not (of_matches and live.is_live(read)):
         optional = [each for each in optional if each not in live.COLUMNS]
     table = read.filter(optional).assign(**{ours: read[theirs] for ours, theirs in columns.items()})
     if SCREEN in table:

@@ -33,11 +33,11 @@ class LivePowerForm(forms.Form):
         help_text="The fewer there are, the more rounds have nobody to draw.",
     )
     group = forms.IntegerField(
-        label="People who come at one moment",
+        label="People in a group",
         initial=Room.group,
         min_value=1,
         max_value=1000,
-        help_text="1, or the size of a class or a booked session.",
+        help_text="Who come at one moment: 1, or the size of a class.",
     )
     spoiling = _number(
         "Chance of spoiling a match", Setting.spoiling, 0.9, "For one person, by leaving or by lag."
@@ -45,7 +45,7 @@ class LivePowerForm(forms.Form):
     quitting = _number("Share who quit after a round", Room.quitting, 0.9)
     judge_sd = _number("SD of raters", 0.8, 5)
     clip_sd = _number("SD of matches", 0.5, 5)
-    judge_by_source_sd = _number("SD of a rater's view of a kind of partner", 0.3, 5)
+    judge_by_source_sd = _number("SD of a rater's view of a kind", 0.3, 5)
     player_sd = _number("SD of human partners", 0.3, 5)
 
 

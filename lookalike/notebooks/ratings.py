@@ -84,7 +84,7 @@ def analyse(
         table: A data frame or a file (CSV or xlsx), with a row for each rating. Columns `player`
             and `set` tell which clips belong together. A package, or its table of ratings, brings
             the study's own control, margin, scale and interval, for any that you do not give.
-            With the columns `draw` and `partner` it is a live test, as `partnerratings` is.
+            With `match` in place of `clip`, and `draw` and `partner`, it is a live test.
         human: The humans' source, or None if all are agents.
         control: A source that is plainly a machine. Unless judges spot it, no agent passes.
         margin: The largest difference that is equivalent. By default an eighth of the scale.

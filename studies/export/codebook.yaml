@@ -437,7 +437,7 @@ tables:
       seed: [integer, "The seed of its game. The matches of one draw share it, and the level."]
       randomised: [boolean, "False if someone was alone past the limit, and so could only get an agent."]
       state: [string, "playing, over, or void if the server lost it."]
-      flags: [string, "The flags of all its seats, also of one whose player has withdrawn. With any, it is not analysed."]
+      flags: [string, "The flags of all its seats, also of one whose player has withdrawn; and excluded, if an excluded player of its draw has withdrawn. With any, it is not analysed."]
       drawn_at: [datetime, "When its players were drawn."]
       starts_at: [datetime, "When play began."]
       ended_at: [datetime, "When it ended."]

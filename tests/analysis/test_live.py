@@ -136,6 +136,7 @@ def test_a_table_with_draws_and_partners_is_read_as_a_live_test(large):
         row = found.loc[each.source]
         assert (row["difference_low"], row["difference_high"]) == pytest.approx(each.interval)
     assert "live test" in found.notes[0]
+    assert "draws" not in lookalike.analyse(large[::40].rename(columns={"match": "clip"})).summary
     with pytest.raises(ValueError, match="no column named clip"):
         lookalike.analyse(large.drop(columns="draw"))
     with pytest.raises(ValueError, match="row 0: draw is empty"):

@@ -30,9 +30,8 @@ def _setting(step: Live, found: Found) -> Iterator[str]:
             f"A script gave or received {scripted} of the {found['ratings']} ratings, and those "
             "say nothing of people."
         )
-    levels = count(len({setup.level.name for setup in step.setups}), "level")
     yield (
-        f"Partners were met for one match of “{step.setups[0].challenge}”, on {levels}, without "
+        f"Partners were met for one match of “{step.setups[0].challenge}”, without "
         f"chat and through a delay of {step.delay_ms} ms. Players knew that a partner might be an "
         "agent. The results may not carry over to longer play, or to other games."
     )

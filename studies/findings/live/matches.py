@@ -42,6 +42,7 @@ def match_record(rounds: pd.DataFrame, question: Question, naming: Naming) -> di
     return {
         "players": rounds["judge"].nunique(),
         "scripts": rounds.loc[rounds["simulated_judge"], "judge"].nunique(),
+        "baseline": naming.baseline,
         "rounds": len(rounds),
         "draws": drawn["draw"].nunique(),
         "kinds": kinds,

@@ -106,7 +106,10 @@ def _derived(seat: Any, match: list[Any], draw: list[Any], counted: set[Any]) ->
     is_person, partner = seat["source"] == HUMAN, other.get("judge")
     # Someone in the draw who turned out to be a script.
     has_stranger = any(each["judge"] not in counted for each in draw)
-    excluded = has_stranger or any(each["excluded_because"] or each["turned_away"] for each in draw)
+    # A match keeps the exclusion of someone who has since withdrawn as a flag.
+    flags = set(seat["match_flags"])
+    barred = any(each["excluded_because"] or each["turned_away"] for each in draw)
+    excluded = has_stranger or barred or EXCLUDED in flags
     return {
         "partner": partner if partner in counted else None,
         "partner_withdrew": is_person and not other,
@@ -114,7 +117,7 @@ def _derived(seat: Any, match: list[Any], draw: list[Any], counted: set[Any]) ->
         "simulated_partner": is_person and bool(seat["scripted"] or other.get("simulated_judge")),
         # A partner who has withdrawn no longer agrees to anything.
         "may_be_shared": bool(seat["shares"] and (other.get("shares") or not is_person)),
-        "flagged": bool(seat["match_flags"]),
+        "flagged": bool(flags - {EXCLUDED}),
         "excluded": excluded,
         "has_stranger": has_stranger,
         "left_out": next(_reasons(seat, excluded), ""),
@@ -126,7 +129,7 @@ def _reasons(seat: Any, excluded: bool) -> Iterator[str]:
         yield ALONE
     if seat["state"] != Match.State.OVER:
         yield seat["state"]
-    if excluded or EXCLUDED in seat["match_flags"]:
+    if excluded:
         yield EXCLUDED
     yield from seat["flags"]
     yield from (OF_THE_PARTNER + flag for flag in seat["match_flags"])

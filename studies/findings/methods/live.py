@@ -34,8 +34,9 @@ def of_the_matches(step: Live, found: Found) -> Iterator[str]:
     if matches["losses"]:
         lost = "; ".join(f"{row['in_words']}: {sum(row['rounds'])}" for row in matches["losses"])
         by_kind = listed(
-            f"{kind['rounds'] - kind['analysed']} of {kind['rounds']} with {kind['label']}"
-            for kind in kinds.values()
+            f"{kind['rounds'] - kind['analysed']} of {kind['rounds']} with "
+            + (matches["baseline"] if name == HUMAN else name)
+            for name, kind in kinds.items()
         )
         yield f"Of the randomised rounds, {by_kind} were left out ({lost})."
 

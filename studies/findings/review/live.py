@@ -61,6 +61,8 @@ def _sensitivity(
         "Only players who finished": ratings[ratings["finished_at"].notna()],
         "Only each player's first round": ratings[ratings["round"] == 1],
     }
+    for condition, rows in ratings[ratings["condition"] != ""].groupby("condition"):
+        others[f"Only condition {condition!s}"] = rows
     differing = {label: rows for label, rows in others.items() if 0 < len(rows) != len(ratings)}
     table = []
     for label, rows in (always | differing).items():
