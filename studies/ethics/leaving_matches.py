@@ -4,6 +4,7 @@ from uuid import UUID
 
 from jobs.outages import despite_failure
 from replays.models import Run
+from studies.findings.live.rounds import EXCLUDED
 from studies.live.checking import check_match
 from studies.models import Match, Participant, Seat
 
@@ -21,6 +22,7 @@ def leave_matches(participant: Participant) -> list[UUID]:
 
     A human partner's seat stays, with their rating and their score.
     """
+    _keep_exclusion(participant)
     theirs = Match.objects.filter(pk__in=participant.seats.values("match")).order_by("pk")
     # As a match's host does, before it adds to the runs.
     matches = list(theirs.select_for_update().values_list("pk", flat=True))
@@ -29,3 +31,14 @@ def leave_matches(participant: Participant) -> list[UUID]:
     shared = partners.exclude(participant=None).values("match")
     Match.objects.filter(pk__in=matches).exclude(pk__in=shared).delete()
     return runs
+
+
+def _keep_exclusion(participant: Participant) -> None:
+    """Or the draws that they kept out of the verdict would return to it."""
+    drawn = Match.objects.filter(draw__in=participant.seats.values("match__draw"))
+    if not (participant.excluded_because or participant.turned_away):
+        # A script among people.
+        drawn = drawn.filter(simulated=False) if participant.simulated else drawn.none()
+    for match in drawn.order_by("pk").select_for_update():
+        match.flags = sorted({*match.flags, EXCLUDED})
+        match.save(update_fields=["flags"])
