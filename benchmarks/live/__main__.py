@@ -20,7 +20,7 @@ def main() -> None:
     else:
         turns = options.size or 600
         blinding.measure(turns, options.postgres)
-        blinding.measure(min(turns, blinding.AT_ONCE), options.postgres, no_delay=True)
+        blinding.measure(min(turns, 2 * blinding.AT_ONCE), options.postgres, no_delay=True)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,6 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier, VotingClassifier
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.feature_selection import SelectKBest, VarianceThreshold
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import TimeSeriesSplit
@@ -19,7 +18,7 @@ from tests.support.proxy import Network
 
 AT_ONCE, SECONDS = 120, 10
 NETWORK = Network(150, 30, loss=0.005)
-FOLDS, RESAMPLES, FEATURES_KEPT = 9, 1000, 30
+FOLDS, RESAMPLES = 9, 1000
 
 
 def measure(turns: int = 600, postgres: bool = False, no_delay: bool = False) -> None:
@@ -73,10 +72,9 @@ def auc_by_draw(table: np.ndarray, labels: np.ndarray, draws: np.ndarray) -> tup
     return roc_auc_score(labels, scores), *np.nanpercentile(resampled, [2.5, 97.5])
 
 
-def _classifier():
-    linear = make_pipeline(
-        StandardScaler(), SelectKBest(k=FEATURES_KEPT), LogisticRegression(C=0.1)
-    )
-    forest = RandomForestClassifier(100, min_samples_leaf=2, random_state=0)
-    voters = [("linear", linear), ("forest", forest)]
-    return make_pipeline(VarianceThreshold(), VotingClassifier(voters, voting="soft"))
+def _classifier() -> VotingClassifier:
+    """Both pick a few features from many, as a leak would be in few."""
+    lasso = LogisticRegression(C=0.3, l1_ratio=1, solver="liblinear", random_state=0)
+    forest = RandomForestClassifier(100, min_samples_leaf=2, max_features=0.15, random_state=0)
+    voters = [("linear", make_pipeline(StandardScaler(), lasso)), ("forest", forest)]
+    return VotingClassifier(voters, voting="soft")

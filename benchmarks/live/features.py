@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.stats import trim_mean
 
 from benchmarks.live.visitors import Heard, Turn
 from replays.units import TICKS_PER_SECOND
@@ -75,7 +76,8 @@ def _round_trips(said: Heard, seals: list[dict], pongs: list[dict]) -> dict[str,
         sent[message["type"], message.get("first", message.get("sent"))] = at
     pings = np.array([pong["at"] - sent["ping", pong["sent"]] for pong in pongs])
     keys = [seal["at"] - sent.get(("keys", seal["first"]), seal["at"]) for seal in seals]
-    return {"ping's round trip": pings, "keys held for": np.array(keys) - np.median(pings)}
+    usual = trim_mean(pings, 0.1)
+    return {"ping's round trip": pings, "keys held for": np.array(keys) - usual}
 
 
 def _of_pages(pages: Heard, before: float) -> dict[str, float]:

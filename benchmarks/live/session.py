@@ -7,7 +7,7 @@ import os
 import sys
 import time
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,8 +15,9 @@ import httpx
 import uvloop
 
 from benchmarks import stage
+from benchmarks.live.network import Ways, in_front_of
 from benchmarks.live.visitors import Turn, Visitor, browsers
-from tests.support.proxy import Network, Proxy
+from tests.support.proxy import Network
 from tests.support.site import ROOT, Site
 
 SEATS = """
@@ -91,7 +92,8 @@ def hold(plan: Plan) -> Session:
             before, began = _cpu_seconds(site), time.monotonic()
             # A pause of this process would count as the network's.
             gc.disable()
-            turns, on_the_way = uvloop.run(_visit(site, plan))
+            with in_front_of(httpx.URL(site.url).port, plan.network) as ways:
+                turns = uvloop.run(_visit(ways, plan))
             gc.enable()
             spent, seconds = _cpu_seconds(site) - before, time.monotonic() - began
             stage.seconds_to_drain(site, "quick")
@@ -99,20 +101,15 @@ def hold(plan: Plan) -> Session:
             print(site.output.partition("to stop.\n")[2][-3000:], end="")
     by_key = {turn.key: turn for turn in turns}
     seats = [seat | {"turn": by_key.get(seat["key"])} for seat in seats]
-    return Session(seats, on_the_way, spent, seconds)
+    return Session(seats, ways.counts, spent, seconds)
 
 
-async def _visit(site: Site, plan: Plan) -> tuple[list[Turn], Counter[str]]:
-    port, gap = httpx.URL(site.url).port, plan.arrival_seconds / plan.people
-    async with (
-        Proxy(port, replace(plan.network, stall_seconds=0, cuts=0)) as to_pages,
-        Proxy(port, plan.network) as to_matches,
-        browsers(plan.listen) as node,
-    ):
-        url = f"{to_pages.url}/s/live/play/"
-        visitors = [Visitor(url, node, to_matches.url) for _ in range(plan.people)]
+async def _visit(ways: Ways, plan: Plan) -> list[Turn]:
+    url, gap = f"{ways.to_pages}/s/live/play/", plan.arrival_seconds / plan.people
+    async with browsers(plan.listen) as node:
+        visitors = [Visitor(url, node, ways.to_matches) for _ in range(plan.people)]
         await asyncio.gather(*(each.arrive(at * gap) for at, each in enumerate(visitors)))
-    return [turn for each in visitors for turn in each.turns], to_matches.counts
+    return [turn for each in visitors for turn in each.turns]
 
 
 def _cpu_seconds(site: Site) -> Counter[str]:

@@ -40,11 +40,11 @@ class Turn:
 
 class Browsers:
     def __init__(self, node: asyncio.subprocess.Process, listen: bool) -> None:
-        self._node, self._listen, self._ids = node, listen, count()
+        self._node, self.listen, self._ids = node, listen, count()
         self._playing: dict[int, asyncio.Future[dict[str, Any]]] = {}
 
     async def play(self, **seat: Any) -> dict[str, Any]:
-        seat |= {"id": next(self._ids), "listen": self._listen}
+        seat |= {"id": next(self._ids), "listen": self.listen}
         self._playing[seat["id"]] = ending = asyncio.get_running_loop().create_future()
         self._node.stdin.write(json.dumps(seat).encode() + b"\n")
         return await ending
@@ -99,6 +99,9 @@ class Visitor(Script):
     async def play_live(self, page: dict[str, Any]) -> None:
         self.turns.append(turn := Turn(time.time()))
         match = page["match"] or await self._wait(page["room"], turn.room)
+        if not self._browsers.listen:
+            # The telling holds the game's art.
+            turn.room.clear()
         cookies = "; ".join(f"{name}={value}" for name, value in self.client.cookies.items())
         ending = await self._browsers.play(
             url=self._match_origin.replace("http", "ws", 1) + match["socket"],
