@@ -3,6 +3,8 @@
 python -m benchmarks.live agreement|blinding|load [--size N] [--postgres]
 """
 
+import signal
+
 from benchmarks import stage
 from benchmarks.live import agreement, blinding, load
 
@@ -13,6 +15,8 @@ def main() -> None:
     parser.add_argument("--size", type=int, help="matches, or for `blinding` people's turns")
     parser.add_argument("--batch", type=int, choices=range(1, 7), help="for `load`, in ticks")
     options = parser.parse_args()
+    # A shell's background job ignores Ctrl-C, and so would the site, which is stopped by it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if options.what == "agreement":
         agreement.measure(options.size or 1000, options.postgres)
     elif options.what == "load":
