@@ -2,15 +2,17 @@
 
 from channels.routing import ProtocolTypeRouter, URLRouter
 from channels.sessions import CookieMiddleware
+from django.utils.module_loading import import_string
 
 from console.monitor.sockets import sockets as researchers
 from lookalike.web.origins import SameOrigin
 from lookalike.web.pages import Pages
 from lookalike.web.static import with_static_files
-from replays.games.scavenge.arcade.urls import sockets as visitors
 from studies.urls import sockets as participants
 
-sockets = URLRouter(participants + researchers + visitors)  # type: ignore[arg-type]
+# By name, as the arcade's pages are included: the site itself imports no game.
+visitors = import_string("replays.games.scavenge.arcade.urls.sockets")
+sockets = URLRouter(participants + researchers + visitors)
 
 application = ProtocolTypeRouter(
     {
