@@ -14,7 +14,7 @@ from replays.games.interface import MAX_SEED, Setup
 from replays.live.terms import lag_ticks
 from replays.models import HUMAN, Run
 from replays.runs import new_run, store_level
-from studies.design.live import Live
+from studies.design.live import SEATS, Live
 from studies.live.turns import current_turn, live_step
 from studies.models import Match, Participant, Round, Seat, Wait
 
@@ -73,7 +73,9 @@ def draw(people: Sequence[Participant], now: datetime) -> list[Drawn]:
     drawn = []
     for team in [people] if randomised and toss() else [[person] for person in people]:
         match = first.phase.matches.create(**alike)
-        players = [*team] if team[1:] else [*team, _least_used(step, match)]
+        players: list[Participant | str] = [*team]
+        if len(players) < SEATS:
+            players.append(_least_used(step, match))
         chance.shuffle(players)
         seats = [_seat(match, step, players, number, waited) for number in range(len(players))]
         drawn.append(Drawn(match, step, seats))
@@ -135,7 +137,7 @@ def _seat(
             number=turn.round_number,
             replacement=turn.replacement,
             challenge=step.setups[0].challenge,
-            order=step.order[0],
+            order="shuffled",
             purpose=Round.Purpose.SCORED,
             run=run,
         )

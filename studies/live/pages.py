@@ -8,14 +8,14 @@ from studies.live.turns import live_step
 from studies.models import Participant, Seat
 
 
-def socket_path(participant: Participant, kind: str, index: int) -> str:
+def socket_path(participant: Participant, kind: str, ordinal: int) -> str:
     """It names them, since another enrolment in this browser would replace their cookie."""
-    return f"/s/{participant.study.slug}/play/{kind}/{participant}/{index}/"
+    return f"/s/{participant.study.slug}/play/{kind}/{participant}/{ordinal}/"
 
 
-def match_data(participant: Participant, seat: Seat, index: int) -> dict[str, Any]:
+def match_data(participant: Participant, seat: Seat, ordinal: int) -> dict[str, Any]:
     return {
-        "socket": socket_path(participant, "match", index),
+        "socket": socket_path(participant, "match", ordinal),
         "game": for_browser(blank_run(seat.match, live_step(participant), seat.number)),
         "is_no_test": is_no_test(participant, seat),
     }

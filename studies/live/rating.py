@@ -31,6 +31,9 @@ def right_about_partners(participant: Participant) -> dict[str, int] | None:
         return None
     middle = (len(step.rating.labels) + 1) / 2
     rated = PartnerRating.objects.filter(seat__participant=participant)
+    if participant.study.demo:
+        # Of the others they were told.
+        rated = rated.filter(seat__match__randomised=True)
     right = [
         (rating > middle) == (source == HUMAN)
         for rating, source in rated.values_list("rating", "seat__partner_source")

@@ -59,7 +59,7 @@ def store(reports: Sequence[Report]) -> list[list[int] | None]:
         ]
     )
     for match_id, progress in playing.items():
-        if progress.state != Match.State.PLAYING:
+        if progress.state != "playing":
             _end(match_id, progress.state, progress.conduct, now)
     return [
         [number for number, _ in enumerate(progress.keys) if number not in runs[match_id]]

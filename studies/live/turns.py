@@ -10,7 +10,7 @@ class Turn(NamedTuple):
     """One try at one round."""
 
     # Counts the participant's own tries from 1. A page may know this: an id could tell more.
-    index: int
+    ordinal: int
     round_number: int
     replacement: bool = False
     # None until the draw.
@@ -34,8 +34,8 @@ def current_turn(participant: Participant, step: Live) -> Turn | None:
     return turn if number <= step.rounds else None
 
 
-def seat_at(participant: Participant, index: int) -> Seat | None:
-    return dict(enumerate(participant.seats.select_related("match"), 1)).get(index)
+def seat_at(participant: Participant, ordinal: int) -> Seat | None:
+    return dict(enumerate(participant.seats.select_related("match"), 1)).get(ordinal)
 
 
 def live_step(participant: Participant) -> Live:

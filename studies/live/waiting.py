@@ -27,7 +27,7 @@ class Room(NamedTuple):
 
 
 @transaction.atomic
-def enter(participant: Participant, index: int, now: datetime) -> bool:
+def enter(participant: Participant, ordinal: int, now: datetime) -> bool:
     """False unless this turn is the one that they are at."""
     fresh = Participant.objects.filter(pk=participant.pk)
     if not fresh.lock():
@@ -35,7 +35,7 @@ def enter(participant: Participant, index: int, now: datetime) -> bool:
     participant.refresh_from_db(fields=["position", "turned_away", "simulated"])
     step = participant.step
     turn = isinstance(step, Live) and not participant.has_ended and current_turn(participant, step)
-    if not turn or turn.index != index:
+    if not turn or turn.ordinal != ordinal:
         return False
     if not turn.seat:
         Wait.objects.get_or_create(participant=participant, defaults={"since": now})

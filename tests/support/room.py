@@ -58,7 +58,7 @@ def turn_of(visitor):
 def wait(person, seconds=0, start=None):
     """Stays in view for so long. Gives the matches, if that ends in a draw."""
     start = start or timezone.now()
-    assert waiting.enter(person, current_turn(person, live_step(person)).index, start)
+    assert waiting.enter(person, current_turn(person, live_step(person)).ordinal, start)
     for second in range(seconds + 1):
         now = start + timedelta(seconds=second)
         if drawn := waiting.try_draw(person, waiting.stay(person, now, in_view=True), now):

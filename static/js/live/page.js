@@ -1,7 +1,7 @@
 // A round of the live step: the wait, the match, and the way on to the rating.
 
 import { gettext } from "../i18n.js";
-import { hasMovedOn, showCurrentPage } from "../judging/place.js";
+import { askServer, hasMovedOn, showCurrentPage } from "../judging/place.js";
 import { erased } from "../participant/owner.js";
 import { prepareChime } from "./chime.js";
 import { waitForMatch } from "./room.js";
@@ -23,7 +23,7 @@ function showRoom({ waiting, playing, seconds_left: left }) {
 
 async function whenLost() {
   say(gettext("Waiting for the connection. Please keep this page open."));
-  if (await hasMovedOn()) showCurrentPage();
+  if ((await hasMovedOn()) && !erased.aborted) showCurrentPage();
 }
 
 async function wait() {
@@ -55,6 +55,8 @@ async function play() {
   [part("room").hidden, part("match").hidden] = [true, false];
   [part("stay").hidden, part("no-test").hidden] = [match.is_no_test, !match.is_no_test];
   scrollTo(0, 0);
+  // A match's socket cannot tell that its player has been erased, or replaced in this browser.
+  addEventListener("focus", () => askServer());
   const { actions } = await playMatch(part("game"), match.game, {
     socket: match.socket,
     signal: erased,

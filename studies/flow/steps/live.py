@@ -29,7 +29,7 @@ class LivePage(Page[Live]):
 
     @property
     def part(self) -> str:
-        return f"{'rating' if self.to_rate else 'match'}-{self.turn.index}"
+        return f"{'rating' if self.to_rate else 'match'}-{self.turn.ordinal}"
 
     @property
     def share_done(self) -> float:
@@ -51,8 +51,8 @@ class LivePage(Page[Live]):
             "minutes": ceil(self.step.wait_seconds / 60),
             "game": {
                 "script": self.step.adapter.script_url(),
-                "room": socket_path(participant, "room", turn.index),
-                "match": turn.seat and match_data(participant, turn.seat, turn.index),
+                "room": socket_path(participant, "room", turn.ordinal),
+                "match": turn.seat and match_data(participant, turn.seat, turn.ordinal),
             },
         }
 
