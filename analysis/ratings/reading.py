@@ -18,7 +18,7 @@ from analysis.cells import (
 )
 from analysis.intervals import DEFAULT_METHOD, Method
 from analysis.live import intervals as live
-from analysis.ratings.rows import OF_THE_CLIP, File, rating_rows
+from analysis.ratings.rows import MATCH, OF_THE_CLIP, File, rating_rows
 from analysis.ratings.scale import Scale, ambiguous_end, checked_scale, inferred_scale
 from analysis.ratings.values import rating_values
 from analysis.summary import Question
@@ -85,7 +85,7 @@ def read_ratings(
     for column in "judge", "clip", "source", *["draw"] * is_live:
         blank = is_empty(table[column]) if column == "draw" else table[column] == ""
         if blank.any():
-            heading = columns.get(column, column)
+            heading = MATCH if is_live and column == "clip" else columns.get(column, column)
             raise TableError(f"{name}, row {blank.idxmax()}: {heading} is empty.")
     notes += [OF_A_LIVE_TEST] * is_live
     table = _with_one_spelling(table, human, control, unrated, name)

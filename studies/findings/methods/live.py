@@ -1,6 +1,5 @@
 """The methods of a live test. A sentence is there only if what it tells has happened."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -43,18 +42,17 @@ def of_the_matches(step: Live, found: Found) -> Iterator[str]:
 
 def _draws(step: Live, kinds: Found, draws: int) -> Iterator[str]:
     yield (
-        f"In each of {count(draws, 'draw')}, two players who were waiting were taken, never the "
-        "same two twice, and a fair coin decided whether they played together or each with an "
-        "agent, on one level and seed."
+        "A draw took two players who were waiting, never the same two twice, and a fair coin "
+        "decided whether they played together or each with an agent, on one level and seed."
     )
-    made = Counter({name: kind["matches"] for name, kind in kinds.items()})
-    said = [
-        f"{made.pop(HUMAN, 0)} of two players",
-        *(f"{n} with {name}" for name, n in made.items()),
-    ]
-    yield f"The matches were {listed(said)}."
-    if len(step.agents) > 1:
-        yield "A match's agent was drawn from those that had played least."
+    made = listed(
+        f"{kind['matches']} {'match' if kind['matches'] == 1 else 'matches'} "
+        + ("of two players" if name == HUMAN else f"with {name}")
+        for name, kind in kinds.items()
+    )
+    yield f"The {count(draws, 'draw')} gave {made}."
+    if len(step.agents) > 1 and kinds.keys() - {HUMAN}:
+        yield "A match's agent was picked from those that had played least."
 
 
 def of_the_analysis(step: Live, found: Found) -> Iterator[str]:
