@@ -43,7 +43,7 @@ def check(run_id: str, progress: Progress) -> None:
 @job(CHECK_MATCH)
 def check_a_match(match_id: str, progress: Progress) -> None:
     check_match(UUID(match_id))
-    for round in Round.objects.filter(run__match_seat__match=match_id):
+    for round in Round.objects.filter(run__match_seat__match=UUID(match_id)):
         sets.offer(round)
 
 
