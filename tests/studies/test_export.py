@@ -122,7 +122,8 @@ def test_excel_gets_the_tables_with_their_accents_and_runs_no_text(full, monkeyp
     assert book.sheetnames == list(builders())
     for sheet in book:
         header, *rows = sheet.values
-        assert (list(header), len(rows)) == ([*tables[sheet.title][0]], len(tables[sheet.title]))
+        assert list(header) == list(codebook()[sheet.title].columns)
+        assert len(rows) == len(tables[sheet.title])
     names, first = book["ratings"][1:2]
     cells = {name.value: cell for name, cell in zip(names, first, strict=True)}
     assert (unescape(cells["reason"].value), cells["reason"].data_type) == (TEXT, "s")
