@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from replays.runs import for_browser
+from replays.runs import for_browser, new_run
+from studies.design.live import Live
 from studies.live.draw import blank_run
 from studies.live.turns import live_step
 from studies.models import Participant, Seat
@@ -11,6 +12,11 @@ from studies.models import Participant, Seat
 def socket_path(participant: Participant, kind: str, ordinal: int) -> str:
     """It names them, since another enrolment in this browser would replace their cookie."""
     return f"/s/{participant.study.slug}/play/{kind}/{participant}/{ordinal}/"
+
+
+def sample_game(step: Live) -> dict[str, Any]:
+    """With it, a page can load the game's art before it waits."""
+    return for_browser(new_run(step.adapter, step.setups[0], 0))
 
 
 def match_data(participant: Participant, seat: Seat, ordinal: int) -> dict[str, Any]:

@@ -49,7 +49,8 @@ async function wait() {
 
 async function play() {
   // First, so that a game which cannot be loaded costs no partner their match.
-  const { playMatch } = await import(turn.script);
+  const { playMatch, prepareMatch } = await import(turn.script);
+  if (turn.sample) await prepareMatch?.(turn.sample);
   const match = turn.match ?? (await wait());
   if (!match) return;
   [part("room").hidden, part("match").hidden] = [true, false];

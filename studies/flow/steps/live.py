@@ -5,7 +5,7 @@ from django import forms
 
 from studies.design.live import Live
 from studies.flow.page import Page
-from studies.live.pages import is_no_test, match_data, socket_path
+from studies.live.pages import is_no_test, match_data, sample_game, socket_path
 from studies.live.rating import PartnerForm
 from studies.live.storing import void
 from studies.live.turns import current_turn
@@ -52,6 +52,7 @@ class LivePage(Page[Live]):
             "game": {
                 "script": self.step.adapter.script_url(),
                 "room": socket_path(participant, "room", turn.ordinal),
+                "sample": None if turn.seat else sample_game(self.step),
                 "match": turn.seat and match_data(participant, turn.seat, turn.ordinal),
             },
         }
