@@ -62,6 +62,16 @@ def test_one_rule_says_who_enters_whatever_the_coin_said(agent):
     assert (found["ratings"], found["partner_withdrew"]) == (1, int(not agent))
 
 
+@pytest.mark.parametrize("agent", [None, "greedy-v1"])
+@pytest.mark.parametrize("fault", [{"excluded_because": "attention"}, {"simulated": True}])
+def test_an_exclusion_outlives_a_withdrawal(agent, fault):
+    study = live_study()
+    add_draw(study, agent, (first := enrol(study), None))
+    change(first, **fault)
+    erase(Participant.objects.get(pk=first.pk))
+    assert fates(study) == ["excluded"]
+
+
 def test_each_round_that_is_left_out_has_its_reason():
     study = live_study()
     add_match(study, None, "greedy-v1", randomised=False)
@@ -77,7 +87,7 @@ def test_each_round_that_is_left_out_has_its_reason():
     found = current(study, JUDGMENTS)
     kinds = found["live"]["matches"]["kinds"]
     assert [(each["rounds"], each["analysed"]) for each in kinds.values()] == [(4, 1), (2, 0)]
-    assert "3 of 4 with human and 2 of 2 with greedy-v1 were left out" in found["methods"]
+    assert "3 of 4 with the human partners and 2 of 2 with greedy-v1 were" in found["methods"]
     assert "90% interval" not in found["methods"]
 
 
