@@ -10,6 +10,9 @@ import { loadSprites } from "./sprites.js";
 
 export { playMatch } from "./match/play.js";
 
+/** Does, for any run like this one, what would otherwise use up a match's countdown. */
+export const prepareMatch = ({ art }) => loadSprites(art);
+
 // Keys come in bursts. With this many in hand, the picture keeps moving between them.
 const RESERVE = TICKS_PER_SECOND;
 

@@ -1,17 +1,24 @@
 // The art arrives as SVG, and is rasterised at the size of the screen's own pixels.
 
+// By their SVG. Reading them all takes a slow device seconds, so a page does it once.
+const drawings = new Map();
+
 export async function loadSprites(art) {
-  const drawings = Object.entries({ ...art.sprites, scenery: art.scenery });
-  const loaded = drawings.map(async ([name, svg]) => {
-    const image = new Image();
-    await new Promise((resolve, reject) => {
-      image.onload = resolve;
-      image.onerror = () => reject(new Error(`the drawing ${name} did not load`));
-      image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
-    });
-    return [name, image];
-  });
+  const loaded = Object.entries({ ...art.sprites, scenery: art.scenery }).map(
+    async ([name, svg]) => [name, await (drawings.get(svg) ?? load(name, svg))],
+  );
   return new Sprites(new Map(await Promise.all(loaded)));
+}
+
+async function load(name, svg) {
+  const image = new Image();
+  await new Promise((resolve, reject) => {
+    image.onload = resolve;
+    image.onerror = () => reject(new Error(`the drawing ${name} did not load`));
+    image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+  });
+  if (name !== "scenery") drawings.set(svg, image);
+  return image;
 }
 
 class Sprites {
