@@ -8,15 +8,18 @@ import numpy as np
 from benchmarks.live.session import Plan, hold
 from tests.support.proxy import Network
 
-AT_ONCE = 200
+# About what two cores carry. Arrivals are spread over a round, which keeps the load even.
+AT_ONCE, ARRIVALS_A_SECOND = 167, 7
 # A connection opens 7 s before its match of 40 s starts.
 NETWORK = Network(150, 30, loss=0.005, stall_seconds=1, between=(8, 45), cuts=0.1)
 
 
-def measure(matches: int = 1000, postgres: bool = False) -> None:
-    rounds = math.ceil(matches / AT_ONCE)
+def measure(matches: int = 1000, postgres: bool = False, at_once: int = AT_ONCE) -> None:
+    rounds = math.ceil(matches / at_once)
     people = 2 * math.ceil(matches / rounds)
-    plan = Plan(people, rounds, people / 10, NETWORK, listen=False, postgres=postgres)
+    plan = Plan(
+        people, rounds, people / ARRIVALS_A_SECOND, NETWORK, listen=False, postgres=postgres
+    )
     plan.rig = {"coins": [True]}
     session = hold(plan)
 

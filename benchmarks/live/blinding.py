@@ -21,7 +21,7 @@ NETWORK = Network(150, 30, loss=0.005)
 FOLDS, RESAMPLES = 9, 1000
 
 
-def measure(turns: int = 600, postgres: bool = False, no_delay: bool = False) -> None:
+def measure(turns: int = 480, postgres: bool = False, no_delay: bool = False) -> None:
     rounds = math.ceil(turns / AT_ONCE)
     people = 2 * math.ceil(turns / rounds / 2)
     plan = Plan(people, rounds, people / 8, NETWORK, postgres=postgres)

@@ -5,7 +5,8 @@ import { createInterface } from "node:readline";
 import { MatchClient } from "../../static/js/game/match/client.js";
 import { DOWN, LEFT, RIGHT, UP, USE } from "../../static/js/scavenge/keys.js";
 
-const FRAME_MS = 1000 / 60;
+// A seal, too, makes a client play what is due.
+const FRAME_MS = 25;
 const WAYS = [0, UP, DOWN, LEFT, RIGHT, UP | LEFT, UP | RIGHT, DOWN | LEFT, DOWN | RIGHT];
 
 const playing = new Set();

@@ -59,7 +59,7 @@ class Plan:
 
     def study(self) -> str:
         live = {"type": "live", "agents": ["teammate+hands"], "control": "none"}
-        live |= {"rounds": self.rounds, "wait_seconds": 60} | self.step
+        live |= {"rounds": self.rounds, "wait_seconds": 20} | self.step
         steps = [live, {"type": "debrief", "text": "Done."}]
         about = {"slug": "live", "title": "Scripts playing together", "demo": True}
         play = {"quota": self.people, "steps": steps}

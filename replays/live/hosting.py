@@ -103,7 +103,8 @@ class Match:
     async def _keep_to_the_end(self, beat: asyncio.Task[None]) -> None:
         """Beside the beat, so that no seal waits for the database."""
         last_seal, kept = self._terms.sealed_at(self._terms.ticks), 0
-        while (second := math.floor(self.now()) + 1) < last_seal:
+        # At the process's whole seconds, so that all its matches can share one commit.
+        while (second := math.floor(time.monotonic()) + 1 - self._start) < last_seal:
             await self._until(second)
             # A second after its commit began, so that pages cannot time the database.
             self._acknowledged, sealed = kept, self._referee.sealed
