@@ -77,7 +77,9 @@ async def play(browser, proxies, seed, strip):
     for page in pages:
         await page.close()
     hashes = list(record(setup, [*map(decode, played.keys)]).hashes)
-    return logs, all([*seat.hashes.values()] == hashes for seat in played.conduct)
+    if unheard := sum(len(hashes) - len(seat.hashes) for seat in played.conduct):
+        print(f"{unheard} hashes did not reach the referee before it ended the match")
+    return logs, all(log["hashes"] == hashes for log in logs)
 
 
 def save_strip(shots_by_seat, path):

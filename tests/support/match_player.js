@@ -72,5 +72,5 @@ window.playSeat = async (socket, seat, shotsAtSeconds) => {
   const data = JSON.parse(document.getElementById("game-data").textContent);
   await game.playMatch(document.getElementById("game"), { ...data, seat }, { socket });
   clearInterval(pressing);
-  return log;
+  return { ...log, hashes: client.prediction.hashes };
 };
