@@ -12,7 +12,7 @@ from sklearn.model_selection import TimeSeriesSplit
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from benchmarks.live.features import numbers_in, words_in
+from benchmarks.live.features import numbers_in, was_played, words_in
 from benchmarks.live.session import Plan, hold
 from tests.support.proxy import Network
 
@@ -28,7 +28,10 @@ def measure(turns: int = 480, postgres: bool = False, no_delay: bool = False) ->
     plan.step, plan.rig = {"seconds": SECONDS, "wait_seconds": 10}, {"no_delay": no_delay}
     session = hold(plan)
 
-    seats = [seat for seat in session.seats if seat["turn"] and seat["randomised"]]
+    drawn = [seat for seat in session.seats if seat["turn"] and seat["randomised"]]
+    seats = [seat for seat in drawn if was_played(seat["turn"])]
+    if missed := [seat["has_agent"] for seat in drawn if not was_played(seat["turn"])]:
+        print(f"Left out: {len(missed)} turns that were not played, {sum(missed)} with an agent")
     table = np.hstack(
         [
             DictVectorizer(sparse=False).fit_transform(numbers_in(s["turn"]) for s in seats),

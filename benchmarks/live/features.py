@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,6 +13,12 @@ from replays.units import TICKS_PER_SECOND
 
 # A match's own texts are the same for all but for their numbers, and there are many of them.
 ROUTINE = "sealed", "pong"
+
+
+def was_played(turn: Turn) -> bool:
+    """On an overloaded machine, a page may not get into its match before that ends."""
+    kinds = Counter(json.loads(text)["type"] for _, text in turn.match)
+    return bool(turn.room and kinds["over"]) and min(kinds["sealed"], kinds["pong"]) > 1
 
 
 def numbers_in(turn: Turn) -> dict[str, float]:
