@@ -107,7 +107,9 @@ async def _wait(participant: Participant, index: int, socket: Socket) -> None:
     await hint_at_change(participant.phase.study_id)
     while (event := await socket.receive())["type"] == "websocket.receive":
         asked_at, in_view = time.monotonic(), event.get("text") == HERE
-        if not (news := await database_sync_to_async(_news)(participant, index, in_view)):
+        # Once they are drawn their countdown runs, so they must not queue behind a crowd's draws.
+        news = await _for_a_match(_of_their_match)(participant, index)
+        if not (news := news or await database_sync_to_async(_news)(participant, index, in_view)):
             return
         for match in news.to_host:
             match.begin()
@@ -126,8 +128,14 @@ def _news(participant: Participant, index: int, in_view: bool) -> News | None:
     wait = waiting.stay(participant, now, in_view)
     drawn = waiting.try_draw(participant, wait, now) if wait and in_view else []
     # Asked last, as an answer that had waited for someone else's draw would give away its length.
-    if seat := seat_at(participant, index):
-        with translation.override(language_of(participant)):
-            message = {"match": match_data(participant, seat, index)}
-        return News(message, seat.match.drawn_at + TOLD_AFTER, [Hosted(each) for each in drawn])
+    if news := _of_their_match(participant, index):
+        return news._replace(to_host=[Hosted(each) for each in drawn])
     return News(waiting.room_of(participant, wait, now)._asdict()) if wait else None
+
+
+def _of_their_match(participant: Participant, index: int) -> News | None:
+    if not (seat := seat_at(participant, index)):
+        return None
+    with translation.override(language_of(participant)):
+        message = {"match": match_data(participant, seat, index)}
+    return News(message, seat.match.drawn_at + TOLD_AFTER)
