@@ -5,6 +5,7 @@
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import partial
 from random import Random
 
@@ -20,14 +21,18 @@ from scavenge.team_measures import team_measures
 
 TOGETHER = CHALLENGES["together"]
 # It was tuned on the first ten standard houses, with seeds from 1,000.
-HOUSES = (*TOGETHER.levels[10:], *CHALLENGES["evaluation"].levels)
+# The evaluation houses get seeded items too, or all games in one would be much the same game.
+HOUSES = (
+    *TOGETHER.levels[10:],
+    *(replace(level, fixed_items=()) for level in CHALLENGES["evaluation"].levels),
+)
 BLIND = ":patience=0"
 MEASURES = ("collection", "completion", "contested_items", "rooms_shared")
 
 
 def game(name: str, house: int, number: int) -> list[float]:
     """Every pair meets the same items."""
-    seeds = Random(f"held out/{house}/{number}")
+    seeds = Random(f"unseen/{house}/{number}")
     setup = Setup(TOGETHER.goal, HOUSES[house], TOGETHER.rules, seeds.randint(0, MAX_SEED))
     recording = agents.play_team([name, name], setup, seeds.randint(0, MAX_SEED))
     found = vars(score(verify(recording))) | team_measures(recording)
@@ -47,7 +52,7 @@ def gains(what: str, differences: np.ndarray) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=20, help="for each pair in each house")
+    parser.add_argument("--games", type=int, default=15, help="for each pair in each house")
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()
     met = []
