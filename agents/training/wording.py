@@ -10,9 +10,11 @@ SIMPLE_RULES = {BEHAVIOUR: "the commonest behaviour", ITEM: "the nearest item"}
 
 def sentences(report: Mapping[str, Any]) -> Iterator[str]:
     levels = len(report["levels"])
+    # An agent's runs are grouped as players would be, but are not by any.
+    by = f" by {report['players']} players" * (not report["source"].startswith("the agent "))
     yield (
-        f"Learned from {report['source']}: {report['runs']} runs by {report['players']} "
-        f"players on {levels} level{'s' * (levels > 1)}."
+        f"Learned from {report['source']}: {report['runs']} runs{by} on {levels} "
+        f"level{'s' * (levels > 1)}."
     )
     if report["runs_left_out"]:
         yield f"Runs left out: {report['runs_left_out']}."
@@ -26,10 +28,13 @@ def sentences(report: Mapping[str, Any]) -> Iterator[str]:
             )
         else:
             yield f"No choice of {about} could be held out: too few players share their levels."
+    if any(report["held_out"].values()):
+        yield "Those shares are from cross-validation. The model itself learned from all the runs."
     if reward := report.get("reward"):
         yield (
             f"After {reward['runs']} runs for reward, the mean full score on "
             f"{reward['check_runs']} fresh episodes went from {reward['before']:.3f} to "
             f"{reward['after']:.3f} (standard error of the change {reward['standard_error']:.3f}), "
-            f"so the {'new' if reward['kept'] else 'cloned'} weights were kept."
+            f"so the {'new' if reward['kept'] else 'cloned'} weights were kept. The full score is "
+            "the mean of the share collected and of completion (1 or 0)."
         )
