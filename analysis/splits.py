@@ -14,7 +14,8 @@ from analysis.wording import is_withheld
 
 EXPLORATORY = (
     "This split is exploratory. Its intervals and p-values do not allow for the number of groups, "
-    "and a result in one group but not in another does not show that the groups differ."
+    "and a result in one group but not in another does not show that the groups differ. Only "
+    "the whole study can pass an agent."
 )
 
 

@@ -1,12 +1,12 @@
 """Does an agent pass for a human? See docs/verdict.md."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr, ndtri
 
 from analysis.carelessness import careless_share
 from analysis.intervals import DEFAULT_METHOD, Estimate, Method, Part, Sample, distinct, estimate
@@ -23,6 +23,7 @@ MOST_CARELESS = 0.25
 LEAST_VARYING = 0.25
 # A study that would have to grow by more has too few clips or judges to say by how much.
 MOST_GROWTH = 20
+POWER = 0.8
 
 NO_SPREAD = "The ratings do not vary, so nothing can be said of how sure this is."
 SO = "so they may have missed a real difference too."
@@ -267,19 +268,25 @@ def too_few(compared: list[Sample], claim: str = "A verdict") -> str:
 
 
 def _more_needed(result: Estimate, margin: float, scarce: str) -> str:
-    """By how much the study must grow for either verdict, if the difference stays as it is."""
-    size = abs(result.value)
-    to_pass = result.half_width(0.9) / (margin - size) if size < margin else math.inf
-    to_fail = result.half_width(0.95) / size if size else math.inf
-    factor = math.ceil(min(to_pass, to_fail) ** 2 * 2) / 2
-    size_needed = (
-        f"a study up to {max(factor, 1.5):g} times this size"
-        if factor <= MOST_GROWTH
+    """By how much the study must grow for either verdict, by a normal approximation."""
+    factors = np.arange(1.5, MOST_GROWTH + 0.5, 0.5)
+    half_90, half_95 = (result.half_width(level) / np.sqrt(factors) for level in (0.9, 0.95))
+    error = half_95 / ndtri(0.975)
+    # An estimate decides nothing if it is too large to pass, and too small to differ from 0.
+    passes_under = np.clip(margin - half_90, 0, half_95)
+    undecided = sum(
+        ndtr((half_95 - truth) / error) - ndtr((passes_under - truth) / error)
+        for truth in (result.value, -result.value)
+    )
+    enough = factors[undecided <= 1 - POWER]
+    size = (
+        f"a study about {enough[0]:g} times this size"
+        if len(enough)
         else "only a much larger study"
     )
     return (
-        f"The interval is too wide to say. If the difference stays as it is, {size_needed} "
-        f"would decide it, above all with more {scarce}."
+        f"The interval is too wide to say. If the true difference is the one seen, {size} "
+        f"would decide it four times in five, above all with more {scarce}."
     )
 
 

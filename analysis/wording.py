@@ -1,6 +1,7 @@
 """Verdicts and contrasts as plain sentences."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import count
 
 from analysis.summary import Summary
 
@@ -19,6 +20,20 @@ _PAIR_CLAIMS = _CLAIMS | {
 }
 
 
+# With fewer, the spread within a clip is mostly that of other clips.
+FEW_PAIRS_A_CLIP = 3
+
+
+def decimals_for(end: float, least: int = 2, lines: Iterable[float] = (0,)) -> int:
+    """Enough that an interval's end is not rounded onto one of the `lines` of a verdict."""
+    off = [line for line in lines if abs(end - line) > 1e-9]
+    return next(n for n in count(least) if n > 8 or round(end, n) not in off)
+
+
+def _ends(low: float, high: float, lines: Iterable[float] = (0,)) -> str:
+    return " to ".join(f"{end:+z.{decimals_for(end, 2, lines)}f}" for end in (low, high))
+
+
 def rating_sentences(agent: str, row: Summary, margin: float, baseline: str) -> tuple[str, str]:
     """The claim, and the evidence for it."""
     evidence = ""
@@ -26,10 +41,10 @@ def rating_sentences(agent: str, row: Summary, margin: float, baseline: str) -> 
         evidence = f"Its mean rating differs from that of {baseline} by {difference:+z.2f}"
         low, high = row["difference_low"], row["difference_high"]
         if low is not None:
-            evidence += f" (95% interval {low:+z.2f} to {high:+z.2f}"
+            evidence += f" (95% interval {_ends(low, high)}"
             if row["verdict"] == "equivalent":
                 low, high = row["difference_low_90"], row["difference_high_90"]
-                evidence += f"; 90%, {low:+z.2f} to {high:+z.2f}"
+                evidence += f"; 90%, {_ends(low, high, (-margin, margin))}"
             evidence += ")"
         evidence += ". " if row["reason"] else "."
     claim = _CLAIMS[_kind(row)].format(agent=agent, baseline=baseline, margin=margin)
@@ -40,9 +55,13 @@ def pair_sentences(agent: str, row: Summary, margin: float, baseline: str) -> tu
     evidence = "Judges chose correctly in {correct:.0%} of {n} pair".format(**row)
     evidence += "s" * (row["n"] != 1)
     if row["low"] is not None:
-        evidence += " (95% interval {low:.0%} to {high:.0%})".format(**row)
+        ends = (f"{end:.{decimals_for(end, 2, [0.5]) - 2}%}" for end in (row["low"], row["high"]))
+        evidence += f" (95% interval {' to '.join(ends)})"
     claim = _PAIR_CLAIMS[_kind(row)].format(agent=agent, baseline=baseline, margin=margin)
-    return claim, f"{evidence}. {row['reason']}".strip() + _caught(row, baseline)
+    caught = _caught(row, baseline)
+    if caught and (each := row["n"] / row["lapses"]["clips"]) < FEW_PAIRS_A_CLIP:
+        caught += f" That rests on {each:.1f} pairs a clip, too few to be sure of any one clip."
+    return claim, f"{evidence}. {row['reason']}".strip() + caught
 
 
 def contrast_sentences(row: Summary, measure: str, names: Mapping[str, str]) -> tuple[str, str]:
@@ -55,9 +74,27 @@ def contrast_sentences(row: Summary, measure: str, names: Mapping[str, str]) -> 
         return claim, row["reason"]
     evidence = f"The difference in {measure}, {a} less {b}, is {row['difference']:+z.2f}"
     if (p := row["p"]) is not None:
-        evidence += " (95% interval {low:+z.2f} to {high:+z.2f}; ".format_map(row)
+        evidence += f" (95% interval {_ends(row['low'], row['high'])}; "
         evidence += "p < 0.001)" if p < 0.001 else f"p = {p:.3f})"
     return claim, f"{evidence}. {row['reason']}".strip()
+
+
+def head_to_head(row: Summary, wins: Summary, names: Mapping[str, str]) -> str:
+    """What follows a contrast of strengths: the record of the pairs in which its two met."""
+    a, b = (names.get(row[end], row[end]) for end in "ab")
+    if not (met := wins.get(row["a"], {}).get(row["b"])):
+        return " The two never met, so this rests on their pairs with other sources."
+    told = (
+        f" Head to head, {a} won {met['wins']} and {b} won {met['losses']} of their {met['n']} "
+        f"pair{'s' * (met['n'] != 1)}"
+    )
+    told += f", with {met['ties']} tied" * bool(met["ties"])
+    told += f" ({met['win_rate']:.0%} to {1 - met['win_rate']:.0%})."
+    if len(wins) > 2:
+        is_opposed = (row["difference"] or 0) * (met["wins"] - met["losses"]) < 0
+        told += " Strengths rest on the pairs with all opponents"
+        told += ", and here point the other way." if is_opposed else ", and not only on these."
+    return told
 
 
 def is_withheld(row: Summary) -> bool:

@@ -1,5 +1,5 @@
 # Ranks four agents and the humans. The claim is that greedy+hands seems more human than
-# its ablation, greedy. Players may let `next-agent.yaml` show their runs again.
+# greedy without them. Players may let `next-agent.yaml` show their runs again.
 slug: ranking
 title: Who plays most like a person?
 contact: the researcher named in your invitation
@@ -8,13 +8,16 @@ licence: CC-BY-4.0
 paper:
   # Add data_link once you have published the data.
   limitations: >-
-    The hands change reaction times, overshoots and pauses together, so the study cannot say
-    which of them judges notice. All four agents are hand-written, and none imitates people.
+    The hands change reaction times, overshoots, pauses and the time kept for getting home
+    together, so the study cannot say which of them judges notice. All four agents are
+    hand-written, and none imitates people.
   agents:
     greedy+hands: The agent under test.
-    greedy: Its ablation, with the same planner and no hands.
+    greedy: >-
+      The same planner without hands. It also lacks their margin of time, so it turns for home
+      2.5 s later.
     reference+hands: Shows whether hands also help an agent that chooses otherwise.
-    reference: The ablation of reference+hands.
+    reference: The planner of reference+hands, without the hands and their margin.
 
 consent:
   minimum_age: 18

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from analysis.figures.style import LINE, NAMES, chart
 
-# A bar reaches past its last ranks, so that a rank which is certain still has one.
+# A bar reaches past its last ranks, to hold their dots. A rank that is certain has no bar.
 OVERHANG = 0.3
 MOST_TICKS = 15
 
@@ -27,7 +27,7 @@ def ranking(sources: Mapping[str, Mapping[str, Any]]) -> go.Figure:
     }
     bars = go.Bar(
         base=[row["rank_low"] - OVERHANG for row in rows],
-        x=[row["rank_high"] - row["rank_low"] + 2 * OVERHANG for row in rows],
+        x=[(width := row["rank_high"] - row["rank_low"]) and width + 2 * OVERHANG for row in rows],
         y=names,
         orientation="h",
         width=0.5,

@@ -13,3 +13,7 @@ class AgentFacts(NamedTuple):
     training: Sequence[str] = ()
     # The names of the levels that it was trained on.
     levels: Sequence[str] = ()
+    # The code that decides for it, which other agents may share.
+    planner: str = ""
+    # Those of its parameters that the hands change, as it then played.
+    adjusted: Mapping[str, float] = {}

@@ -132,6 +132,14 @@ class Game(Generic[S]):
         """Sentences on what the game is, which hold whether or not a person played it."""
         return []
 
+    def briefing(self, settings: S) -> list[str]:
+        """What the game itself tells a player before a round, word for word and in English."""
+        return []
+
+    def timing(self, rules: Mapping[str, Any]) -> tuple[int, int] | None:
+        """By a run's `rules`, its seconds of scouting, and the most seconds of play after that."""
+        return None
+
     def in_methods(self, settings: S) -> list[str]:
         """Sentences on what a reader must know of how these runs were played and shown."""
         return []

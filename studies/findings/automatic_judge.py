@@ -109,4 +109,6 @@ def _clips(study: Study, agent: str) -> pd.DataFrame:
         {"is_agent": bool, "rating": float}
     )
     on_shared_levels = table.groupby("level")["is_agent"].transform("nunique") == 2
-    return table[on_shared_levels].groupby("is_agent").head(MOST_RUNS).reset_index(drop=True)
+    sample = table[on_shared_levels].groupby("is_agent").head(MOST_RUNS)
+    # The folds follow the order, which must be the same in each study that has these runs.
+    return sample.sort_values(["is_agent", *LABELS], ignore_index=True)

@@ -6,9 +6,11 @@ import pandas as pd
 from django.db.models import QuerySet
 
 from analysis.annotations import time_course
+from analysis.carelessness import MOST_POINTS, careless_share
 from analysis.figures import ratings as figures
 from analysis.presenting import Naming, present_ratings
 from analysis.summary import Question
+from analysis.verdict import LEAST_PLAYERS, samples
 from replays.models import HUMAN
 from replays.units import TICKS_PER_SECOND
 from studies.counted import analysed_judgments, analysed_members, analysed_showings, counted_sets
@@ -21,6 +23,7 @@ from studies.findings.detection import present_detection
 from studies.findings.flow import participant_flow
 from studies.findings.live.verdict import live_findings
 from studies.findings.methods import methods_paragraphs
+from studies.findings.methods.clips import part_shown
 from studies.findings.peeking import hidden_during, looks_at
 from studies.findings.primary import primary_comparison
 from studies.findings.scales import scale_reliabilities
@@ -66,15 +69,41 @@ def judgments(request: Request) -> dict[str, Any]:
             "answers": int(ratings["simulated"].sum() + choices["simulated"].sum()),
             "of_answers": len(ratings) + len(choices),
         }
-        found["audit"] = [finding.text for finding in audit_pool(study)]
+        warnings = audit_pool(study)
+        found["audit"] = [each.text for each in warnings]
+        found["audit_topics"] = list(dict.fromkeys(f"the {each.topic}" for each in warnings))
+        found["part_shown"] = list(part_shown(study, study.design.pool))
+        named = analysed_members(study).filter(source=HUMAN).exclude(player="").exists()
+        found["clustered_by"] = "players" if named else "sets"
         found["detection"] = present_detection(study, naming)
         if len(ratings):
             found["ratings"] = present_ratings(ratings, question_of(study), naming)
+            found["careless"] = _careless(ratings, question_of(study))
+            found["players"] = _spread_of_players(ratings)
             found["course"] = _marks_over_time(study, naming)
         found |= findings_from(pairs, question_of(study, pairs=True), naming)
         found["primary"] = primary_comparison(study, found, naming)
     paragraphs = methods_paragraphs(study, found)
     return found | {"methods": " ".join(paragraphs.values()), "paragraphs": [*paragraphs.items()]}
+
+
+def _careless(ratings: pd.DataFrame, question: Question) -> float | None:
+    """The share of judges who seem to rate at random. None if the model cannot be fitted."""
+    compared = [ratings[ratings["source"] == name] for name in (question.control, HUMAN)]
+    if any(each.empty for each in compared) or question.scale[1] > MOST_POINTS:
+        return None
+    is_fitted = pd.concat(compared)["rating"].nunique() > 1
+    return careless_share(*samples(*compared)) if is_fitted else None
+
+
+def _spread_of_players(ratings: pd.DataFrame) -> dict[str, float] | None:
+    """Of the mean rating of each player's clips."""
+    named = ratings[(ratings["source"] == HUMAN) & (ratings["player"] != "")]
+    if len(means := named.groupby("player")["rating"].mean()) < LEAST_PLAYERS:
+        return None
+    return {"n": len(means)} | {
+        name: float(means.agg(name)) for name in ("min", "median", "max", "std")
+    }
 
 
 def naming_of(study: Study) -> Naming:

@@ -1,6 +1,8 @@
 """What this study's own design and data leave open. A sentence appears only where it applies."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, combinations
 from typing import Any
 
 from analysis.verdict import LEAST_JUDGES
@@ -17,9 +19,12 @@ Found = dict[str, Any]
 # Krippendorff's least alpha for tentative conclusions.
 LOW_AGREEMENT = 0.667
 MANY_LOST, MOST = 0.1, 0.75
+MOST_PAIRS_TOLD = 3
 
 
-def limitations(study: Study, judgments: Found, review: Found) -> dict[str, list[str]]:
+def limitations(
+    study: Study, judgments: Found, review: Found, earlier: Sequence[Found]
+) -> dict[str, list[str]]:
     """By their headings. There are none while either result is of another design or release."""
     if not judgments.get("basis") == review.get("basis") == basis_of(study):
         return {}
@@ -30,8 +35,8 @@ def limitations(study: Study, judgments: Found, review: Found) -> dict[str, list
     if judgments.get("simulated", {}).get("of_answers"):
         found |= {
             "The sample": _sample(study, judgments, review),
-            "The setting": _setting(study.design, review),
-            "The agents": _agents(review),
+            "The setting": _setting(study.design, judgments, review),
+            "The agents": chain(_agents(review), _unsaid(judgments, review), _rejudged(earlier)),
             "Other explanations": _confounds(study.design, judgments, review),
             "The evidence": _evidence(study, judgments, review),
         }
@@ -43,7 +48,8 @@ def _sample(study: Study, judgments: Found, review: Found) -> Iterator[str]:
     if scripted.get("answers"):
         yield (
             f"Scripts gave {scripted['answers']} of the {scripted['of_answers']} answers. Those "
-            "are made up, and say nothing of the agents or of how people judge."
+            "are made up, and say nothing of the agents or of how people judge. A script knows "
+            "who played, and favours the agents in the pool's order."
         )
     if scripted.get("sets") and study.design.pool and study.design.pool.has_humans:
         yield (
@@ -73,7 +79,7 @@ def _sample(study: Study, judgments: Found, review: Found) -> Iterator[str]:
             )
 
 
-def _setting(design: Design, review: Found) -> Iterator[str]:
+def _setting(design: Design, judgments: Found, review: Found) -> Iterator[str]:
     assert design.pool
     sources = review["sources"]
     tasks = list(dict.fromkeys(f"“{step.setups[0].challenge}”" for step in _playable(design)))
@@ -83,10 +89,11 @@ def _setting(design: Design, review: Found) -> Iterator[str]:
             f"All clips come from {count(levels, 'level')}{of} in one game. The results may not "
             "carry over to other levels, tasks or games."
         )
+    yield from judgments.get("part_shown", [])
     if design.pool.seconds:
         yield (
-            f"Judges watched at most {design.pool.seconds} s of a run, and did not play with or "
-            "against its player. What shows only over longer play, or in interaction, is untested."
+            "Judges did not play with or against a clip's player. What shows only in other parts "
+            "of a run, over longer play or in interaction is untested."
         )
     if design.pool.uploaded:
         yield (
@@ -102,7 +109,9 @@ def _setting(design: Design, review: Found) -> Iterator[str]:
                 f"The baseline is {clips} by {players}. Players of another skill or style could "
                 "give other verdicts."
             )
-    if earlier := listed(f"“{each['title']}”" for each in review["ethics"]["reused"]):
+    if earlier := listed(
+        f"“{each['title']}” ({each['slug']})" for each in review["ethics"]["reused"]
+    ):
         yield (
             f"The baseline's runs are from {earlier}, so this is no independent replication of any "
             "study that judged them, and an agent may have been chosen in view of its results."
@@ -136,12 +145,50 @@ def _agents(review: Found) -> Iterator[str]:
             )
 
 
+def _unsaid(judgments: Found, review: Found) -> Iterator[str]:
+    """An ablation should differ in one thing. The primary comparison comes first."""
+    agents = [row for row in review["sources"] if row.get("planner") and not row["is_control"]]
+    primary = set((judgments.get("primary") or {}).get("sources", []))
+    pairs = sorted(combinations(agents, 2), key=lambda two: {r["source"] for r in two} != primary)
+    told = [
+        f"{a['label']} and {b['label']} share a planner, but differ in more than their names say: "
+        f"{listed(gaps)}. A difference between them may come from that."
+        for a, b in pairs
+        if a["planner"] == b["planner"] and (gaps := _unnamed_gaps(a, b))
+    ]
+    yield from told[:MOST_PAIRS_TOLD]
+    if more := len(told[MOST_PAIRS_TOLD:]):
+        yield f"The like holds for {count(more, 'more pair')} of agents."
+
+
+def _unnamed_gaps(a: Found, b: Found) -> list[str]:
+    named = set(re.findall(r"(\w+)=", f"{a['source']} {b['source']}"))
+    ours, theirs = (row["parameters"] | row["hands"] | row["adjusted"] for row in (a, b))
+    return [
+        f"{name} is {value:.4g} against {theirs[name]:.4g}"
+        for name, value in ours.items()
+        if name not in named and theirs.get(name, value) != value
+    ]
+
+
+def _rejudged(earlier: Sequence[Found]) -> Iterator[str]:
+    for study in earlier:
+        for row in study["rows"]:
+            if None not in (row["difference"], row["here"]):
+                yield (
+                    f"{row['source']} was judged against these runs before, in “{study['slug']}”. "
+                    f"By {'ratings' if row['evidence'] == 'ratings' else 'pairs'}, it differed "
+                    f"from the baseline by {row['difference']:+z.2f} there, and by "
+                    f"{row['here']:+z.2f} here."
+                )
+
+
 def _confounds(design: Design, judgments: Found, review: Found) -> Iterator[str]:
     assert design.judge and design.pool
-    if warnings := judgments["audit"]:
+    if topics := judgments.get("audit_topics"):
         yield (
             "Judges may have gone by something besides the manner of play, as the blinding audit "
-            f"warns. {' '.join(warnings)}"
+            f"warns about {listed(topics)}."
         )
     if design.pool.has_humans and not design.pool.control_source:
         yield "There was no control source, so careless judging could make an agent look human."
@@ -203,9 +250,12 @@ def _imprecision(judgments: Found) -> Iterator[str]:
     for measure in dict.fromkeys(row["measure"] for row in rows):
         verdicts = [row for row in rows if row["measure"] == measure and "margin" in row]
         if verdicts and all(row["passable"] > row["margin"] for row in verdicts):
+            best = max(row["chance_to_pass"] for row in verdicts)
+            often = f"pass at most about {best:.0%} of the time"
             yield (
                 f"The study is small for a margin of ±{verdicts[0]['margin']:.4g} in the {measure}"
-                ": even an agent exactly like the baseline would pass under four times in five."
+                ": even an agent exactly like the baseline would "
+                f"{often if best >= 0.05 else 'almost never pass'}."
             )
 
 

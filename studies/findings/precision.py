@@ -48,5 +48,13 @@ def _of_verdicts(judgments: dict[str, Any]) -> Iterator[dict[str, Any]]:
                     "detectable": TO_DETECTABLE * width / 2,
                     "margin": judgments[kind]["margin"],
                     "passable": TO_PASSABLE * (high - low) / 2,
+                    "chance_to_pass": _chance_to_pass(judgments[kind]["margin"], (high - low) / 2),
                     "held": min(held, 0.5) if kind == "choices" else held,
                 }
+
+
+def _chance_to_pass(margin: float, half_width_90: float) -> float:
+    """For a true difference of 0. It is none if the interval is wider than the margin."""
+    if half_width_90 >= margin or not half_width_90:
+        return float(not half_width_90)
+    return 2 * NormalDist().cdf(_Z(0.95) * (margin / half_width_90 - 1)) - 1

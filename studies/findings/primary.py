@@ -4,9 +4,10 @@ from typing import Any, NamedTuple
 
 from analysis.contrasts import Contrast
 from analysis.presenting import Naming
-from analysis.wording import contrast_sentences
+from analysis.wording import contrast_sentences, head_to_head
 from replays.models import HUMAN
 from studies.models import Study
+from studies.pool.audit import audit_between
 
 
 class Answer(NamedTuple):
@@ -43,6 +44,7 @@ def primary_comparison(
         "is_frozen": "judge" in study.opened_phases and not study.viewed_as_pilot,
         "claim": answer.claim,
         "evidence": answer.evidence,
+        "audit": audit_between(study, *judging.primary),
         "other": other
         and {
             "by": other_by,
@@ -76,5 +78,7 @@ def _answer(
         if {row["a"], row["b"]} == set(sources):
             turned = Contrast.of(row).swapped()._asdict() if row["a"] != sources[0] else {}
             claim, evidence = contrast_sentences(row | turned, measure, names)
+            if by == "pairs":
+                evidence += head_to_head(row | turned, found[by]["wins"], names)
             return Answer(claim, evidence, row["higher"], p=row["p"], p_holm=row["p_holm"])
     return None

@@ -30,6 +30,8 @@ def of_judgments(found: Data) -> Iterator[str]:
         "equivalence": _any([*rated, *chosen], "difference_low_90"),
         "clustering": has_intervals or has_strengths,
         "satterthwaite": has_strengths or (has_intervals and found["interval"] == "satterthwaite"),
+        "banerjee": has_intervals,
+        "mid-p": _any([*rated, *chosen], "lapses"),
         "holm": _any([*rated, *chosen, *contrasts], "p_holm"),
         "ranks": (len(rated) > 1 and _any(rated, "rank_low")) or _any(ranked, "rank_low"),
         "bradley-terry": has_strengths,

@@ -10,7 +10,7 @@ equivalence:
     - Schuirmann, D. J. (1987). A comparison of the two one-sided tests procedure and the power approach for assessing the equivalence of average bioavailability. Journal of Pharmacokinetics and Biopharmaceutics, 15(6), 657–680.
     - "Lakens, D. (2017). Equivalence tests: A practical primer for t tests, correlations, and meta-analyses. Social Psychological and Personality Science, 8(4), 355–362. doi:10.1177/1948550617697177"
 clustering:
-  method: Intervals clustered by judge and by clip
+  method: Intervals clustered in two ways at once
   cite:
     - Cameron, A. C., Gelbach, J. B., & Miller, D. L. (2011). Robust inference with multiway clustering. Journal of Business & Economic Statistics, 29(2), 238–249. doi:10.1198/jbes.2010.07136
 dyadic:
@@ -21,6 +21,14 @@ satterthwaite:
   method: Degrees of freedom of an interval
   cite:
     - Satterthwaite, F. E. (1946). An approximate distribution of estimates of variance components. Biometrics Bulletin, 2(6), 110–114. doi:10.2307/3002019
+banerjee:
+  method: A t quantile for each part of a variance (Banerjee's method)
+  cite:
+    - Banerjee, S. K. (1960). Approximate confidence interval for linear functions of means of k-populations when the populations are not equal. Sankhya, 22.
+mid-p:
+  method: The mid-p value, in the rule for lapses
+  cite:
+    - Lancaster, H. O. (1961). Significance tests in discrete distributions. Journal of the American Statistical Association, 56(294), 223–234. doi:10.1080/01621459.1961.10482105
 holm:
   method: Correction for several comparisons
   cite:

@@ -19,6 +19,7 @@ from studies.findings.limitations import limitations
 from studies.findings.play import PLAY
 from studies.findings.precision import precision_of
 from studies.findings.review import REVIEW
+from studies.findings.review.earlier_results import as_shown
 from studies.findings.review.materials import materials_of
 from studies.findings.review.sources import spellings
 from studies.findings.standalone import standalone
@@ -88,6 +89,7 @@ def outline(
     ]
     # After an upgrade, the page shows what an earlier release computed until that is made again.
     review = review if review and "paper" in review else None
+    earlier = as_shown(study, (review or {}).get("earlier_results", []), judgments)
     context = of_the_page | {
         "study": study,
         "judgments": judgments,
@@ -95,7 +97,8 @@ def outline(
         "deleted": [each.reuse.title for each in accounts(study) if each.is_deleted],
         "unfolded": UNFOLDED if of_the_page.get("in_console") else UNFOLDED_IN_THE_FILE,
         "precision": precision_of(judgments),
-        "limitations": limitations(study, judgments, review) if review else {},
+        "limitations": limitations(study, judgments, review, earlier) if review else {},
+        "earlier_results": earlier,
         "strangers": _described_in_vain(study),
         "materials": materials_of(study),
         "references": references.references(methods),
@@ -131,9 +134,18 @@ def maps_part(study: Study) -> Part:
 
     heatmaps = of_top_levels(HEATMAPS)
     suspicions = of_top_levels(SUSPICION) if study.design.judge else []
-    context = {"study": study, "heatmaps": heatmaps, "suspicions": suspicions}
+    context = {"study": study, "heatmaps": list(map(_tested, heatmaps)), "suspicions": suspicions}
     html = render_to_string("report/maps.html", context)
     return Part("maps", "Maps", html, references.of_maps(heatmaps, suspicions))
+
+
+def _tested(level: dict[str, Any]) -> dict[str, Any]:
+    """A map of a difference that could not be tested is left to the console."""
+    rows = level.get("differences", [])
+    return level | {
+        "differences": [row for row in rows if not row.get("untested")],
+        "untested": [row for row in rows if row.get("untested")],
+    }
 
 
 def automatic_judge_part(study: Study) -> Part:

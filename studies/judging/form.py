@@ -33,6 +33,11 @@ class Playback(BaseModel):
     )
 
 
+def attention_check(number: int | str) -> forms.Field:
+    label = _("To show that you are reading, please choose %(number)s here.")
+    return scale_field("12345", label=label % {"number": number})
+
+
 class TrialForm(forms.Form):
     """A field about one clip ends its name with the clip's side, such as `rating0`."""
 
@@ -53,8 +58,7 @@ class TrialForm(forms.Form):
             self.fields |= {f"rating{showing.side}": field, **step.ask_why(showing.side)}
         self.fields |= step.ask_among(len(showings)) | step.ask()
         if trial.instructed:
-            label = _("To show that you are reading, please choose %(number)s here.")
-            self.fields["check"] = scale_field("12345", label=label % {"number": trial.instructed})
+            self.fields["check"] = attention_check(trial.instructed)
         for showing in self.showings:
             self.fields[f"notes{showing.side}"] = PageData(read_notes, "[]")
             self.fields[f"playback{showing.side}"] = PageData(Playback.model_validate_json, "{}")

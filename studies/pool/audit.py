@@ -28,6 +28,25 @@ def audit_pool(study: Study) -> list[Finding]:
     return found + [Finding("logger", text) for text in (draw["warnings"] if draw else [])]
 
 
+def audit_between(study: Study, one: str, other: str) -> dict[str, list[str]] | None:
+    """Of two agents, whom the pool's audit compares only with the humans."""
+    if HUMAN in (one, other):
+        return None
+    clips = _pool_of(study)[0]
+    clips = clips[clips["source"].isin([one, other])]
+    found = audit(clips, other, baseline=other)
+    scores = []
+    for column, shown in ("score", "{:.0%} collection"), ("points", "{:.4g} points"):
+        medians = clips[column].astype(float).groupby(clips["source"]).median().dropna()
+        if len(medians) == 2:
+            scores += [f"{shown.format(medians[name])} for {name}" for name in (one, other)]
+    return {
+        "compared": compared(clips, other),
+        "warnings": [each.text for each in found if each.topic != "players"],
+        "scores": scores,
+    }
+
+
 def _pairs_of_humans(study: Study) -> list[str]:
     steps = study.design.judge.judging if study.design.judge else []
     if not any("human-human" in step.pair_kinds for step in steps if not step.practice):

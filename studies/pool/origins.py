@@ -60,3 +60,12 @@ def sets_played_by(judge: Participant) -> QuerySet[ClipSet]:
     by_cookie = Participant.objects.filter(phase__study=judge.study, browser__in=browsers)
     players = by_cookie.values("pk").union(by_name, judge.played_as.values("pk"))
     return ClipSet.objects.filter(round__participant__in=players)
+
+
+def also_players(study: Study, judges: QuerySet[Participant]) -> QuerySet[Participant]:
+    """Those of its `judges` who played one of its sets, by the signs of `sets_played_by`."""
+    players = Participant.objects.filter(pk__in=study.sets.values("round__participant"))
+    browsers = players.filter(phase__study=study).exclude(browser="").values("browser")
+    names = Recruit.objects.filter(participant__in=players).values("name")
+    by_cookie = Q(browser__in=browsers) | Q(second_browser__in=browsers) | Q(played_as__in=players)
+    return judges.filter(by_cookie | Q(recruit__name__in=names)).distinct()

@@ -5,6 +5,8 @@ from datetime import datetime
 
 from django import template
 
+from analysis.wording import decimals_for
+
 register = template.Library()
 
 UNKNOWN = "\N{EN DASH}"
@@ -38,7 +40,23 @@ def p_value(value: float | str | None) -> str:
 def interval(low: float | None, high: float | None, spec: str = ".2f") -> str:
     if low is None or isinstance(low, str):
         return UNKNOWN
-    return f"{number(low, spec)} to {number(high, spec)}"
+    return f"{end(low, spec)} to {end(high, spec)}"
+
+
+@register.filter
+def end(value: float | str | None, spec: str = "+.2f") -> str:
+    """Of an interval. That of a difference gets the decimals that show on which side of 0 it is."""
+    if isinstance(value, float) and (signed := re.fullmatch(r"\+\.(\d)f", spec)):
+        spec = f"+.{decimals_for(value, int(signed[1]))}f"
+    return number(value, spec)
+
+
+@register.filter
+def warning(text: str) -> str:
+    """Of the blinding audit, whose frozen wording gives collection as a bare share."""
+    if not text.startswith("The score differs") or " points " in text:
+        return text
+    return re.sub(r"(?<= )[\d.]+(?= for )", lambda n: f"{float(n[0]):.1%} collection", text)
 
 
 @register.filter

@@ -41,7 +41,7 @@ def test_each_outcome():
 
 @pytest.mark.parametrize(
     ("size", "needs"),
-    [(Size(5, 3, 3, 3), "up to 12.5 times this size"), (Size(6, 4, 4, 4), "a much larger study")],
+    [(Size(20, 6, 8, 8), "times this size"), (Size(6, 4, 4, 4), "a much larger study")],
 )
 def test_a_small_study_does_not_pass_and_is_told_what_it_needs(size, needs):
     [verdict] = verdicts(table({"same": 0}, size), "human", None, 0.5)

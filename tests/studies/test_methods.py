@@ -25,7 +25,8 @@ def methods(study):
 
 def test_a_study_that_nobody_took_claims_nothing():
     assert methods(make_study()) == (
-        "The study ran on Lookalike. No player has taken part. No judge has taken part."
+        "Data were collected with Lookalike, a web platform for believability studies. "
+        "No player has taken part. No judge has taken part."
     )
 
 
@@ -35,17 +36,19 @@ def test_a_small_study_is_told_as_it_went():
     Visitor(study, "judge").consent().rate()
     text = methods(study)
     for sentence in (
-        "with consenting people aged 16+.",
-        "2 players played 1 run of “houses” (5 s). The game was Lookalike's own top-down game",
+        "from consenting people aged 16+.",
+        "In 1 run each, 2 players played “houses” (5 s). The game was Lookalike's own",
         "was to carry supplies and family from a house to its shelter",
         "The analysis has 2 runs that replay had",
         "The analysed pool held 2 runs by 2 players, each matched on its level and seed with a "
         "run of reference-v1 and greedy-v1",
-        "Clips began 1 s into the run and lasted 1 s.",
+        "Clips began 1 s into the run and lasted 1 s. No judge saw the last 3 s of a full",
+        "no judge had also played for the pool.",
+        "The median trial took",
         "they showed the fog, timer and bag, and hid the score.",
         "Of 2 judges who began, 1 finished (1 did not finish). In 2 trials each, 1 judge rated a",
         "even out sources and positions; a clip was judged 0 to 1 times.",
-        "but the blinding audit gave 1 warning. Only 2 players supply the clips of the humans",
+        "but the blinding audit warned about the players.",
         "By rules fixed beforehand, judges were left out if they did not finish.",
     ):
         assert sentence in text
@@ -91,7 +94,7 @@ def test_a_pilot_says_so_first_and_is_told_by_the_design_that_it_had():
 
 def test_scripts_are_never_called_people_or_humans():
     text = methods(crowded_study(players=3, judges=3))
-    assert "supply the clips of the simulated stand-ins" in text
+    assert "Every judge was simulated by a script." in text
     assert "people" not in text and "humans" not in text
 
 

@@ -104,12 +104,15 @@ def test_the_results_page_answers_a_reviewer(admin_client):
 
     [by_skill] = page.select("#splits table")
     assert rows(by_skill, "thead")[0][1:] == [
-        "A beginner / Below average (n = 10)",
-        "Average (n = 14)",
-        "Above average / An expert (n = 12)",
+        "A beginner / Below average (10 judges)",
+        "Average (14 judges)",
+        "Above average / An expert (12 judges)",
     ]
     chosen = computed(admin_client, RESULTS + "?by=questionnaire/age")
-    assert rows(chosen, "#splits thead")[0][1:] == ["Under 25 (n = 14)", "25 or more (n = 22)"]
+    assert rows(chosen, "#splits thead")[0][1:] == [
+        "Under 25 (14 judges)",
+        "25 or more (22 judges)",
+    ]
     assert "Exploratory" in chosen.select_one("#splits caption").text
 
 

@@ -19,11 +19,14 @@ def facts_of(name: str) -> AgentFacts:
     of_hands = {key: values.pop(key) for key in hands.PARAMETERS if plain.hands}
     lineage = list(_lineage(spec))
     training = [*_training(spec, lineage)]
+    adjusted = _adjusted(spec, values, of_hands)
     if training and of_hands:
-        training += _of_hands(spec, values, of_hands)
+        training += _of_hands(of_hands, adjusted)
     levels = (agent.provenance.get("levels") for agent in lineage)
     names = {str(level) for each in levels if isinstance(each, list | dict) for level in each}
-    return AgentFacts(values, of_hands, training, sorted(names))
+    return AgentFacts(
+        values, of_hands, training, sorted(names), plain.info.versioned_name, adjusted
+    )
 
 
 def story_of(agent: SavedAgent) -> list[str]:
@@ -71,9 +74,16 @@ def _training(spec: AgentSpec, lineage: list[SavedAgent]) -> Iterator[str]:
         yield "It is hand-written, and has no learned model."
 
 
-def _of_hands(spec: AgentSpec, own: dict[str, float], values: dict[str, float]) -> Iterator[str]:
+def _of_hands(values: dict[str, float], adjusted: dict[str, float]) -> Iterator[str]:
     if all(values[key] == each.default for key, each in hands.PARAMETERS.items()):
         yield "The hands have their default values, which were not fitted to players of this game."
-    if spare := spec.resolved().info.parameters.get("spare_seconds"):
-        longer = min(own["spare_seconds"] + values["margin"], spare.high)
-        yield f"With the hands' margin, it plays with a spare_seconds of {longer:.4g}."
+    for name, value in adjusted.items():
+        yield f"With the hands' margin, it plays with a {name} of {value:.4g}."
+
+
+def _adjusted(
+    spec: AgentSpec, own: dict[str, float], of_hands: dict[str, float]
+) -> dict[str, float]:
+    if not (of_hands and (spare := spec.resolved().info.parameters.get("spare_seconds"))):
+        return {}
+    return {"spare_seconds": min(own["spare_seconds"] + of_hands["margin"], spare.high)}

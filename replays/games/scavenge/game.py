@@ -75,6 +75,16 @@ class Scavenge(Game[ScavengeSettings]):
             *[words.OF_TEAMS] * (self.seats(settings) > 1),
         ]
 
+    def briefing(self, settings: ScavengeSettings) -> list[str]:
+        values = asdict(settings.rules) | {"quota": settings.rules.targets_to_tag}
+        title, *steps = words.BRIEFINGS[settings.goal]
+        scouts = settings.rules.scouting_seconds > 0 and self.seats(settings) == 1
+        return [line % values for line in (title, *[words.SCOUTING] * scouts, *steps)]
+
+    def timing(self, rules: Mapping[str, Any]) -> tuple[int, int]:
+        played_by = Rules(**rules)
+        return played_by.scouting_seconds, played_by.seconds
+
     def offers(self, fields: Mapping[str, Any]) -> dict[str, list[str]]:
         challenge = CHALLENGES.get(fields.get("challenge", "houses"))
         return {"levels": [level.name for level in challenge.levels] if challenge else []}

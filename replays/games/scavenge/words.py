@@ -10,6 +10,46 @@ TASKS = {
     "together": "carry supplies from a house to its shelter with a partner, and end there",
 }
 
+# Each goal's start screen, as `static/js/game/words.js` has it.
+SCOUTING = "First you get %(scouting_seconds)s seconds to look around."
+_BAG = "Your bag holds a weight of %(bag_weight)s. Empty it at the shelter."
+_TIME = "You have %(seconds)s seconds."
+BRIEFINGS = {
+    "scavenge": (
+        "Save what you can",
+        "You have %(seconds)s seconds to collect supplies and family.",
+        _BAG,
+        "Be inside the shelter when the time runs out.",
+    ),
+    "together": (
+        "Work as a team",
+        "Split up, and collect for %(seconds)s seconds. You share one score.",
+        _BAG,
+        "Both of you must be in the shelter at the end.",
+    ),
+    "shopping-list": (
+        "Fetch the list",
+        "Bring the things shown at the top to the shelter, as fast as you can.",
+        _BAG,
+        _TIME,
+    ),
+    "explore": ("Explore", "Walk into the dark, to reveal as much of the map as you can.", _TIME),
+    "hunt": ("Hunt the targets", "Find %(quota)s targets. Walk up to each and tag it.", _TIME),
+    "search": (
+        "Find the base",
+        "Find the hidden base and walk up to it.",
+        "Footprints mean that the base is near.",
+        _TIME,
+    ),
+    "sneak": (
+        "Sneak out",
+        "Reach the green exit within %(seconds)s seconds.",
+        "Keep out of the guards' light. If they see you, they chase and shoot.",
+        "Guards cannot see into bushes, or through them.",
+        "Each hit costs health. The more you keep, the better.",
+    ),
+}
+
 OF_TEAMS = (
     "The players of a team shared one shelter and one score, and always saw where the other was. "
     "They could not talk to each other."

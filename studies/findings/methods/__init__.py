@@ -13,8 +13,10 @@ def methods_paragraphs(study: Study, found: dict[str, Any]) -> dict[str, str]:
     design, flows = study.design, {flow["kind"]: flow for flow in found["flow"]}
     sentences = ["These are pilot data, which do not count."] * study.viewed_as_pilot
     people = sum(flow["started"] - flow["simulated"] for flow in flows.values())
-    consenting = f", with consenting people aged {design.consent.minimum_age}+" if people else ""
-    sentences.append(f"The study ran on Lookalike{consenting}.")
+    consenting = f", from consenting people aged {design.consent.minimum_age}+" if people else ""
+    sentences.append(
+        f"Data were collected with Lookalike, a web platform for believability studies{consenting}."
+    )
     parts: dict[str, Iterable[str]] = {"Setting": sentences}
     if design.play:
         parts["Playing"] = [*_who(study, "player", flows["play"]), *playing.sentences(study)]
@@ -28,12 +30,13 @@ def methods_paragraphs(study: Study, found: dict[str, Any]) -> dict[str, str]:
         parts["Clips"] = clips.sentences(study, design.pool)
         parts["Judging"] = [
             *_who(study, "judge", flows["judge"]),
-            *judging.sentences(study, design.judge, found["audit"]),
+            *judging.sentences(study, design.judge, found["audit_topics"]),
         ]
-        parts["Analysis"] = [
-            *analysis.sentences(study, design.judge, design.pool, found),
-            *judging.of_pairs(study, found),
-        ]
+        parts["Analysis"] = analysis.of_the_verdict(design.judge, design.pool, found)
+        parts["Checks on a pass"] = analysis.of_the_checks(design.judge, design.pool, found)
+        parts["Intervals and comparisons"] = analysis.of_the_comparisons(design.judge, found)
+        parts["Analysis of pairs"] = judging.of_pairs(study, found)
+        parts["Further analysis"] = analysis.of_the_rest(found)
     return {heading: text for heading, said in parts.items() if (text := " ".join(said))}
 
 
@@ -59,7 +62,10 @@ def _people(study: Study, role: str, flow: dict[str, Any]) -> str:
         text = f"{recruiter.in_methods(f'{role.title()}s')} {text}"
     if flow["left_out"]:
         text += f" ({'; '.join(f'{number} {why}' for why, number in flow['left_out'])})"
-    return text + (f"; scripts simulated {flow['simulated']}." if flow["simulated"] else ".")
+    if flow["simulated"] == flow["started"]:
+        return f"{text}. Every {role} was simulated by a script."
+    scripted = f" Scripts simulated {flow['simulated']} of those who began."
+    return f"{text}.{scripted * bool(flow['simulated'])}"
 
 
 def _closures(study: Study, kind: str, role: str) -> Iterator[str]:

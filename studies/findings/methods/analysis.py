@@ -5,12 +5,9 @@ from typing import Any
 
 from analysis.carelessness import MOST_POINTS
 from analysis.lapses import TOWARDS_MACHINE
-from replays.models import HUMAN
-from studies.counted import analysed_members
 from studies.design.phases import JudgePhase
 from studies.design.pool import Pool
 from studies.findings.methods.words import count
-from studies.models import Study
 
 _QUANTILES = {
     "satterthwaite": "Satterthwaite's degrees of freedom (or Banerjee's method where there were "
@@ -19,24 +16,52 @@ _QUANTILES = {
 }
 
 
-def sentences(study: Study, phase: JudgePhase, pool: Pool, found: dict[str, Any]) -> Iterator[str]:
+def of_the_verdict(phase: JudgePhase, pool: Pool, found: dict[str, Any]) -> Iterator[str]:
     labels = phase.rating.labels
     if "ratings" in found:
         yield (
             f"The rating (“{phase.rating.text}”) had {len(labels)} points, from “{labels[0]}” to "
             f"“{labels[-1]}”."
         )
-    has_verdicts = pool.has_humans and ("ratings" in found or "choices" in found)
-    if has_verdicts:
-        yield from _verdicts(phase, pool, found)
-    if has_verdicts or "ratings" in found:
-        yield _intervals(study, phase)
+    if pool.has_humans and ("ratings" in found or "choices" in found):
+        yield from _verdicts(phase, found)
+
+
+def of_the_checks(phase: JudgePhase, pool: Pool, found: dict[str, Any]) -> Iterator[str]:
+    if not (pool.has_humans and ("ratings" in found or "choices" in found)):
+        return
+    yield (
+        "A pass was withheld if judges clearly caught a larger share of the agent's clips "
+        "than of the baseline's (Fisher's exact test, one-sided, mid-p under 0.05)."
+    )
+    if "ratings" in found:
+        yield (
+            "A clip was clearly caught if the one-sided 95% bound of its mean lay over "
+            f"{TOWARDS_MACHINE:.0%} of the way from the baseline to the machine end of the scale."
+        )
+    if "choices" in found:
+        yield (
+            "In pairs, a clip was clearly caught if the one-sided 95% bound of the share that it "
+            f"won lay under {(1 - TOWARDS_MACHINE) / 2:.0%}, with the variance pooled over clips."
+        )
+    yield _control(pool, mixture="ratings" in found and len(phase.rating.labels) <= MOST_POINTS)
+    if (share := found.get("careless")) is not None:
+        yield f"The model found {f'about {share:.0%}' if share else 'no evidence of any'} who did."
+
+
+def of_the_comparisons(phase: JudgePhase, found: dict[str, Any]) -> Iterator[str]:
+    if "ratings" in found or "choices" in found:
+        yield from _intervals(phase, found["clustered_by"])
     yield from _comparisons(found)
+
+
+def of_the_rest(found: dict[str, Any]) -> Iterator[str]:
     if found["detection"]["shown"]:
         yield (
             "As an exploratory analysis, the time into a clip of a judge's earliest machine-like "
             "mark was described by a Kaplan-Meier curve for each source, with unmarked viewings "
-            "censored at the clip's end and intervals from a jackknife over judges and clips."
+            "censored at the clip's end and intervals from a jackknife over judges and "
+            f"{found['clustered_by']}."
         )
     yield from of_looks(found)
 
@@ -47,7 +72,8 @@ def of_looks(found: dict[str, Any]) -> Iterator[str]:
         yield f"Results were looked at {count(looks, 'time')} before {during} closed."
 
 
-def _verdicts(phase: JudgePhase, pool: Pool, found: dict[str, Any]) -> Iterator[str]:
+def _verdicts(phase: JudgePhase, found: dict[str, Any]) -> Iterator[str]:
+    yield "The baseline was the players' runs."
     if "ratings" in found:
         yield (
             "An agent was called equivalent if the 90% interval of its difference "
@@ -58,21 +84,18 @@ def _verdicts(phase: JudgePhase, pool: Pool, found: dict[str, Any]) -> Iterator[
             "In pairs, an agent was called equivalent if the 90% interval of the share of correct "
             f"choices lay within 0.5 ± {phase.pair_margin:g}."
         )
+    yield "Otherwise it was called different if the 95% interval lay wholly on one side."
+
+
+def _intervals(phase: JudgePhase, clusters: str) -> Iterator[str]:
     yield (
-        "Otherwise it was called different if the 95% interval lay wholly on one side. "
-        "A pass was withheld if judges clearly caught a larger share of the agent's clips "
-        "than of the baseline's (Fisher's exact test, one-sided, mid-p under 0.05). "
-        "A clip was clearly caught if the one-sided 95% bound of its mean lay over "
-        f"{TOWARDS_MACHINE:.0%} of the way from the baseline to the machine end of the scale."
-    )
-    yield _control(pool, mixture="ratings" in found and len(phase.rating.labels) <= MOST_POINTS)
-
-
-def _intervals(study: Study, phase: JudgePhase) -> str:
-    named = analysed_members(study).filter(source=HUMAN).exclude(player="").exists()
-    return (
-        f"Intervals came from a jackknife over both judges and {'players' if named else 'sets'}, "
+        f"Intervals came from a jackknife over both judges and {clusters}, "
         f"with {_QUANTILES[phase.interval_method]}."
+    )
+    whole = "a player's clips and the agents' clips that were matched with them"
+    yield (
+        f"A cluster was {whole if clusters == 'players' else 'the clips of one set'}; an agent's "
+        "clip that several sets shared was a cluster by itself."
     )
 
 

@@ -18,7 +18,7 @@ _ERASED = {WITHDRAWN: "whose player withdrew", DELETED: "whose earlier study was
 
 def sentences(study: Study, pool: Pool) -> Iterator[str]:
     yield from reuse.sentences(study, pool)
-    fields = "source", "player", "clip", "clip__start_tick", "clip__end_tick", "clip_set__simulated"
+    fields = "source", "player", "clip", "clip_set__simulated"
     if rows := list(analysed_members(study).order_by("pk").values_list(*fields, named=True)):
         humans = [row for row in rows if row.source == HUMAN]
         clips = Counter(source for source, _ in dict.fromkeys((r.source, r.clip) for r in rows))
@@ -45,14 +45,43 @@ def sentences(study: Study, pool: Pool) -> Iterator[str]:
             )
         if scripted := sum(row.clip_set__simulated for row in humans):
             yield f"A script stood in for the player in {scripted} of those runs."
-        starts = [row.clip__start_tick / TICKS_PER_SECOND for row in rows]
-        lengths = [(row.clip__end_tick - row.clip__start_tick) / TICKS_PER_SECOND for row in rows]
-        whole = "video" if pool.uploaded and not pool.is_of_paths else "run"
-        yield f"Clips began {span(starts)} s into the {whole} and lasted {span(lengths)} s."
+        yield from part_shown(study, pool)
         yield from _overlays(study, pool)
     if lost := _losses(study):
         causes = "; ".join(f"{number} {how}" for how, number in lost.items())
         yield f"Sets left out, with all that judges said of them: {causes}."
+
+
+def part_shown(study: Study, pool: Pool) -> Iterator[str]:
+    """By the rules that the runs were played under, which a pilot's design may no longer have."""
+    members = analysed_members(study).order_by()
+    fields = "clip__start_tick", "clip__end_tick", "run__rules"
+    if not (rows := list(members.values_list(*fields).distinct())):
+        return
+    starts, ends = ([row[at] / TICKS_PER_SECOND for row in rows] for at in (0, 1))
+    lengths = span([end - start for start, end in zip(starts, ends, strict=True)])
+    whole = "video" if pool.uploaded and not pool.is_of_paths else "run"
+    began = f"Clips began {span(starts)} s into the {whole}"
+    game = None if pool.uploaded else study.design.installed_game
+    timings = [timing for *_, rules in rows if game and (timing := game.timing(rules))]
+    if len(timings) < len(rows):
+        yield f"{began} and lasted {lengths} s."
+        return
+    scouting, play = zip(*timings, strict=True)
+    into_play = [start - before for start, before in zip(starts, scouting, strict=True)]
+    of_play = (
+        f"the {span(play)} s of play, and none of the {span(scouting)} s of scouting before it"
+    )
+    if not any(scouting):
+        yield f"{began} and lasted {lengths} s."
+    elif min(into_play) < 0:
+        yield f"{began}, whose first {span(scouting)} s were scouting, and lasted {lengths} s."
+    elif any(into_play):
+        yield f"Clips showed {lengths} s from second {span(into_play)} of {of_play}."
+    else:
+        yield f"Clips showed the first {lengths} s of {of_play}."
+    if min(unseen := [sum(timing) - end for timing, end in zip(timings, ends, strict=True)]) > 0:
+        yield f"No judge saw the last {span(unseen)} s of a full-length run, or how it ended."
 
 
 def _overlays(study: Study, pool: Pool) -> Iterator[str]:

@@ -1,10 +1,12 @@
 """What the judges did, what they could tell, and who was left out."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import takewhile
+from statistics import median
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, F, Q, QuerySet
 
 from analysis.pairs.adaptive import FLOOR
 from replays.models import HUMAN
@@ -21,9 +23,10 @@ from studies.findings.methods.steps import in_conditions, taken
 from studies.findings.methods.words import count, counts, listed
 from studies.models import CheckResult, Study, Trial
 from studies.pool.audit import alike_in
+from studies.pool.origins import also_players
 
 
-def sentences(study: Study, phase: JudgePhase, warnings: list[str]) -> Iterator[str]:
+def sentences(study: Study, phase: JudgePhase, warned_of: list[str]) -> Iterator[str]:
     answered = Trial.objects.filter(judge__in=analysed_judges(study)).exclude(answered_at=None)
     steps = taken(study, "judge", answered, "judge", _task)
     before = takewhile(lambda step: not isinstance(step, Judging), phase.steps)
@@ -35,7 +38,8 @@ def sentences(study: Study, phase: JudgePhase, warnings: list[str]) -> Iterator[
         names = set(answered.filter(practice=False).values_list("step", flat=True).distinct())
         yield from _assignment(study, [step for step in phase.judging if step.name in names])
         yield "Lookalike takes an answer only once the judge has played its clips to the end."
-        yield from _blinding(study, warnings)
+        yield from _of_people(study, answered.filter(practice=False))
+        yield from _blinding(study, warned_of)
     yield from _exclusions(study, phase)
 
 
@@ -58,6 +62,15 @@ def _assignment(study: Study, steps: list[Judging]) -> Iterator[str]:
             "choices of those who had finished, a judge got the pairs that would tell most about "
             f"the ranking, with a floor for every pair of {FLOOR:.0%} of an even share."
         )
+    kinds = {kind for step in steps for kind in step.pair_kinds}
+    if kinds - {"human-human"}:
+        alike = (
+            ""
+            if study.design.pool and study.design.pool.uploaded
+            else ", so they shared a level and seed"
+        )
+        but = ", unless both were by players" * ("human-human" in kinds)
+        yield f"The two clips of a pair were from one set{alike}{but}."
     evened = listed([*of_sources, "positions", *["sides"] * sided])
     if judged := [times.get(clip, 0) for clip in clips]:
         yield f"Assignment aimed to even out {evened}; a clip was judged {counts(judged, 'time')}."
@@ -80,15 +93,31 @@ def of_pairs(study: Study, found: dict[str, Any]) -> Iterator[str]:
         model = "a Bradley-Terry model" + " with Davidson's ties" * bool(pairs["ties"])
         yield (
             f"Strengths came from {model} of {count(pairs['pairs'], 'pair')}, with intervals that "
-            "allow for judges and clips."
+            f"allow for judges and {found['clustered_by']}."
         )
 
 
-def _blinding(study: Study, warnings: list[str]) -> Iterator[str]:
+def _of_people(study: Study, trials: QuerySet[Trial]) -> Iterator[str]:
+    """A script's pace says nothing, and it never plays and judges."""
+    timed = trials.filter(judge__simulated=False, answered_at__gte=F("shown_at"))
+    seconds = defaultdict(list)
+    for step, shown, answered in timed.values_list("step", "shown_at", "answered_at"):
+        assert shown and answered
+        seconds[step].append((answered - shown).total_seconds())
+    for step, taken_in_it in sorted(seconds.items()):
+        which = f" of the step “{step}”" * (len(seconds) > 1)
+        yield f"The median trial{which} took {median(taken_in_it):.0f} s, with its clips."
+    people = analysed_judges(study).filter(simulated=False)
+    if study.design.has_players and people.exists():
+        both = also_players(study, people).count()
+        who = count(both, "judge") if both else "no judge"
+        yield f"As far as a recruiter's id or a cookie tells, {who} had also played for the pool."
+
+
+def _blinding(study: Study, warned_of: list[str]) -> Iterator[str]:
     untold = "Judges were not told who played the clips that were analysed"
-    if warnings:
-        yield f"{untold}, but the blinding audit gave {count(len(warnings), 'warning')}."
-        yield from warnings
+    if warned_of:
+        yield f"{untold}, but the blinding audit warned about {listed(warned_of)}."
     elif topics := alike_in(study):
         yield f"{untold}, and an audit found the sources alike in {listed(topics)}."
     else:

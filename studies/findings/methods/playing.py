@@ -19,7 +19,7 @@ def sentences(study: Study) -> Iterator[str]:
     played = rounds.filter(run__state=Run.State.CHECKED).exclude(purpose=Round.Purpose.PRACTICE)
     steps = taken(study, "play", played, "participant", described)
     for step, runs in steps.items():
-        yield f"{count(len(runs), 'player')} played {counts(runs, 'run')} of {step}."
+        yield f"In {counts(runs, 'run')} each, {count(len(runs), 'player')} played {step}."
     if steps:
         left_out = runs_left_out(study)
         kept = rounds.count() - sum(number for _, number in left_out)

@@ -9,6 +9,7 @@ from studies.findings.judgments import naming_of, question_of, rated
 from studies.findings.review.amendments import versions_record
 from studies.findings.review.blinding import audit_record, early_looks
 from studies.findings.review.cohorts import Cohort, cohorts_of
+from studies.findings.review.earlier_results import earlier_results
 from studies.findings.review.ethics import ethics_record
 from studies.findings.review.live import live_review
 from studies.findings.review.participants import participant_tables
@@ -27,13 +28,14 @@ REVIEW, SPLIT = "review", "split"
 
 @computes(REVIEW)
 def review(request: Request) -> dict[str, Any]:
-    """With the clip and the quotations, which a package has in full elsewhere."""
+    """With the clip and the quotations, which a package has in full, and others' results."""
     study = request.study
     is_judged = bool(study.design.judge)
     return review_of(Covered.whole(study)) | {
         "basis": basis_of(study),
         "example_clips": example_clips(study) if is_judged else [],
         "reasons": written_reasons(study) if is_judged else [],
+        "earlier_results": earlier_results(study) if is_judged else [],
     }
 
 

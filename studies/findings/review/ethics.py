@@ -28,6 +28,7 @@ def ethics_record(study: Study) -> dict[str, Any]:
         "reused": [
             {
                 "title": earlier.mask(earlier.title),
+                "slug": earlier.slug,
                 "reference": earlier.design.ethics and earlier.mask(earlier.design.ethics),
                 "people": players.get(False, 0),
                 "scripts": players.get(True, 0),

@@ -75,6 +75,8 @@ def agent_record(study: Study, name: str, levels: set[str], players: set[str]) -
         "described_as": _own_words(study, name),
         "parameters": facts and dict(facts.parameters),
         "hands": dict(known.hands),
+        "planner": known.planner,
+        "adjusted": dict(known.adjusted),
         "training": study.mask(" ".join([*known.training, *_since_then(saved)])),
         "levels_trained_on": len(levels.intersection(known.levels)),
         "players_trained_on": len(players & {str(pk) for row in saved for pk in row.fitted_to}),

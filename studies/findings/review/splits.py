@@ -1,5 +1,6 @@
 """The results again, in groups of judges who gave the same answer. All of it is exploratory."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from analysis.contrasts import Contrast
 from analysis.pairs.summary import summarise_pairs
 from analysis.small_groups import coarser, may_be_counted
 from analysis.splits import split_verdicts
-from analysis.summary import Summary
+from analysis.summary import Summary, by_pair, by_source
 from replays.models import HUMAN
 from studies.design.questions import Choice
 from studies.design.steps import ready_blocks
@@ -28,6 +29,8 @@ from studies.recruiting.demographics import SEX
 MOST_SPLITS = 4
 # Small groups decide nothing, so a scale is cut into few.
 MOST_BANDS, MOST_OPTIONS = 3, 6
+# A comparison on fewer answers is not shown. A choice says less than a rating does.
+LEAST_ANSWERS = {"ratings": 10, "choices": 20, "strengths": 20}
 
 
 class Offer(NamedTuple):
@@ -106,10 +109,42 @@ class Splitter:
                 name_of = {j: n for n, (_, js) in zip(names, groups, strict=True) for j in js}
                 grouped = rows.assign(group=rows["judge"].map(name_of))
                 found = self._in_groups(kind, with_numbers_for_ids(grouped), names)
-                columns = [_column(found[name]) for name in names]
+                columns = [
+                    self._guarded(kind, _column(found[name]), grouped[grouped["group"] == name])
+                    for name in names
+                ]
                 if compared := comparison_rows(self.covered.study, columns):
                     heads = [{"answer": label, "judges": len(js)} for label, js in groups]
-                    yield {"evidence": kind, "groups": heads, "rows": compared}
+                    cells = [cell for row in compared for cell in row["cells"] if cell]
+                    yield {
+                        "evidence": kind,
+                        "groups": heads,
+                        "rows": compared,
+                        "least": LEAST_ANSWERS[kind],
+                        "too_few": all(cell["too_few"] for cell in cells),
+                    }
+
+    def _guarded(self, kind: str, column: Column, rows: pd.DataFrame) -> Column:
+        """Each cell gets its number of answers. Only an agent that passes overall passes in one."""
+        of = pd.concat([rows["left"], rows["right"]]) if kind == "strengths" else rows["source"]
+        answers, guarded = Counter(of), {}
+        for (a, b), cell in column.items():
+            n = answers[a] if kind == "choices" else min(answers[a], answers[b])
+            too_few = n < LEAST_ANSWERS[kind] or (cell["low"] is None and cell["high"] is None)
+            is_picked = cell.get("verdict") == "equivalent" and a not in self._passing[kind]
+            withheld = {"verdict": None} if "verdict" in cell and (too_few or is_picked) else {}
+            guarded[a, b] = cell | withheld | {"n": n, "too_few": too_few, "no_pass": is_picked}
+        return guarded
+
+    @cached_property
+    def _passing(self) -> dict[str, set[str]]:
+        passing = {}
+        for kind, summary_of in ("ratings", by_source), ("choices", by_pair):
+            question = question_of(self.covered.study, pairs=kind == "choices")
+            rows = self._evidence[kind]
+            whole = summary_of(with_numbers_for_ids(rows), question) if len(rows) else {}
+            passing[kind] = {name for name, row in whole.items() if row["verdict"] == "equivalent"}
+        return passing
 
     def _in_groups(self, kind: str, rows: pd.DataFrame, names: list[str]) -> dict[str, Summary]:
         if kind == "strengths":
