@@ -21,6 +21,8 @@ if "TEST_DATABASE_URL" in os.environ:
     _number = os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")
     os.environ["DATABASE_URL"] = os.environ["TEST_DATABASE_URL"]
     os.environ["REDIS_URL"] = os.environ["TEST_REDIS_URL"].removesuffix("0") + _number
+# As the `lookalike` command does: ONNX Runtime would report its use to its makers.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 # Playwright keeps an event loop running in the main thread, which Django takes for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 
