@@ -12,8 +12,8 @@ from agents.own import isolation
 from agents.spec import AgentSpec
 from analysis.own_code.nursery import Nursery
 
-# Below the web's sockets, level with its pages, and above the workers.
-NICENESS = 5
+# Far below the web's threads, since one that waits with the interpreter's lock delays the seals.
+NICENESS = 15
 MOST_SPARES = 8
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from tempfile import NamedTemporaryFile
 
 import numpy as np
 
@@ -19,20 +20,23 @@ def measure(matches: int = 100, postgres: bool = False, batch: int | None = None
     # Three draws make two matches of two people, and two of a person and an agent.
     people = 6 * (matches // 4)
     plan = Plan(people, 1, people / ARRIVALS_A_SECOND, NETWORK, one_core=True, postgres=postgres)
-    plan.rig = {"coins": [True, False, True], "batch": batch}
-    session = hold(plan)
+    with NamedTemporaryFile() as log:
+        plan.rig = {"coins": [True, False, True], "batch": batch, "seal_log": log.name}
+        session = hold(plan)
+        sent = np.loadtxt(log.name)
 
     seats = session.seats
     starts = [seat["starts_at"] for seat in seats]
     together = min(starts) + seats[0]["ticks"] / TICKS_PER_SECOND - max(starts)
     agents, humans = ([s for s in seats if s["is_agent"] == kind] for kind in (True, False))
     print(f"{len(seats) // 2} matches, {len(agents)} with agents, all at once for {together:.0f} s")
-    behind = np.concatenate([_behind(seat) for seat in humans])
-    p50, p99, worst = np.percentile(behind, [50, 99, 100]) * 1000
-    print(
-        f"  seals more than a tick behind their beat: {np.mean(behind > 1 / TICKS_PER_SECOND):.2%}"
-        f" of {len(behind)} (median {p50:.0f} ms, p99 {p99:.0f}, max {worst:.0f})"
-    )
+    received = np.concatenate([_behind(seat) for seat in humans])
+    for name, behind in ("sent", sent), ("received", received):
+        p50, p99, worst = np.percentile(behind, [50, 99, 100]) * 1000
+        print(
+            f"  seals {name} more than a tick late: {np.mean(behind > 1 / TICKS_PER_SECOND):.2%}"
+            f" of {len(behind)} (median {p50:.0f} ms, p99 {p99:.0f}, max {worst:.0f})"
+        )
     for name, some in ("agents'", agents), ("people's", humans):
         late, ticks = (sum(seat[what] for seat in some) for what in ("late_ticks", "ticks"))
         print(f"  {name} ticks that missed their seal: {late / ticks:.2%} of {ticks}")

@@ -107,6 +107,9 @@ def hold(plan: Plan) -> Session:
 async def _visit(ways: Ways, plan: Plan) -> list[Turn]:
     url, gap = f"{ways.to_pages}/s/live/play/", plan.arrival_seconds / plan.people
     async with browsers(plan.listen) as node:
+        if plan.one_core:
+            # Reading pages must not hold up the proxy and Node, which share this core.
+            os.nice(15)
         visitors = [Visitor(url, node, ways.to_matches) for _ in range(plan.people)]
         await asyncio.gather(*(each.arrive(at * gap) for at, each in enumerate(visitors)))
     return [turn for each in visitors for turn in each.turns]

@@ -1,19 +1,17 @@
 """The long-lived threads that run pages, and which pages go first."""
 
 import asyncio
-import os
-import sys
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 from typing import TypeVar
+
+from studies.playing.yielding import yielding_threads
 
 THREADS = 4
 # One may be waiting for an agent. Each one more slows the other pages.
 ARCADE_THREADS = 2
 # One may be checking whether a large package is still current.
 API_THREADS = 2
-NICENESS = 5
 # So that the arcade and the API are slow beside a crowded study, but not shut.
 GIVE_WAY_SECONDS = 1
 
@@ -25,10 +23,10 @@ class Threads:
     import, an agent or a script. All share one interpreter lock, so the last two also give way."""
 
     def __init__(self) -> None:
-        self._study = ThreadPoolExecutor(THREADS, "page", _yield_to_sockets)
-        self._console = ThreadPoolExecutor(THREADS, "console", _yield_to_sockets)
-        self._arcade = ThreadPoolExecutor(ARCADE_THREADS, "arcade", _yield_to_sockets)
-        self._api = ThreadPoolExecutor(API_THREADS, "api", _yield_to_sockets)
+        self._study = yielding_threads(THREADS, "page")
+        self._console = yielding_threads(THREADS, "console")
+        self._arcade = yielding_threads(ARCADE_THREADS, "arcade")
+        self._api = yielding_threads(API_THREADS, "api")
         self._in_hand = 0
         self._at_rest = Event()
         self._at_rest.set()
@@ -53,9 +51,3 @@ class Threads:
     def _after_giving_way(self, work: Callable[[], T]) -> T:
         self._at_rest.wait(GIVE_WAY_SECONDS)
         return work()
-
-
-def _yield_to_sockets() -> None:
-    """On a full core, keys are stored before pages are drawn. Only Linux can nice one thread."""
-    if sys.platform == "linux":
-        os.nice(NICENESS)

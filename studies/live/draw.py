@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import Count
 
 from replays.games.interface import MAX_SEED, Setup
-from replays.live.terms import lag_ticks
+from replays.live.terms import lag_ticks, on_the_beat
 from replays.models import HUMAN, Run
 from replays.runs import new_run, store_level
 from studies.design.live import SEATS, Live
@@ -68,7 +68,7 @@ def draw(people: Sequence[Participant], now: datetime) -> list[Drawn]:
         "seed": chance.randint(0, MAX_SEED),
         "drawn_at": now,
         "heartbeat_at": now,
-        "starts_at": now + TOLD_AFTER + COUNTDOWN,
+        "starts_at": on_the_beat(now + TOLD_AFTER + COUNTDOWN),
     }
     drawn = []
     for team in [people] if randomised and toss() else [[person] for person in people]:

@@ -24,11 +24,12 @@ from studies.models import Participant, Seat
 from studies.playing.group_commit import GroupCommit
 from studies.playing.hints import hint_at_change
 from studies.playing.recording import mark_simulated
+from studies.playing.yielding import yielding_threads
 
 SECONDS_TO_WARM = 10
 
 logger = logging.getLogger(__name__)
-_commits = GroupCommit(store)
+_commits = GroupCommit(store, yielding_threads(1, "commit"))
 _warming = ThreadPoolExecutor(1, "warming")
 
 

@@ -4,7 +4,6 @@ import asyncio
 import json
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
@@ -28,6 +27,7 @@ from studies.live.storing import look
 from studies.live.turns import live_step, seat_at
 from studies.models import Participant
 from studies.playing.hints import hint_at_change
+from studies.playing.yielding import yielding_threads
 
 HERE = "here"
 # A page asks once a second, and when it comes into view or leaves it.
@@ -36,7 +36,10 @@ LEAST_SECONDS_BETWEEN = 0.25
 T = TypeVar("T")
 # A page that comes back to a running match must not queue behind the waiting room.
 _for_a_match = partial(
-    database_sync_to_async, thread_sensitive=False, executor=ThreadPoolExecutor(1, "seating")
+    database_sync_to_async, thread_sensitive=False, executor=yielding_threads(1, "seating")
+)
+_for_the_room = partial(
+    database_sync_to_async, thread_sensitive=False, executor=yielding_threads(1, "room")
 )
 
 
@@ -48,7 +51,7 @@ class News(NamedTuple):
 
 
 async def room_socket(scope: dict[str, Any], receive: Any, send: Any) -> None:
-    if not (participant := await _admit(scope, receive, send, database_sync_to_async(_entered))):
+    if not (participant := await _admit(scope, receive, send, _for_the_room(_entered))):
         return
     try:
         # The server raises the last two once the page has gone.
@@ -56,7 +59,7 @@ async def room_socket(scope: dict[str, Any], receive: Any, send: Any) -> None:
             await _wait(participant, scope["url_route"]["kwargs"]["index"], Socket(receive, send))
     finally:
         with suppress(DatabaseError):
-            await database_sync_to_async(waiting.stay)(participant, timezone.now(), in_view=False)
+            await _for_the_room(waiting.stay)(participant, timezone.now(), in_view=False)
     with suppress(OSError, RuntimeError):
         await send({"type": "websocket.close"})
 
@@ -109,7 +112,7 @@ async def _wait(participant: Participant, index: int, socket: Socket) -> None:
         asked_at, in_view = time.monotonic(), event.get("text") == HERE
         # Once they are drawn their countdown runs, so they must not queue behind a crowd's draws.
         news = await _for_a_match(_of_their_match)(participant, index)
-        if not (news := news or await database_sync_to_async(_news)(participant, index, in_view)):
+        if not (news := news or await _for_the_room(_news)(participant, index, in_view)):
             return
         for match in news.to_host:
             match.begin()

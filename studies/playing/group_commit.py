@@ -18,8 +18,12 @@ LARGEST_GROUP = 500
 
 
 class GroupCommit(Generic[Item, Result]):
-    def __init__(self, commit: Callable[[Sequence[Item]], Sequence[Result]]) -> None:
-        thread = ThreadPoolExecutor(1, "commit")
+    def __init__(
+        self,
+        commit: Callable[[Sequence[Item]], Sequence[Result]],
+        thread: ThreadPoolExecutor | None = None,
+    ) -> None:
+        thread = thread or ThreadPoolExecutor(1, "commit")
         self._commit = database_sync_to_async(commit, thread_sensitive=False, executor=thread)
         self._waiting: list[tuple[Item, asyncio.Future[Result]]] = []
         self._task: asyncio.Task[None] | None = None
