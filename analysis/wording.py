@@ -60,7 +60,7 @@ def pair_sentences(agent: str, row: Summary, margin: float, baseline: str) -> tu
     claim = _PAIR_CLAIMS[_kind(row)].format(agent=agent, baseline=baseline, margin=margin)
     caught = _caught(row, baseline)
     if caught and (each := row["n"] / row["lapses"]["clips"]) < FEW_PAIRS_A_CLIP:
-        caught += f" That rests on {each:.1f} pairs a clip, too few to be sure of any one clip."
+        caught += f" With {each:.1f} pairs a clip, that count is rough, and singles out no clip."
     return claim, f"{evidence}. {row['reason']}".strip() + caught
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from benchmarks.live.session import Plan, hold
 from tests.support.proxy import Network
 
-# About what two cores carry. Arrivals are spread over a round, which keeps the load even.
-AT_ONCE, ARRIVALS_A_SECOND = 167, 7
+# About what a web process carries. Arrivals are spread over a round, which keeps the load even.
+AT_ONCE, ARRIVALS_A_SECOND = 125, 5
 # A connection opens 7 s before its match of 40 s starts.
 NETWORK = Network(150, 30, loss=0.005, stall_seconds=1, between=(8, 45), cuts=0.1)
 

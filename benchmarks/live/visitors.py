@@ -16,6 +16,8 @@ from studies.live.sockets import HERE
 from studies.rehearsal.answers import fill
 from studies.rehearsal.script import Script
 
+# A page would keep trying.
+PATIENCE_SECONDS = 120
 # What arrived, and when by the wall clock.
 Heard = list[tuple[float, str]]
 
@@ -113,7 +115,7 @@ class Visitor(Script):
         turn.hash, turn.rollbacks = ending["hash"], ending["rollbacks"]
 
     async def _wait(self, path: str, heard: Heard) -> dict[str, Any]:
-        async with self.dialler(path)() as socket:
+        async with self.dialler(path)(open_timeout=PATIENCE_SECONDS) as socket:
             while True:
                 await socket.send(HERE)
                 text = await socket.recv()

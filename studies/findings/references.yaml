@@ -24,7 +24,7 @@ satterthwaite:
 banerjee:
   method: A t quantile for each part of a variance (Banerjee's method)
   cite:
-    - Banerjee, S. K. (1960). Approximate confidence interval for linear functions of means of k-populations when the populations are not equal. Sankhya, 22.
+    - Banerjee, S. K. (1960). Approximate confidence interval for linear functions of means of k populations when the population variances are not equal. Sankhya, 22.
 mid-p:
   method: The mid-p value, in the rule for lapses
   cite:

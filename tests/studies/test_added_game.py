@@ -48,7 +48,7 @@ def test_it_goes_from_consent_to_the_export(admin_client):
     tables = exported(study)
     assert {row["source"] for row in tables["clips"]} == {"human", "walker", "random"}
     assert len(tables["ratings"]) == 1 and tables["trajectories"] and not tables["events"]
-    assert "played 1 run of “corridor” (8 s)" in computed(admin_client, PAGE + "results/").text
+    assert "played “corridor” (8 s)" in computed(admin_client, PAGE + "results/").text
     assert current(study, "heatmaps")["layers"] == ["presence", "pauses"]
     run = Run.objects.filter(source="human").first()
     assert "cannot show a run again" in admin_client.get(f"{PAGE}runs/{run.pk}/").text

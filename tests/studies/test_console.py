@@ -83,7 +83,7 @@ def test_results_and_export_hold_what_counts_and_text_stays_text(admin_client):
     set_state(study, "judge", "closed")
     page = computed(admin_client, CONSOLE + "results/")
     rows = [row.find_all(["th", "td"]) for row in page.select("#ratings tbody tr")]
-    assert [[row[at].text.strip() for at in (0, 1, 3)] for row in rows] == [
+    assert [[row[at].text.strip() for at in (0, 1, 4)] for row in rows] == [
         [source, "4.00", "2"] for source in ("human", "reference-v1", "greedy-v1")
     ]
     assert computed(admin_client, CONSOLE + "notes/").select_one("td.text").text == "<b>x</b>"

@@ -108,13 +108,13 @@ def test_a_hot_place_opens_its_moments_as_text(showing, admin_client, client):
     report = BeautifulSoup(maps_part(showing.trial.judge.study).html, "html.parser")
     figures = [json.loads(each["data-figure"]) for each in report.select("[data-figure]")]
     pictures = [each["layout"]["images"][0]["source"][:15] for each in figures]
-    assert pictures == ["data:image/png;"] * 6
+    assert pictures == ["data:image/png;"] * 4
     assert [each["layout"]["meta"]["title"] for each in figures[2:]] == [
         "Presence on house-01: greedy-v1",
-        "Presence on house-01: human minus reference-v1",
-        "Presence on house-01: human minus greedy-v1",
         "Machine-like marks on house-01: clips of all sources",
     ]
+
+    assert "On house-01, 2 differences" in report.text
 
     Participant.objects.filter(pk=showing.trial.judge_id).update(excluded_because="by hand")
     assert "No clip is judged yet" in page(admin_client, "suspicion/").text

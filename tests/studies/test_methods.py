@@ -10,7 +10,7 @@ from studies.ethics.erasure import erase
 from studies.findings.cached_results import current
 from studies.findings.judgments import JUDGMENTS
 from studies.findings.report import report_html
-from studies.models import Participant, Study
+from studies.models import Participant, Showing, Study
 from studies.pool.dropping import drop
 from tests.support.crowds import crowded_study
 from tests.support.simulated import fill
@@ -25,7 +25,7 @@ def methods(study):
 
 def test_a_study_that_nobody_took_claims_nothing():
     assert methods(make_study()) == (
-        "Data were collected with Lookalike, a web platform for believability studies. "
+        "Data were gathered with Lookalike, a web platform for believability studies. "
         "No player has taken part. No judge has taken part."
     )
 
@@ -33,6 +33,8 @@ def test_a_study_that_nobody_took_claims_nothing():
 def test_a_small_study_is_told_as_it_went():
     study = with_clips(("trials: 1", "trials: 2"), players=2)
     Visitor(study, "judge").consent().rate().rate()
+    stalled = Showing.objects.filter(pk=Showing.objects.first().pk)
+    stalled.update(playback=[["play", 0, 0], ["stall", 1, 1]])
     Visitor(study, "judge").consent().rate()
     text = methods(study)
     for sentence in (
@@ -45,6 +47,9 @@ def test_a_small_study_is_told_as_it_went():
         "Clips began 1 s into the run and lasted 1 s. No judge saw the last 3 s of a full",
         "no judge had also played for the pool.",
         "The median trial took",
+        "The video stalled in 1 of 2 viewings.",
+        "Each agent played each set once",
+        "A judge got no set twice, and none that they had played in.",
         "they showed the fog, timer and bag, and hid the score.",
         "Of 2 judges who began, 1 finished (1 did not finish). In 2 trials each, 1 judge rated a",
         "even out sources and positions; a clip was judged 0 to 1 times.",

@@ -66,7 +66,7 @@ def test_rounding_hides_no_side_of_a_line_and_a_certain_rank_has_no_bar():
     lapses = {"caught": 15, "clips": 16, "human_caught": 0, "human_clips": 16, "pass_withheld": 0}
     row = {"correct": 0.7, "n": 20, "low": 0.502, "high": 0.9, "reason": "", "lapses": lapses}
     _, evidence = pair_sentences("a", row | {"verdict": "less-human"}, 0.1, "the humans")
-    assert "50.2% to 90%" in evidence and "rests on 1.2 pairs a clip" in evidence
+    assert "50.2% to 90%" in evidence and "With 1.2 pairs a clip" in evidence
     sure = {"rank": 1, "rank_low": 1, "rank_high": 1, "label": "a", "colour": "red"}
     assert ranking({"a": sure, "b": sure | {"rank_high": 2}}).data[0].x == (0, 1.6)
 

@@ -15,7 +15,7 @@ def methods_paragraphs(study: Study, found: dict[str, Any]) -> dict[str, str]:
     people = sum(flow["started"] - flow["simulated"] for flow in flows.values())
     consenting = f", from consenting people aged {design.consent.minimum_age}+" if people else ""
     sentences.append(
-        f"Data were collected with Lookalike, a web platform for believability studies{consenting}."
+        f"Data were gathered with Lookalike, a web platform for believability studies{consenting}."
     )
     parts: dict[str, Iterable[str]] = {"Setting": sentences}
     if design.play:

@@ -43,6 +43,9 @@ def sentences(study: Study, pool: Pool) -> Iterator[str]:
                 f"The analysed pool held {count(len(humans), 'run')} by {players}, each matched "
                 f"on its level and seed with a run of {agents}, {made} alike."
             )
+        game = study.design.installed_game
+        if game and pool.agents and not (pool.uploaded or pool.recorded or game.films_itself):
+            yield "Each agent played each set once, and none of its runs was chosen or retried."
         if scripted := sum(row.clip_set__simulated for row in humans):
             yield f"A script stood in for the player in {scripted} of those runs."
         yield from part_shown(study, pool)

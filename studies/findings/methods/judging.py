@@ -6,7 +6,8 @@ from itertools import takewhile
 from statistics import median
 from typing import Any
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from analysis.pairs.adaptive import FLOOR
 from replays.models import HUMAN
@@ -21,7 +22,7 @@ from studies.design.phases import JudgePhase
 from studies.design.playing import Playing
 from studies.findings.methods.steps import in_conditions, taken
 from studies.findings.methods.words import count, counts, listed
-from studies.models import CheckResult, Study, Trial
+from studies.models import CheckResult, Showing, Study, Trial
 from studies.pool.audit import alike_in
 from studies.pool.origins import also_players
 
@@ -74,6 +75,8 @@ def _assignment(study: Study, steps: list[Judging]) -> Iterator[str]:
     evened = listed([*of_sources, "positions", *["sides"] * sided])
     if judged := [times.get(clip, 0) for clip in clips]:
         yield f"Assignment aimed to even out {evened}; a clip was judged {counts(judged, 'time')}."
+        own = ", and none that they had played in" * study.design.has_players
+        yield f"Within that balance, the order was random. A judge got no set twice{own}."
 
 
 def of_pairs(study: Study, found: dict[str, Any]) -> Iterator[str]:
@@ -108,6 +111,12 @@ def _of_people(study: Study, trials: QuerySet[Trial]) -> Iterator[str]:
         which = f" of the step “{step}”" * (len(seconds) > 1)
         yield f"The median trial{which} took {median(taken_in_it):.0f} s, with its clips."
     people = analysed_judges(study).filter(simulated=False)
+    if viewings := (seen := Showing.objects.filter(trial__in=timed)).count():
+        stalled = seen.alias(log=Cast("playback", TextField())).filter(log__contains='"stall"')
+        yield (
+            f"The video stalled in {stalled.count()} of {count(viewings, 'viewing')}. Judges used "
+            "their own devices, and their screens were not recorded."
+        )
     if study.design.has_players and people.exists():
         both = also_players(study, people).count()
         who = count(both, "judge") if both else "no judge"

@@ -56,6 +56,7 @@ def trial_questions(covered: Covered, analysis: Analysis, naming: Naming) -> lis
         if len(table):
             about = {"step": step.name, "id": question.id, "text": question.text}
             kind = {"type": question.type, "of_clips": of_clips, "answers": len(table)}
+            kind["only_of_a_choice"] = question is CONFIDENCE and bool(answers.isna().any())
             found.append(about | kind | summary_of(question, table, analysis, naming))
     texts = Counter(each["text"] for each in found)
     return [each | {"is_repeated": texts[each["text"]] > 1} for each in found]
