@@ -16,8 +16,6 @@ from studies.live.sockets import HERE
 from studies.rehearsal.answers import fill
 from studies.rehearsal.script import Script
 
-# A page would keep trying.
-PATIENCE_SECONDS = 120
 # What arrived, and when by the wall clock.
 Heard = list[tuple[float, str]]
 
@@ -115,11 +113,13 @@ class Visitor(Script):
         turn.hash, turn.rollbacks = ending["hash"], ending["rollbacks"]
 
     async def _wait(self, path: str, heard: Heard) -> dict[str, Any]:
-        async with self.dialler(path)(open_timeout=PATIENCE_SECONDS) as socket:
+        # As a page does, it tries again if it is not let in.
+        async for socket in self.dialler(path)():
             while True:
                 await socket.send(HERE)
                 text = await socket.recv()
                 heard.append((time.time(), text))
                 if match := json.loads(text).get("match"):
+                    await socket.close()
                     return match
                 await asyncio.sleep(1)
