@@ -13,7 +13,7 @@ consent:
     game and your answers, and not your name. You can stop at any time by closing the page.
 
 play:
-  quota: 80
+  quota: 100
   minutes: 12
   steps:
     - type: tutorial

@@ -16,6 +16,7 @@ from studies.counted import analysed_members
 from studies.design.sharing import shared_design
 from studies.design.steps import Questionnaire
 from studies.findings.live.planning import frozen_plan, latest_plan
+from studies.findings.planned_size import shortfall_of
 from studies.findings.planning import is_planned
 from studies.languages.wording import untranslated
 from studies.live.readiness import doubts_on_live_test
@@ -72,14 +73,15 @@ def checklist(phase: Phase) -> list[Item]:
     if design.pool and design.pool.reuse:
         items.append(Item("Reused runs", list(doubts_on_reuse(study))))
     unplanned = "The study's size has not been simulated with its present design."
+    too_few = [said] if (said := shortfall_of(phase)) else []
     if phase.design.live and not study.demo:
-        items.append(Item("Power", missing(latest_plan(study), unplanned)))
+        items.append(Item("Power", missing(latest_plan(study), unplanned) + too_few))
     if phase.kind == Phase.Kind.JUDGE and not study.demo:
         items += [
             Item("Rendered pool", list(_pool_problems(study))[:1], blocks=True),
             Item(f"Enough for a {answer_of(study)}", list(shortfalls(study))),
             Item("Blinding audit", [finding.text for finding in audit_pool(study)]),
-            Item("Power", missing(is_planned(study), unplanned)),
+            Item("Power", missing(is_planned(study), unplanned) + too_few),
         ]
     return items
 
@@ -102,6 +104,8 @@ def registration(phase: Phase) -> dict[str, Any]:
     sha256 = hashlib.sha256(text.encode()).hexdigest()
     waived = [f"{item.name}: {problem}" for item in checklist(phase) for problem in item.problems]
     record = {"text": text, "sha256": sha256, "version": study.version.number, "waived": waived}
+    if shortfall := shortfall_of(phase):
+        record["shortfall"] = shortfall
     if phase.design.live:
         record["power"] = frozen_plan(study)
     if phase.kind == Phase.Kind.JUDGE:

@@ -57,7 +57,9 @@ def store_design(
     if latest and opened and (frozen := frozen_changes(latest.design, design, opened)):
         raise StudyError(
             f"'{design.slug}' has been opened, so these are frozen: {', '.join(sorted(frozen))}. "
-            "An amendment may change wording. For more, start a study with another slug."
+            "An amendment may reword titles, the consent, instructions and the debrief, but no "
+            "question, and nothing else that bears on the analysis. For more, start a study with "
+            "another slug."
         )
     dropped = study.phases.exclude(kind__in=design.phases)
     if in_use := dropped.exclude(participants=None, recruits=None).first():

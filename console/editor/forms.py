@@ -20,6 +20,7 @@ from replays.games.registry import DEFAULT, games
 from replays.schema import Part
 from studies.design.amendments import is_wording
 from studies.design.credit import LICENCES
+from studies.design.live import Live
 from studies.design.parsing import Location
 from studies.design.playing import Playing
 from studies.design.pool import NO_CONTROL, Pool, Shown
@@ -58,6 +59,8 @@ class PartForm(forms.Form):
                 del self.fields[name]
         if issubclass(kind, NamesABuild):
             del self.fields[FILLED_IN]
+        if issubclass(kind, Playing) and part.get("game", DEFAULT) == DEFAULT:
+            self._fit_challenges(in_teams=issubclass(kind, Live))
         if kind is Pool:
             self._fit_pool(design, part)
         if location == ("judge",) and design.judge:
@@ -105,6 +108,16 @@ class PartForm(forms.Form):
                 )
                 value = values.get(name, to_jsonable_python(default))
                 self.fields[prefix + name] = field_for(part, name, value)
+
+    def _fit_challenges(self, *, in_teams: bool) -> None:
+        """A live step takes only those with a partner, and a play step only the rest."""
+        game, field = games()[DEFAULT], self.fields["challenge"]
+        assert game.Settings and isinstance(field, forms.ChoiceField)
+        field.choices = [
+            (name, label)
+            for name, label in field.widget.choices
+            if (game.seats(game.Settings.model_construct(challenge=name)) > 1) == in_teams
+        ]
 
     def _fit_pool(self, design: Design, pool: Content) -> None:
         """Leaves out the boxes that mean nothing to the study's game."""

@@ -18,6 +18,7 @@ from console.editor.outline import outline_of, version_in
 from console.editor.places import TYPES, Content, content_of, find, follow, put
 from console.editor.saving import is_saved, save, warn_of_lost_translations
 from replays.games.registry import DEFAULT
+from studies.design.judging import Judging
 from studies.design.live import DEFAULT_CHALLENGE
 from studies.design.parsing import Location, StudyError
 from studies.design.schema import Design
@@ -30,7 +31,7 @@ DEBRIEF = {"type": "debrief", "text": "Thank you for taking part."}
 NEW_SECTIONS: dict[str | int, Content] = {
     "play": {"steps": [{"type": "play"}, DEBRIEF]},
     "pool": {"control": "random"},
-    "judge": {"steps": [{"type": "judge"}, DEBRIEF]},
+    "judge": {},
 }
 FIRST_MATCH = {"challenge": DEFAULT_CHALLENGE, "agents": ["teammate+hands"], "rounds": 3}
 COPY = "Copy what you want to keep, and go back to the outline."
@@ -49,6 +50,7 @@ class Edit:
         self.is_new = last in TYPES or self.part is None
         if self.part is None and last in NEW_SECTIONS:
             self.part = NEW_SECTIONS[last] | (_first_pool(design) if last == "pool" else {})
+            self.part |= _first_judging(design) if last == "judge" else {}
         elif last in TYPES and self.part is not None and added_type in TYPES[str(last)]:
             names = {places.name_of(each) for each in self.part}
             free = (f"{added_type}-{n}" if n > 1 else added_type for n in range(1, len(names) + 2))
@@ -111,6 +113,13 @@ def _first_pool(design: Design) -> Content:
     if not (design.play and design.play.scored[0].game) or design.play.missing_game:
         return {}
     return first_agents(design.game) | first_window(shortest_round(design.play.scored))
+
+
+def _first_judging(design: Design) -> Content:
+    """Its form has no box for the trials, so they must fit the pool from the start."""
+    usual = Judging.model_fields["trials"].default
+    trials = min(usual, design.most_sets(design.pool)) if design.pool else usual
+    return {"steps": [{"type": "judge", "trials": trials}, DEBRIEF]}
 
 
 @study_view

@@ -144,6 +144,7 @@ def _trial(study: Study, step: TrialType, here: str) -> dict[str, Any]:
         "clips": clips,
         "number": 1,
         "count": step.trials,
+        "whom_to_judge": study.design.whom_to_judge,
         "no_clips": not real,
     }
 

@@ -207,14 +207,15 @@ REMEDIES = [
         r"a judge's (\d+) trials needs .* two humans (\d+) more, .* allow only (\d+)",
         "trials pairs quota sets sets_per_player rounds calibration only practice",
         r"a judge needs \1 sets of clips, and \2 more for pairs of two humans, and there can be "
-        r"only \3. Lower “Number of trials”, untick “Human with human”, or allow more sets.",
+        r"only \3. Lower “Number of trials” or untick “Human with human” in the Judge clips step, "
+        "or allow more sets in the pool.",
     ),
     (
         r"a judge's (\d+) trials needs .* allow only (\d+)",
         "trials quota sets sets_per_player rounds calibration only practice",
         r"each of a judge's \1 trials needs a set of clips of its own, and there can be only \2. "
-        "Lower “Number of trials”, or raise the players' “Quota” or “Rounds”, or the pool's "
-        "“Sets” or “Sets per player”.",
+        "Lower “Number of trials” in the Judge clips step, or raise the players' “Quota” or "
+        "“Rounds”, or the pool's “Sets” or “Sets per player”.",
     ),
     # The parts of a study
     ("named 'pool'", "", "Judging needs a pool of clips. Add the pool first, or remove Judging."),

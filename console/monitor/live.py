@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, Max, Q
 
 from replays.models import HUMAN
 from studies.models import Match, Seat, Study, Wait
@@ -57,5 +57,9 @@ def _ended(study: Study, now: datetime) -> list[dict[str, Any]]:
 def _failures(study: Study) -> list[dict[str, Any]]:
     """An agent that fails costs a match each time, so the researcher must hear of it at once."""
     failed = Seat.objects.filter(~Q(problem=""), match__phase__study=study, participant=None)
-    causes = failed.values("source", "problem").annotate(count=Count("pk"))
-    return [*map(dict, causes.order_by("-count", "source", "problem")[:5])]
+    agents = list(failed.values_list("source").annotate(Count("pk"), Max("pk")).order_by("source"))
+    causes = dict(failed.filter(pk__in=[each[-1] for each in agents]).values_list("pk", "problem"))
+    return [
+        {"source": source, "count": count, "problem": causes.get(latest, "")}
+        for source, count, latest in agents
+    ]

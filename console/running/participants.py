@@ -73,7 +73,7 @@ def own_data(request: HttpRequest, study: Study, participant_id: UUID) -> HttpRe
     study.log.create(
         user=researcher(request), action=LogEntry.Action.EXPORTED, detail=str(participant)
     )
-    return own_data_response(participant)
+    return own_data_response(participant, complete=True)
 
 
 @study_view

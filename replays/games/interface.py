@@ -242,6 +242,10 @@ class Game(Generic[S]):
         """An RGB or RGBA picture for each tick of the clip. It must not depend on who played."""
         raise NotImplementedError
 
+    def whom_to_judge(self, played: Sequence[S]) -> str:
+        """For judges, in their language, if clips of these steps may show several players."""
+        return ""
+
     def what_else_shows(self, run: Run) -> object:
         """Runs with the same level and keys, that also agree in this, share one clip."""
         return setup_fields(run)

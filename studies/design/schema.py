@@ -124,17 +124,17 @@ class Design(Part):
             _check_steps(self.play)
             if pool:
                 _check_fit(self.play.scored, pool)
-        if pool and self._most_sets(pool) < self.sets_per_judge:
+        if pool and self.most_sets(pool) < self.sets_per_judge:
             assert self.judge
             trials, needed = self.judge.sets_per_judge, self.sets_per_judge
             more = f", and pairs of two humans {needed - trials} more" * (needed > trials)
             raise ValueError(
                 f"pool: each of a judge's {trials} trials needs a set of its own{more}, but "
-                f"play.quota, sets and sets_per_player allow only {self._most_sets(pool)}"
+                f"play.quota, sets and sets_per_player allow only {self.most_sets(pool)}"
             )
         return self
 
-    def _most_sets(self, pool: Pool) -> float:
+    def most_sets(self, pool: Pool) -> float:
         if not (self.play and self.play.quota):
             return pool.sets or math.inf
         rounds = sum(step.rounds - step.calibration for step in self.play.scored)
@@ -169,6 +169,11 @@ class Design(Part):
     def installed_game(self) -> Game[Any] | None:
         """For the pages that must open even if the game is gone."""
         return games().get(self._game_name)
+
+    @property
+    def whom_to_judge(self) -> str:
+        """It goes by the design alone, so it tells a judge nothing of one clip."""
+        return self.installed_game.whom_to_judge(self.played) if self.installed_game else ""
 
     @property
     def _game_name(self) -> str:

@@ -3,14 +3,15 @@
 import io
 import json
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from pathlib import Path
 from typing import IO, Any
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Q
 from django.http import HttpResponse
-from django.utils import translation
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from replays.models import Footage
@@ -23,6 +24,7 @@ from studies.models import (
     Annotation,
     Choice,
     Judgment,
+    Match,
     Note,
     Participant,
     PartnerRating,
@@ -31,17 +33,32 @@ from studies.models import (
 )
 from studies.pool.origins import studies_reusing
 
+# After this, someone who has not rated their partner is taken never to.
+HELD_BACK_FOR = timedelta(days=1)
 
-def own_data_response(participant: Participant) -> HttpResponse:
+
+def own_data_response(participant: Participant, *, complete: bool = False) -> HttpResponse:
+    """Unless it is `complete`, it holds back a match whose partner they are about to rate."""
     with translation.override(language_of(participant)):
-        _write(participant, archive := io.BytesIO())
+        _write(participant, archive := io.BytesIO(), [] if complete else _to_rate(participant))
     headers = {"Content-Disposition": 'attachment; filename="my-data.zip"'}
     return HttpResponse(archive.getvalue(), "application/zip", headers=headers)
 
 
-def _write(participant: Participant, file: IO[bytes]) -> None:
+def _to_rate(person: Participant) -> list[int]:
+    """Their seats. Only a human partner can withdraw, so a missing run would tell on them."""
+    unrated = person.seats.filter(rating=None, match__drawn_at__gt=timezone.now() - HELD_BACK_FOR)
+    return list(unrated.exclude(match__state=Match.State.VOID).values_list("pk", flat=True))
+
+
+def _write(participant: Participant, file: IO[bytes], held_back: Sequence[int]) -> None:
+    data = _data(participant, held_back)
+    if held_back:
+        data["held_back"] = _(
+            "Your latest game is added once you have answered about your partner, or after a day."
+        )
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        text = json.dumps(_data(participant), cls=DjangoJSONEncoder, indent=2, ensure_ascii=False)
+        text = json.dumps(data, cls=DjangoJSONEncoder, indent=2, ensure_ascii=False)
         archive.writestr("my-data.json", text)
         shown = participant.study.media.filter(name__in=PATH.findall(agreed_by(participant).text))
         add_to(archive, shown, _("This picture or video is not available."))
@@ -62,24 +79,25 @@ def _write(participant: Participant, file: IO[bytes]) -> None:
                 archive.writestr(f"my-run-{number}.txt", lost)
 
 
-def _runs(person: Participant) -> Iterator[dict[str, Any]]:
+def _runs(person: Participant, held_back: Sequence[int]) -> Iterator[dict[str, Any]]:
     fields = (
         *("game", "goal", "level__name", "seed", "keys", "log", "flags", "score"),
         *("device", "fps", "lag_ms", "dropped_frames", "match_seat"),
     )
     for run in person.rounds.values("step", "number", *(f"run__{name}" for name in fields)):
-        # A match's log holds the partner's keys, and says who that was.
-        yield run | {"run__log": {}} if run.pop("run__match_seat") else run
+        if (seat := run.pop("run__match_seat")) not in held_back:
+            # A match's log holds the partner's keys, and says who that was.
+            yield run | {"run__log": {}} if seat else run
 
 
-def _data(person: Participant) -> dict[str, Any]:
+def _data(person: Participant, held_back: Sequence[int] = ()) -> dict[str, Any]:
     """Nothing here names a clip or its source: a judge may read this in the middle of a study."""
     shown = {"trial__judge": person, "trial__shown_at__isnull": False}
     mine = Q(showing__trial__judge=person)
     showings = Showing.objects.filter(trial__judge=person)
     trial = ("showing__trial__step", "showing__trial__number", "showing__side")
     about_me = ("consented_at", "allows_audio", "allows_sharing", "finished_at", "condition")
-    terms = agreed_by(person)
+    terms, seats = agreed_by(person), person.seats.exclude(pk__in=held_back)
     return {
         "format": 1,
         "study": person.version.design.title,
@@ -100,13 +118,13 @@ def _data(person: Participant) -> dict[str, Any]:
         "groups": dict(person.allocations.values_list("factor", "group")),
         "answers": [*person.answers.values("step", "question", "value")],
         "checks": [*person.checks.values("step", "name", "attempt", "passed")],
-        "runs": [*_runs(person)],
+        "runs": [*_runs(person, held_back)],
         "partner_ratings": [
             *PartnerRating.objects.filter(seat__participant=person).values(
                 "seat__round_number", "rating", "reason", "answers"
             )
         ],
-        "matches": [*person.seats.values("round_number", "seconds_waited", "round_trip_ms")],
+        "matches": [*seats.values("round_number", "seconds_waited", "round_trip_ms")],
         "viewings": [
             *Showing.objects.filter(**shown).values(
                 "trial__step", "trial__number", "side", "playback", "answer"

@@ -459,7 +459,7 @@ tables:
       seconds_waited: [number, "The person's time in the waiting room, with its page in view."]
       late_ticks: [integer, "Ticks whose keys came after the fixed delay, and so counted as unchanged."]
       round_trip_ms: [number, "The round trip to the server, as the person's page measured it."]
-      flags: [string, "Any of left, late, idle, hidden, reloaded, nonsense, failed and unverified."]
+      flags: [string, "Any of left, late, idle, hidden, reloaded, nonsense, failed, slow and unverified."]
       points: [number, "The team's points."]
       collection: [number, "The share of the items that the team collected."]
       left_out: &left_out [string, "The first reason why the person's rating is not analysed: not-randomised, playing, void, excluded (anyone in the draw), a flag of their own, partner- and a flag, or unrated."]

@@ -11,6 +11,7 @@ from studies.design.schema import Design
 from studies.findings.live.limitations import live_limitations
 from studies.findings.methods.words import count, listed
 from studies.findings.precision import precision_of
+from studies.findings.review.grouping import NO_ANSWER
 from studies.findings.software import basis_of
 from studies.models import Study
 
@@ -66,7 +67,8 @@ def _sample(study: Study, judgments: Found, review: Found) -> Iterator[str]:
     for table in review["participants"]:
         for question in [] if table["simulated"] else table["questions"]:
             for group in [] if question["several"] else question["groups"]:
-                if group["share"] >= MOST and question["id"] in ("age", "gender", "gaming_skill"):
+                is_telling = question["id"] in ("age", "gender", "gaming_skill")
+                if is_telling and group["share"] >= MOST and NO_ANSWER not in group["answer"]:
                     yield (
                         f"Of the {table['role']}, {group['share']:.0%} answered "
                         f"“{group['answer']}” to “{question['text']}”."

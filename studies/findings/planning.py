@@ -30,10 +30,14 @@ GOALS = {
 
 
 def is_planned(study: Study) -> bool:
-    """Whether a size has been simulated for the design as it is now."""
-    results = study.derived.filter(kind=POWER).exclude(made_at=None)
+    return latest_plan(study) is not None
+
+
+def latest_plan(study: Study) -> dict[str, Any] | None:
+    """The last that was simulated for the design as it is now."""
+    results = study.derived.filter(kind=POWER).exclude(made_at=None).order_by("-pk")
     present = [assumed(study.design, goal) for goal in goals(study.design)]
-    return any(each.content.get("design") in present for each in results)
+    return next((each.content for each in results if each.content.get("design") in present), None)
 
 
 def goals(design: Design) -> list[str]:

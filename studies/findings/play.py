@@ -14,7 +14,7 @@ from replays.models import HUMAN, Run
 from studies.counted import analysed_members, analysed_runs, counted_participants, counted_sets
 from studies.database.frames import frame
 from studies.findings.cached_results import Request, computes
-from studies.models import Round, Study
+from studies.models import Match, Round, Study
 from studies.naming import colours_of, source_label
 
 PLAY = "play"
@@ -151,13 +151,16 @@ def runs_left_out(study: Study) -> list[tuple[str, int]]:
     """Each run is counted for the first reason that applies."""
     rest = players_rounds(study).exclude(run__in=analysed_runs(study))
     reasons: Counter[str] = Counter()
-    for purpose, excluded, flags, state in rest.values_list(
-        "purpose", "participant__excluded_because", "run__flags", "run__state"
+    for purpose, excluded, flags, state, of_its_match in rest.values_list(
+        *("purpose", "participant__excluded_because", "run__flags", "run__state"),
+        "run__match_seat__match__state",
     ):
         if purpose != Round.Purpose.SCORED:
             reasons[purpose] += 1
         elif excluded:
             reasons["by an excluded participant"] += 1
+        elif of_its_match == Match.State.VOID:
+            reasons["from a void match"] += 1
         elif flags:
             reasons[f"flagged as {' and '.join(flags)}"] += 1
         elif state != Run.State.CHECKED:

@@ -15,7 +15,7 @@ from jobs.registry import QUICK, regularly_on
 from replays.batches import save_growth
 from replays.live.conduct import Conduct, Flag
 from replays.live.keeping import DEAD_AFTER_SECONDS, Progress, Stored
-from replays.models import Run
+from replays.models import LEAST_FPS, Run
 from studies.live.draw import REFEREE
 from studies.models import Match, Seat
 
@@ -27,6 +27,7 @@ AS_RUN_FLAGS: dict[str, str] = {
     Flag.LATE: Run.Flag.LAGGING,
     Flag.HIDDEN: Run.Flag.HIDDEN,
     Flag.FAILED: Run.Flag.FAILED,
+    Seat.Flag.SLOW: Run.Flag.SLOW,
 }
 CUT_OFF = Run.Flag.RELOADED
 
@@ -110,7 +111,7 @@ def _locked(matches: QuerySet[Match]) -> QuerySet[Match]:
 def _end(match_id: UUID, state: str, conduct: Sequence[Conduct], now: datetime) -> None:
     match = Match.objects.select_related("phase__study").get(pk=match_id)
     # Once a host is lost, nobody's silence is their own.
-    conduct = conduct if state == Match.State.OVER else ()
+    conduct = [*map(_with_its_pace, conduct)] if state == Match.State.OVER else ()
     match.state, match.ended_at = state, now
     match.flags = sorted({*match.flags, *(str(flag) for each in conduct for flag in each.flags)})
     match.save(update_fields=["state", "ended_at", "flags"])
@@ -122,6 +123,13 @@ def _end(match_id: UUID, state: str, conduct: Sequence[Conduct], now: datetime) 
             run.flag(*[] if conduct else [CUT_OFF])
             run.save(update_fields=["state", "flags", "device", "fps", "log", "problem"])
     enqueue(CHECK_MATCH, match.pk, match.phase.study.group)
+
+
+def _with_its_pace(conduct: Conduct) -> Conduct:
+    """An agent has no frame rate."""
+    if conduct.fps is None or conduct.fps >= LEAST_FPS:
+        return conduct
+    return conduct._replace(flags=conduct.flags | {Seat.Flag.SLOW})
 
 
 def _note(seat: Seat, conduct: Conduct) -> None:

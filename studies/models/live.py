@@ -96,7 +96,7 @@ class Seat(models.Model):
     """A person's or an agent's part in a match. A person's run also has a `Round`."""
 
     class Flag(models.TextChoices):
-        """All but the last are the referee's: see `replays.live.conduct`."""
+        """All but the last two are the referee's: see `replays.live.conduct`."""
 
         LEFT = "left"
         LATE = "late"
@@ -105,6 +105,8 @@ class Seat(models.Model):
         RELOADED = "reloaded"
         NONSENSE = "nonsense"
         FAILED = "failed"
+        # The device drew too few frames, and someone who plays by those seems less human.
+        SLOW = "slow"
         # The browser's hashes differ from the replay's, so it showed another game.
         UNVERIFIED = "unverified"
 

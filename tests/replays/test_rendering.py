@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 
 from replays.games.scavenge.rendering import map_box, pictures, still
-from replays.games.scavenge.rendering.figures import characters
+from replays.games.scavenge.rendering.figures import characters, effects
 from replays.games.scavenge.rendering.picture import Picture
 from replays.overlays import Overlays
 from scavenge.art.character import sprite_name
+from scavenge.art.landmarks import landmarks
 from scavenge.art.look import sizes
 from scavenge.challenges import CHALLENGES
 from scavenge.keys import LEFT, RIGHT, USE
@@ -17,7 +18,7 @@ from scavenge.looks import looks_of
 from scavenge.recording import Recorder, Recording, replay
 from scavenge.rules import TILE, Rules
 from scavenge.setup import Setup
-from scavenge.world import World
+from scavenge.world import Event, World
 from tests.support.runs import write_clip
 
 ROWS = ("#" * 24, "#SS+.@**...#...*.......#", "#SS#.......#...........#", "#" * 24)
@@ -177,7 +178,8 @@ def test_a_clip_of_a_team_marks_its_seat_and_shows_the_partner_through_the_fog()
             shown[sprite_name(looks[seat.number], seat.avatar.heading, 0)]
             for seat in (viewer, partner)
         )
-        assert shown["mark"].x == own.x == viewer.avatar.x / TILE != other.x == shown["glow"].x
+        assert shown["mark"].x == own.x == viewer.avatar.x / TILE != other.x
+        assert "glow" not in shown
         assert ("grandpa" in shown) == (partner.number == 1)
 
     first, second = (still(world, seat=seat) for seat in (0, 1))
@@ -185,6 +187,16 @@ def test_a_clip_of_a_team_marks_its_seat_and_shows_the_partner_through_the_fog()
     assert not world.seats[0].in_sight(world.seats[1].avatar.x, world.seats[1].avatar.y)
     assert colour_at(first, LEVEL, x, y - 0.2) == colour_at(second, LEVEL, x, y - 0.2) != NIGHT
     assert colour_at(first, LEVEL, 10.5, 2.5) == NIGHT != colour_at(second, LEVEL, 10.5, 2.5)
+
+
+def test_only_the_marked_player_gets_a_ring_at_the_shelter():
+    *_, world = replay(APART)
+    world.events = [Event(world.tick, "deliver", 0, 0, items=(0,), seat=1)]
+    of_a_partner, own = (
+        {each.sprite for each in effects(world, viewer, landmarks(LEVEL), sizes(LEVEL))}
+        for viewer in world.seats
+    )
+    assert of_a_partner == {world.items[0].kind} == own - {"ring", "yes"} != own
 
 
 def test_redrawing_parts_of_a_team_gives_the_same_as_redrawing_all():

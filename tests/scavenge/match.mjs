@@ -112,7 +112,10 @@ function match({ setup, keys, oneWay = 75, jitter = 30, queue = 0, ...mishaps })
   }
   return pages.map(({ client, world, frames }, seat) => {
     const { log, late, hashes } = seats[seat];
-    return { log, late, hashes, frames, events: world.events, ending: client.ending.type };
+    const events = [...world.events];
+    world.finish();
+    const last = { tick: world.teamWorld.tick, score: savedWeight(world) };
+    return { log, late, hashes, frames, events, last, ending: client.ending.type };
   });
 }
 

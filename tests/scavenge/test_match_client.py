@@ -155,3 +155,10 @@ def test_a_pickup_that_the_teammate_won_is_shown_as_that(matches):
 def test_a_reloaded_page_does_not_play_the_past_again(matches):
     reloaded, other = matches["reload"]
     assert 0 < len(shown(reloaded, "pickup")) < len(shown(other, "pickup")) - 2
+
+
+def test_the_last_picture_has_all_that_the_result_counts(matches):
+    *_, world = replay(recording_of(matches["slow line"]))
+    saved = [index for event in world.events if event.kind == "deliver" for index in event.items]
+    last = {"tick": world.tick, "score": sum(world.items[index].weight for index in saved)}
+    assert [page["last"] for page in matches["slow line"]] == [last, last]

@@ -2,12 +2,15 @@
 
 import pytest
 from bs4 import BeautifulSoup
+from django.template.loader import render_to_string
 from django.utils import timezone
 
 from console.monitor.panels import panels
 from lookalike.demo.sample import prepare_live_demo
+from scavenge.challenges import CHALLENGES
 from studies.checklist import checklist
 from studies.design.parsing import StudyError
+from studies.findings.review.materials import materials_of
 from studies.languages.wording import untranslated
 from studies.models import Round, Seat, Wait
 from studies.pool import sets
@@ -15,6 +18,7 @@ from studies.pool.reuse.naming import obstacle
 from tests.support.editor import DESIGN, errors, save, small, soup
 from tests.support.live import add_match, live_study
 from tests.support.scored import enrol
+from tests.support.studies import make_study
 
 pytestmark = pytest.mark.django_db
 POOL = ("play:\n", "pool:\n  agents: [reference]\n  start: 0\n  least_seconds: 2\nplay:\n")
@@ -39,6 +43,46 @@ def test_the_editor_adds_changes_and_previews_a_live_step(admin_client):
         errors(save(admin_client, f"play/steps/{number}/", {"agents": "sneaker"}))
     )
     assert "Who was your partner?" in admin_client.get(f"{DESIGN}preview/play/{number}/").text
+
+
+def test_the_editor_offers_a_step_only_the_challenges_that_it_takes(admin_client):
+    admin_client.post("/console/new/", {"title": "Small", "slug": "small"})
+    pages = (soup(admin_client.get(f"{DESIGN}play/steps/?type={x}")) for x in ("live", "play"))
+    live, alone = ({x["value"] for x in page.select("[name=challenge] option")} for page in pages)
+    assert live == {"together"} and alone == set(CHALLENGES) - live
+
+
+def test_judging_is_added_to_a_small_pool_and_is_told_whom_to_judge(admin_client):
+    live_study(POOL, ("slug: live", "slug: small"), ("start: 0", "start: 0\n  sets: 2"), play=None)
+    save(admin_client, "judge/")
+    design = small().design
+    [step] = design.judge.judging
+    assert step.trials == 2
+    said = "Two players share this game. Judge the one under the white arrow."
+    number = design.judge.steps.index(step) + 1
+    assert (
+        soup(admin_client.get(f"{DESIGN}preview/judge/{number}/")).select_one(".whom").text == said
+    )
+    assert said in render_to_string(
+        "report/parts/materials.html", {"materials": materials_of(small())}
+    )
+
+
+def test_judges_are_told_whom_to_judge_only_where_there_are_teams():
+    mixed = live_study(("    - type: live", "    - type: play\n    - type: live"), play=None)
+    assert mixed.design.whom_to_judge.startswith("If a clip shows two players")
+    assert make_study(play=None).design.whom_to_judge == ""
+
+
+def test_the_monitor_has_one_line_for_an_agent_that_fails():
+    study = live_study()
+    for tick in 90, 12, 45:
+        seats = add_match(study, None, "greedy-v1", flags=([], ["left"])).seats
+        seats.filter(participant=None).update(problem=f"it hung at tick {tick}")
+    panel = BeautifulSoup(panels(study, timezone.now())["live"], "html.parser")
+    assert [each.text for each in panel.select(".error")] == [
+        "greedy-v1 left 3 matches. The latest cause: it hung at tick 45"
+    ]
 
 
 def test_opening_freezes_the_live_step():

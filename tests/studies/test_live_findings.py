@@ -6,14 +6,18 @@ import zipfile
 import pytest
 from django.core.management import CommandError, call_command
 from django.test import Client
+from django.utils import timezone
 
 import lookalike
 from analysis.live import power
+from replays.models import Run
+from studies.checklist import checklist
 from studies.ethics.erasure import erase
 from studies.findings.cached_results import current
 from studies.findings.covered import Covered
 from studies.findings.judgments import JUDGMENTS
 from studies.findings.live import planning
+from studies.findings.live.limitations import other_verdicts
 from studies.findings.live.rounds import live_rounds
 from studies.findings.report import report_html
 from studies.models import Participant
@@ -89,6 +93,59 @@ def test_each_round_that_is_left_out_has_its_reason():
     assert [(each["rounds"], each["analysed"]) for each in kinds.values()] == [(4, 1), (2, 0)]
     assert "3 of 4 with the human partners and 2 of 2 with greedy-v1 were" in found["methods"]
     assert "90% interval" not in found["methods"]
+
+
+def test_the_methods_add_up_after_a_withdrawal_and_a_void_match():
+    study = live_study()
+    leaver, one, other = (enrol(study) for _ in range(3))
+    add_draw(study, None, (leaver, one))
+    add_draw(study, "greedy-v1", (leaver, other))
+    [void] = add_draw(study, None, (one, other), state="void")
+    Run.objects.filter(match_seat__match=void).update(flags=["reloaded"])
+    add_draw(study, None, (one, other))
+    erase(leaver)
+    methods = current(study, JUDGMENTS)["methods"]
+    assert "In 2 rounds each, 2 players played" in methods
+    assert "scores and paths has 3 runs" in methods and "2 from a void match" in methods
+    assert "3 matches of two players, 1 match with greedy-v1 and 1 more with an agent" in methods
+
+
+def test_a_verdict_is_another_only_if_there_are_two():
+    def said(*verdicts):
+        cells = ({"source": "a", "verdict": x, "difference_low": low} for x, low in verdicts)
+        rows = [{"label": "So", "adds": bool(at), "cells": [x]} for at, x in enumerate(cells)]
+        return " ".join(other_verdicts(rows))
+
+    assert said((None, None), ("inconclusive", None)) == ""
+    assert "enough ratings for a verdict on a" in said((None, None), ("less-human", -1))
+    assert said(("equivalent", 0), ("less-human", -1)) == "So, the verdict on a is another."
+
+
+def test_those_who_never_reached_a_question_did_not_answer_it():
+    about = "    - {type: questionnaire, blocks: [demographics]}\n    - type: debrief"
+    study = live_study(("    - type: debrief", about))
+    fill_live(study, 6, [0])
+    report = report_html(study)
+    assert "No answer" in report and "answered “No answer”" not in report
+
+
+@pytest.mark.parametrize(
+    ("quota", "best", "said"),
+    [(80, 0.9, "The quota of 80 is below the 250 people"), (250, 0.9, ""), (400, 0.7, "No size")],
+)
+def test_a_quota_below_the_planned_size_is_warned_of(quota, best, said):
+    study = live_study(("  steps:", f"  quota: {quota}\n  steps:"), play=None)
+    sizes = (2, 60, 0.3), (2, 250, best), (5, 60, 0.9)
+    plan = dict.fromkeys(("difference", "setting", "advice", "losses"), 0) | {
+        "design": planning.assumed(study.design.live),
+        "rows": [dict(zip(("rounds", "people", "power"), x, strict=True)) for x in sizes],
+    }
+    study.derived.create(kind=planning.LIVE_POWER, content=plan, made_at=timezone.now())
+    [found] = [item for item in checklist(study.phases.get()) if item.name == "Power"]
+    assert [each[: len(said)] for each in found.problems] == [said] * bool(said)
+    if quota == 80:
+        set_state(study, "play", "open")
+        assert f"A quota of 80. <b>{said}" in report_html(study)
 
 
 def test_the_page_the_api_and_the_package_give_one_verdict(admin_client, admin_user, tmp_path):

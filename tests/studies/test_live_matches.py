@@ -180,3 +180,18 @@ def test_nothing_that_a_browser_gets_tells_its_kind_of_partner_or_that_they_left
     assert received(False, FINE) == usual
     assert received(False, left) == usual
     assert received(True, left) == usual
+
+
+@pytest.mark.parametrize(("fps", "flags"), [(27, ["slow"]), (28, []), (None, [])])
+def test_a_slow_device_flags_its_seat_its_run_and_its_match(monkeypatch, fps, flags):
+    *_, match = pair(monkeypatch, live_study())
+    keep(match, conduct=(FINE._replace(fps=fps), FINE))
+    work()
+    seats = match.seats.order_by("number").values_list("flags", "run__flags", "match__flags")
+    assert list(seats) == [(flags, flags, flags), ([], [], flags)]
+
+
+@pytest.mark.parametrize(("limit", "said"), [(10, "10 seconds"), (120, "2 minutes")])
+def test_the_longest_wait_is_told_exactly(limit, said):
+    study = live_study(("seconds: 5", f"seconds: 5\n      wait_seconds: {limit}"))
+    assert f"for at most {said}." in arrive(study).reload().soup.text

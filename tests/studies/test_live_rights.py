@@ -3,9 +3,11 @@
 import io
 import json
 import zipfile
+from datetime import timedelta
 from decimal import Decimal
 
 import pytest
+from django.utils import timezone
 
 from replays.models import Run
 from studies.ethics.deletion import delete_study
@@ -74,6 +76,30 @@ def test_ones_own_data_has_the_ratings_and_nothing_of_the_partners():
     text = zipfile.ZipFile(io.BytesIO(own_data_response(person).content)).read("my-data.json")
     assert [each["rating"] for each in json.loads(text)["partner_ratings"]] == [4, 4]
     assert b"greedy" not in text and b'"8448"' not in text
+
+
+def test_ones_own_data_holds_back_a_match_until_it_is_rated(client, admin_client):
+    def downloaded(person, by_an_owner=False):
+        response = (
+            admin_client.get(f"/console/studies/live/participants/{person.pk}/data.zip")
+            if by_an_owner
+            else client.get(f"/my/{person.secret}/data.zip")
+        )
+        data = json.loads(zipfile.ZipFile(io.BytesIO(response.content)).read("my-data.json"))
+        return len(data["runs"]), len(data["matches"]), "held_back" in data
+
+    study = live_study()
+    left, leaver, with_an_agent, cut_off = (enrol(study) for _ in range(4))
+    add_match(study, left, leaver, ratings=(None, None))
+    add_match(study, with_an_agent, "greedy-v1", ratings=(None, None))
+    add_match(study, cut_off, "greedy-v1", state="void")
+    erase(leaver)
+    assert downloaded(left) == downloaded(with_an_agent) == (0, 0, True)
+    assert downloaded(cut_off) == downloaded(with_an_agent, by_an_owner=True) == (1, 1, False)
+    PartnerRating.objects.create(seat=left.seats.get(), rating=3)
+    assert downloaded(left) == (0, 1, False)
+    Match.objects.update(drawn_at=timezone.now() - timedelta(days=1))
+    assert downloaded(with_an_agent) == (1, 1, False)
 
 
 def test_deleting_a_study_deletes_its_agents_runs_too():

@@ -3,10 +3,12 @@ from collections import Counter
 
 import pytest
 
+from replays.games.scavenge.game import Scavenge
 from studies.design.parsing import StudyError, parse_design
 from studies.judging.trials.annotation import flattened
 from studies.models import Annotation, Judgment, Note, Participant, Showing, Trial
 from tests.support.studies import Visitor, edited, exported, exported_table, with_clips
+from tests.support.trials import with_a_pool
 
 pytestmark = pytest.mark.django_db
 
@@ -44,6 +46,14 @@ def test_both_clips_of_a_pair_can_be_rated_with_questions_of_the_researchers_own
         ("skill", "2"),
         ("skill", "1"),
     ]
+
+
+@pytest.mark.parametrize("trial", ["single", "pair", "annotation", "lineup"])
+def test_every_type_of_trial_says_whom_to_judge(monkeypatch, trial):
+    judge = Visitor(with_a_pool(f"trials: 1, trial: {trial}", sets=1), "judge").consent()
+    assert judge.soup.video and not judge.soup.select(".whom")
+    monkeypatch.setattr(Scavenge, "whom_to_judge", lambda game, played: "The left one.")
+    assert judge.reload().soup.select_one(".whom").text == "The left one."
 
 
 def test_a_later_mark_replaces_an_earlier_one():

@@ -35,6 +35,8 @@ def serving(monkeypatch, countdown):
     # Beside the other tests a page may stall for seconds. Only one that never comes has left.
     for limit in "LEFT_AFTER_TICKS", "MOST_LATE_SHARE", "IDLE_SHARE":
         monkeypatch.setattr(f"replays.live.seat.{limit}", math.inf)
+    for module in "replays.models", "studies.live.storing":
+        monkeypatch.setattr(f"{module}.LEAST_FPS", 0)
     server = uvicorn.Server(uvicorn.Config(application, lifespan="off", log_config=None))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]])

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from django.templatetags.static import static
 from django.utils import translation
+from django.utils.translation import gettext as _
 from numpy.typing import ArrayLike
 from PIL import Image
 
@@ -126,7 +127,7 @@ class Scavenge(Game[ScavengeSettings]):
         return agents.versioned_name(agent)
 
     def agent_in_words(self, agent: str) -> str:
-        name, _, settings = agent.partition(":")
+        name, _colon, settings = agent.partition(":")
         plain = name.removesuffix("+hands").rpartition("-v")[0]
         with translation.override("en"):
             said = [str(blurbs.AGENTS.get(plain) or words.AGENTS.get(plain, ""))]
@@ -170,6 +171,14 @@ class Scavenge(Game[ScavengeSettings]):
     def frames(self, clip: Clip) -> Iterable[ArrayLike]:
         recording, overlays = runs.recording_of(clip.run), Overlays(**clip.overlays)
         return rendering.pictures(recording, clip.start_tick, clip.end_tick, overlays)
+
+    def whom_to_judge(self, played: Sequence[ScavengeSettings]) -> str:
+        in_teams = [self.seats(settings) > 1 for settings in played]
+        if not any(in_teams):
+            return ""
+        if all(in_teams):
+            return _("Two players share this game. Judge the one under the white arrow.")
+        return _("If a clip shows two players, judge the one under the white arrow.")
 
     def what_else_shows(self, run: Run) -> object:
         # The hashes differ if the same keys met other items, and the picture then differs too.

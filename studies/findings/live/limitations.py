@@ -70,14 +70,21 @@ def _confounds(step: Live, found: Found, review: Found) -> Iterator[str]:
                 f"Teams collected {own:.0%} with {agent} and {usual:.0%} with {baseline}, so "
                 "players may have gone by skill."
             )
-    first, *others = review["sensitivity"] or [{}]
-    for row in others:
-        if changed := [
-            cell["source"]
-            for cell, usual in zip(row["cells"], first["cells"], strict=True)
-            if row["adds"] and cell["verdict"] != usual["verdict"]
-        ]:
+    yield from other_verdicts(review["sensitivity"])
+
+
+def other_verdicts(sensitivity: list[Found]) -> Iterator[str]:
+    """With ratings that the analysis leaves out. Without an interval there is no verdict."""
+    for row in (each for each in sensitivity if each["adds"]):
+        differing = [
+            usual
+            for cell, usual in zip(row["cells"], sensitivity[0]["cells"], strict=True)
+            if cell["difference_low"] is not None and cell["verdict"] != usual["verdict"]
+        ]
+        if changed := [each["source"] for each in differing if each["difference_low"] is not None]:
             yield f"{row['label']}, the verdict on {listed(changed)} is another."
+        if new := [each["source"] for each in differing if each["difference_low"] is None]:
+            yield f"{row['label']}, there would be enough ratings for a verdict on {listed(new)}."
 
 
 def _collected(kind: Found) -> float | None:

@@ -24,6 +24,7 @@ _OF_A_SEAT = {
     "reloaded": "reloaded the page",
     "nonsense": "sent keys that the game does not have",
     "failed": "had the game break down",
+    "slow": "had a slow device",
     "unverified": "was shown another game than the replay",
 }
 _TIMINGS = "seconds_waited", "round_trip_ms", "late_ticks", "partner_late_ticks"

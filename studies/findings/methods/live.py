@@ -45,12 +45,18 @@ def _draws(step: Live, kinds: Found, draws: int) -> Iterator[str]:
         "A draw took two players who were waiting, never the same two twice, and a fair coin "
         "decided whether they played together or each with an agent, on one level and seed."
     )
-    made = listed(
+    made = [
         f"{kind['matches']} {'match' if kind['matches'] == 1 else 'matches'} "
         + ("of two players" if name == HUMAN else f"with {name}")
         for name, kind in kinds.items()
-    )
-    yield f"The {count(draws, 'draw')} gave {made}."
+    ]
+    # A draw gives one match of two players, or two with agents. Withdrawal erases the latter.
+    missing = 2 * draws - sum(kind["matches"] * (1 + (n == HUMAN)) for n, kind in kinds.items())
+    if missing > 0:
+        made.append(
+            f"{missing} more with an agent, whose player withdrew or is otherwise not in these data"
+        )
+    yield f"The {count(draws, 'draw')} gave {listed(made)}."
     if len(step.agents) > 1 and kinds.keys() - {HUMAN}:
         yield "A match's agent was picked from those that had played least."
 

@@ -1,35 +1,47 @@
 """What the players played, and which of their runs count."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from replays.models import Run
-from studies.counted import analysed_members, analysed_runs
+from studies.counted import analysed_members, analysed_runs, counted_participants
 from studies.design.playing import Playing
 from studies.findings.methods.steps import in_conditions, taken
 from studies.findings.methods.words import count, counts
 from studies.findings.play import players_rounds, runs_left_out
-from studies.models import Round, Study
+from studies.models import Match, Round, Seat, Study
 from studies.playing.verification import steps_played, unverifiable
 
 
 def sentences(study: Study) -> Iterator[str]:
     rounds = players_rounds(study)
     played = rounds.filter(run__state=Run.State.CHECKED).exclude(purpose=Round.Purpose.PRACTICE)
-    steps = taken(study, "play", played, "participant", described)
-    for step, runs in steps.items():
-        yield f"In {counts(runs, 'run')} each, {count(len(runs), 'player')} played {step}."
+    # A seat outlives a run that its partner's withdrawal erased.
+    seats = Seat.objects.filter(
+        participant__in=counted_participants(study), match__state=Match.State.OVER
+    )
+    rows: dict[str, QuerySet[Any]] = {"run": played.filter(run__match_seat=None)}
+    if study.design.live:
+        rows["round"] = seats.annotate(step=F("match__step"))
+    steps = [
+        f"In {counts(each, noun)} each, {count(len(each), 'player')} played {step}."
+        for noun, theirs in rows.items()
+        for step, each in taken(study, "play", theirs, "participant", described).items()
+    ]
+    yield from steps
     if steps:
+        analysis = "The analysis of scores and paths" if study.design.live else "The analysis"
         left_out = runs_left_out(study)
         kept = rounds.count() - sum(number for _, number in left_out)
         yield from dict.fromkeys(_from_the_games(study, played))
         recorded = unverifiable(study, played)
         if not recorded.exists():
-            yield f"The analysis has {count(kept, 'run')} that replay had verified."
+            yield f"{analysis} has {count(kept, 'run')} that replay had verified."
         else:
             number = recorded.filter(run__in=analysed_runs(study)).count()
-            yield f"The analysis has {count(kept, 'run')}. {_unverified(number, kept)}"
+            yield f"{analysis} has {count(kept, 'run')}. {_unverified(number, kept)}"
         if left_out:
             yield f"It leaves out {'; '.join(f'{number} {why}' for why, number in left_out)}."
 

@@ -32,6 +32,7 @@ def materials_of(study: Study) -> dict[str, Any]:
         ],
         "consent": design["consent"]["text"],
         "languages": design["languages"],
+        "whom_to_judge": study.design.whom_to_judge,
         "phases": [
             {
                 "phase": Phase.Kind(kind).label,

@@ -145,13 +145,15 @@ def _paid_otherwise(covered: Covered, phase: Phase, pay: Pay | None) -> bool:
 def _frozen(covered: Covered, phase: Phase) -> dict[str, Any]:
     study, record = covered.study, phase.registration
     design, text = study.versions.get(number=record["version"]).design, json.loads(record["text"])
-    found = {
+    found: dict[str, Any] = {
         "at": moment(phase.opened_at),
         "version": record["version"],
         "sha256": record["sha256"],
         "exclusions": exclusions_of(design.phases[phase.kind]),
         "waived": [study.mask(problem) for problem in record.get("waived", [])],
     }
+    if "shortfall" in record:
+        found["shortfall"] = record["shortfall"]
     if live := frozen_test(phase):
         found["live"] = live
     if phase.kind == Phase.Kind.JUDGE and design.judge and design.pool:
@@ -165,7 +167,7 @@ def _frozen(covered: Covered, phase: Phase) -> dict[str, Any]:
             "interval": design.judge.interval_method,
             "clips": len(text.get("clips", [])),
             # A demo opens without that item of the checklist.
-            "size_was_simulated": not design.demo
-            and not any(problem.startswith("Power:") for problem in record.get("waived", [])),
+            "size_was_simulated": "shortfall" in record
+            or not (design.demo or any(each.startswith("Power:") for each in found["waived"])),
         }
     return found

@@ -101,6 +101,7 @@ class JudgePage(Page[TrialType]):
                 }
                 for showing in showings
             ],
+            "whom_to_judge": self.participant.version.design.whom_to_judge,
             "next_clips": [showing.pk for showing in self.following],
             "speaks": self.step.think_aloud == "spoken" and self.participant.allows_audio,
         }

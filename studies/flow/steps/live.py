@@ -1,4 +1,3 @@
-from math import ceil
 from typing import Any
 
 from django import forms
@@ -44,11 +43,12 @@ class LivePage(Page[Live]):
                 "was_away": Seat.Flag.LEFT in seat.flags,
                 "is_no_test": is_no_test(participant, seat),
             }
+        minutes, odd_seconds = divmod(self.step.wait_seconds, 60)
         return {
             "number": turn.round_number,
             "replacement": turn.replacement,
             "follows_a_void": turn.follows_a_void,
-            "minutes": ceil(self.step.wait_seconds / 60),
+            "minutes": 0 if odd_seconds else minutes,
             "game": {
                 "script": self.step.adapter.script_url(),
                 "room": socket_path(participant, "room", turn.ordinal),

@@ -1,4 +1,7 @@
-"""Which sprites a world shows, and where. `static/js/game/figures.js` does the same."""
+"""Which sprites a world shows, and where. `static/js/game/figures.js` does the same.
+
+But here a partner has no glow and no ring, which a judge could take for the mark.
+"""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -50,8 +53,8 @@ def characters(
     for seat in *partners, viewer:
         avatar = seat.avatar
         x, y = avatar.x / TILE, avatar.y / TILE
-        if partners:
-            yield Figure("mark" if seat is viewer else "glow", x, y - sizes.lift, sizes.mark)
+        if partners and seat is viewer:
+            yield Figure("mark", x, y - sizes.lift, sizes.mark)
         name = sprite_name(looks[seat.number], avatar.heading, pose_at(world.tick, avatar.speed))
         yield Figure(name, x, y - sizes.lift, sizes.character)
         for place, index in enumerate(() if seat is viewer else seat.bag):
@@ -62,10 +65,11 @@ def characters(
 def effects(world: World, viewer: Seat, marks: Landmarks, sizes: Sizes) -> Iterator[Figure]:
     recent = bisect_right(world.events, world.tick - LONGEST_EFFECT, key=lambda event: event.tick)
     for event in world.events[recent:]:
-        if event.seat != viewer.number and event.kind not in ("pickup", "deliver"):
+        is_own = event.seat == viewer.number
+        if not is_own and event.kind not in ("pickup", "deliver"):
             continue
         for part in EFFECTS.get(event.kind, ()):
-            if world.tick - event.tick < part.ticks:
+            if world.tick - event.tick < part.ticks and (is_own or part.sprite == "item"):
                 yield from _play(part, event, world, marks, sizes.zoom)
 
 

@@ -113,6 +113,9 @@ async function play({ client, board, controls, pace }) {
     }
     before = now;
   } while (goesOn(client, controls));
+  if (!client.ending) return;
+  world.finish();
+  board.draw(1);
 }
 
 const secondsToStart = ({ time }) => -time / TICKS_PER_SECOND;

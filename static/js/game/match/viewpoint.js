@@ -72,6 +72,12 @@ export class LiveViewpoint extends Viewpoint {
     );
   }
 
+  /** The playback runs behind, so the last picture would lack what was saved at the last moment. */
+  finish() {
+    this.#playback.time = this.#client.log.length;
+    this.update();
+  }
+
   places() {
     return this.#playback.places().map((place, seat) => (seat === this.seat ? this.#place : place));
   }
