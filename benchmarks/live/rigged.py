@@ -11,6 +11,7 @@ import time
 from contextlib import suppress
 from importlib import import_module
 from itertools import count, cycle
+from pathlib import Path
 
 import django
 
@@ -56,7 +57,7 @@ def log_seals(hosting, attending, path):
                 if isinstance(text := event.get("text", ""), Seal):
                     behind.append(time.monotonic() - text.due)
                 elif text.startswith('{"type":"over"'):
-                    with open(path, "a") as log:
+                    with Path(path).open("a") as log:
                         log.writelines(f"{each:.4f}\n" for each in behind)
 
             super().__init__(socket._replace(send=send), seat)

@@ -106,7 +106,12 @@ function match({ setup, keys, oneWay = 75, jitter = 30, queue = 0, ...mishaps })
       client.advance({ early: !seat && tapWithin(FRAME_MS) >= 0 });
       world.update();
       const lying = world.states.filter((state) => state === LYING).length;
-      const shown = { score: savedWeight(world), seen: world.seen.size, lying, stumbled: client.stumbled };
+      const shown = {
+        score: savedWeight(world),
+        seen: world.seen.size,
+        lying,
+        stumbled: client.stumbled,
+      };
       frames.push({ now, time: Math.max(client.time, -999), places: world.places(), ...shown });
     }
   }

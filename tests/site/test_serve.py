@@ -87,9 +87,10 @@ def test_the_demo_runs_from_a_wheel(tmp_path):
         site.running("demo", "--no-browser"),
         httpx.Client(follow_redirects=True, timeout=60) as client,
     ):
-        play, judge, console = re.findall(r"http://\S+", site.output)
+        play, judge, console, partner = re.findall(r"http://\S+", site.output)
         assert "Before you begin" in client.get(play).text
         assert "Before you begin" in client.get(judge).text
+        assert "play with a partner" in client.get(partner).text
         for path in "css/base.css", "js/game/play.js", "plotly/plotly.min.js":
             assert client.get(f"{site.url}{settings.STATIC_URL}{path}").status_code == 200
         login = dict(re.findall(r"(username|password): (\S+)", site.output))

@@ -69,10 +69,10 @@ class Command(serve.Command):
 Lookalike is running.
 
   Play     {url}{reverse("phase", args=[study.slug, "play"])}
-  Judge    {url}{reverse("phase", args=[study.slug, "judge"])}{together}
+  Judge    {url}{reverse("phase", args=[study.slug, "judge"])}
   Console  {url}{reverse("console:results", args=[study.slug])}
            username: {RESEARCHER}
-           password: {reset_demo_login()}
+           password: {reset_demo_login()}{together}
 
 The starter clips and judgments are simulated. Your own runs join them as human clips."""
         if self.build:

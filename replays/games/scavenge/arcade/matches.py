@@ -8,12 +8,12 @@ from datetime import timedelta
 from typing import Any
 from uuid import UUID, uuid4
 
-from agents.live.remote import LivePlayer
-from agents.live.standby import standby_for
 from django.http import QueryDict
 from django.utils import timezone
 
 import agents
+from agents.live.remote import LivePlayer
+from agents.live.standby import standby_for
 from replays.games.scavenge.arcade.choices import Choices, NotOnOffer, challenge_named
 from replays.games.stage import Socket
 from replays.live.attending import attend
