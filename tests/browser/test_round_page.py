@@ -52,7 +52,9 @@ def join(server, new_page):
 
 def play_out(page, key="ArrowLeft", ticks_a_frame=1):
     page.keyboard.down(key)
-    page.evaluate("async n => { do await rig.frame(n); while (!rig.world?.over) }", ticks_a_frame)
+    # Bounded, since nothing could interrupt it if the game broke down.
+    frames = "async n => { for (let i = 0; i < 9999 && !rig.world?.over; i++) await rig.frame(n) }"
+    page.evaluate(frames, ticks_a_frame)
     page.keyboard.up(key)
     return page.locator(".game-result")
 

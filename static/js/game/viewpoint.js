@@ -51,6 +51,10 @@ export class Viewpoint {
     return this.#from.map((from, seat) => between(from, this.#to[seat], share));
   }
 
+  hash() {
+    return this.world.hash();
+  }
+
   inSight(place) {
     return this.own.inSight(place);
   }
