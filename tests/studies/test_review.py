@@ -5,11 +5,12 @@ from datetime import timedelta
 
 import pytest
 from bs4 import BeautifulSoup
-from django.db.models import Avg
+from django.db.models import Avg, Count
 from django.utils import timezone
 
 from analysis.simulation import Size
 from jobs.models import Job
+from scavenge.challenges import CHALLENGES
 from studies.counted import analysed_judgments
 from studies.design.parsing import parse_design
 from studies.export.report import report_data
@@ -26,10 +27,11 @@ from studies.findings.review.blinding import audit_record
 from studies.findings.review.cohorts import cohorts_of
 from studies.findings.review.participants import participant_tables
 from studies.findings.review.sensitivity import everyones_ratings, sensitivity
-from studies.models import Judgment, Participant, Round, Study, Trial
+from studies.models import Judgment, Member, Participant, Round, Study, Trial
 from studies.versions import store_design
 from tests.support.console import computed
 from tests.support.reviewed import BEGAN, TEXT, add_players, freeze_judging, reviewed_study
+from tests.support.runs import open_run
 from tests.support.simulated import add_pairs, fill
 from tests.support.studies import edited, make_study
 
@@ -237,6 +239,37 @@ def test_in_a_large_study_two_results_do_not_keep_the_page_waiting_for_each_othe
     assert waiting(60, 1) == [False, False]
     assert waiting(60, 30) == [True, True]
     assert waiting(3600, 1) == [True, False]
+
+
+def test_the_ratings_are_given_by_level_without_excluded_judges():
+    primary = "  primary_comparison: [human, reference-v1]\n"
+    study, judges = reviewed_study(("  quota: 40\n", f"  quota: 40\n{primary}"))
+    assert review_of(Covered.whole(study))["levels"] is None
+
+    first, second = Member.objects.first().run, open_run(CHALLENGES["houses"].setup(1, 1))
+    Member.objects.filter(clip_set__in=list(study.sets.all()[:2])).update(run=second)
+    Participant.objects.filter(pk=judges[0].pk).update(excluded_because="speeding")
+    page = page_of(study)
+    means, differences = (rows(table, "tbody") for table in page.select("#levels table"))
+    assert rows(page, "#levels thead")[1][1:] == [
+        "human \N{MINUS SIGN} reference-v1 primary",
+        "greedy-v1 \N{MINUS SIGN} human",
+    ]
+    for run, sets in (first, "10"), (second, "2"):
+        on_it = analysed_judgments(study).filter(showing__member__run=run)
+        human, agent = (
+            on_it.filter(showing__member__source=name).aggregate(mean=Avg("rating"), n=Count("pk"))
+            for name in ("human", "reference-v1")
+        )
+        cells = [f"{each['mean']:.2f} ({each['n']})" for each in (human, agent)]
+        assert [run.level.name, sets, *cells] in [row[:4] for row in means]
+        [shown] = (row[1] for row in differences if row[0] == run.level.name)
+        assert shown.replace("\N{MINUS SIGN}", "-").startswith(
+            f"{human['mean'] - agent['mean']:+.2f}"
+        )
+        # Two clips of a source are too few for an interval.
+        assert ("[" in shown) == (run == first)
+    assert review_of(Covered.whole(study)._replace(for_sharing=True))["levels"] is None
 
 
 def test_the_differences_are_given_with_excluded_judges_and_by_halves():

@@ -11,12 +11,13 @@ from studies.findings.review.blinding import audit_record, early_looks
 from studies.findings.review.cohorts import Cohort, cohorts_of
 from studies.findings.review.earlier_results import earlier_results
 from studies.findings.review.ethics import ethics_record
+from studies.findings.review.levels import ratings_by_level
 from studies.findings.review.live import live_review
 from studies.findings.review.participants import participant_tables
 from studies.findings.review.phases import phase_records
 from studies.findings.review.questions import trial_questions
 from studies.findings.review.reasons import written_reasons
-from studies.findings.review.sensitivity import everyones_ratings, sensitivity
+from studies.findings.review.sensitivity import everyones_ratings, of_analysed_judges, sensitivity
 from studies.findings.review.sources import source_records
 from studies.findings.review.splits import Splitter, offers_to
 from studies.findings.review.statements import paper_record
@@ -60,10 +61,11 @@ def review_of(covered: Covered) -> dict[str, Any]:
     study, design = covered.study, covered.study.design
     cohorts = list(cohorts_of(covered, "judge")) if design.judge else []
     judges = _largest(cohorts)
-    variations, splits = None, []
+    variations, levels, splits = None, None, []
     if judges:
         ratings = everyones_ratings(study)
         variations = sensitivity(covered, ratings)
+        levels = ratings_by_level(covered, of_analysed_judges(study, ratings))
         splits = Splitter(covered, judges, ratings).sensible()
     return {
         "authors": [each.model_dump(exclude_none=True) for each in design.authors or []],
@@ -74,6 +76,7 @@ def review_of(covered: Covered) -> dict[str, Any]:
         if judges
         else [],
         "sensitivity": variations,
+        "levels": levels,
         "splits": splits,
         "split_by": {each.key: each.text for each in offers_to(judges)} if judges else {},
         "partners": live_review(covered),

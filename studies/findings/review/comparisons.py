@@ -5,6 +5,8 @@ from itertools import combinations
 from typing import Any
 
 from analysis.contrasts import Contrast
+from analysis.presenting import Naming
+from replays.models import HUMAN
 from studies.findings.judgments import naming_of, question_of
 from studies.models import Study
 
@@ -21,6 +23,10 @@ def column_of(contrasts: Iterable[Contrast]) -> Column:
     return {(way.a, way.b): _cell(way) for each in contrasts for way in (each, each.swapped())}
 
 
+def comparison_label(a: str, b: str, naming: Naming) -> str:
+    return " \N{MINUS SIGN} ".join(naming.human if name == HUMAN else name for name in (a, b))
+
+
 def comparison_rows(study: Study, columns: list[Column]) -> list[dict[str, Any]]:
     """Each agent less the humans, and then every two agents other than the control."""
     question, naming = question_of(study), naming_of(study)
@@ -31,7 +37,7 @@ def comparison_rows(study: Study, columns: list[Column]) -> list[dict[str, Any]]
         {
             "a": a,
             "b": b,
-            "label": f"{a} \N{MINUS SIGN} {naming.human if b == question.human else b}",
+            "label": comparison_label(a, b, naming),
             "cells": [each.get((a, b)) for each in columns],
         }
         for a, b in pairs

@@ -22,11 +22,15 @@ def everyones_ratings(study: Study) -> pd.DataFrame:
     return rated(study, Judgment.objects.filter(showing__in=answered))
 
 
+def of_analysed_judges(study: Study, everyones: pd.DataFrame) -> pd.DataFrame:
+    judges = set(analysed_judges(study).values_list("pk", flat=True))
+    return everyones[everyones["judge"].isin(judges)]
+
+
 def sensitivity(covered: Covered, everyones: pd.DataFrame) -> dict[str, Any] | None:
     """A column for each way of choosing the ratings. A package for open sharing has none."""
     study, question = covered.study, question_of(covered.study)
-    judges = set(analysed_judges(study).values_list("pk", flat=True))
-    analysed = everyones[everyones["judge"].isin(judges)]
+    analysed = of_analysed_judges(study, everyones)
     if covered.for_sharing or analysed["judge"].nunique() < LEAST_JUDGES:
         return None
     variations = dict(_variations(analysed, everyones))
