@@ -1,5 +1,5 @@
 import uuid
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.utils import timezone
@@ -42,7 +42,16 @@ class StoredLevel(models.Model):
         return self.columns, self.rows
 
 
-class Run(models.Model):
+class Flagged:
+    """A row with the reasons why it may not count, each once and in order."""
+
+    flags: Any
+
+    def flag(self, *flags: str) -> None:
+        self.flags = sorted({*self.flags, *map(str, flags)})
+
+
+class Run(Flagged, models.Model):
     class State(models.TextChoices):
         OPEN = "open"
         # No more keys will come. The replay is pending.
@@ -120,9 +129,6 @@ class Run(models.Model):
     @property
     def slow(self) -> bool:
         return self.fps is not None and self.fps < LEAST_FPS
-
-    def flag(self, *flags: str) -> None:
-        self.flags = sorted({*self.flags, *map(str, flags)})
 
 
 @owns_its_files

@@ -11,7 +11,6 @@ import sys
 import threading
 from contextlib import suppress
 from functools import cache, partial
-from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
@@ -22,7 +21,7 @@ from agents.live.messages import ERROR, KEYS, LOADED, Seating
 from agents.own.isolation import LOAD_SECONDS
 from agents.own.loading import check_unchanged, load
 from agents.team import PredictingAgent
-from analysis.own_code.forking import hatch, within
+from analysis.own_code.forking import give_way, hatch, within
 from analysis.own_code.lines import read_from
 from scavenge.keys import encode
 
@@ -38,10 +37,7 @@ def _loaded(origin: str) -> type[Agent] | None:
 
 
 def _serve(origin: str, line: socket.socket) -> None:
-    with suppress(OSError, AttributeError):
-        # On Linux, it then never interrupts the web, and memory is taken from it first.
-        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
-        Path("/proc/self/oom_score_adj").write_text("1000")
+    give_way()
     threading.Thread(target=_end_with, args=[line], daemon=True).start()
     faulthandler.enable(line, all_threads=False)
     faulthandler.register(signal.SIGALRM, line, all_threads=False, chain=True)

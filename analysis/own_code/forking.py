@@ -53,6 +53,13 @@ def within(seconds: float) -> Iterator[None]:
         signal.setitimer(signal.ITIMER_REAL, 0)
 
 
+def give_way() -> None:
+    """On Linux, this process then seldom interrupts another, and memory is taken from it first."""
+    with suppress(OSError, AttributeError):
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+        Path("/proc/self/oom_score_adj").write_text("1000")
+
+
 def can_fork() -> bool:
     """A fork keeps one thread, so a library that has started others would hang in it."""
     return len(list(_THREADS.iterdir())) == 1

@@ -40,5 +40,5 @@ def _keep_exclusion(participant: Participant) -> None:
         # A script among people.
         drawn = drawn.filter(simulated=False) if participant.simulated else drawn.none()
     for match in drawn.order_by("pk").select_for_update():
-        match.flags = sorted({*match.flags, EXCLUDED})
+        match.flag(EXCLUDED)
         match.save(update_fields=["flags"])

@@ -54,5 +54,5 @@ def _check(match_id: UUID, run: Run, keys: Sequence[str]) -> None:
 def _flag_unverified(match_id: UUID, number: int) -> None:
     matches = Match.objects.select_for_update(no_key=True).filter(pk=match_id)
     for row in (*matches, *Seat.objects.filter(match=match_id, number=number)):
-        row.flags = sorted({*row.flags, Seat.Flag.UNVERIFIED.value})
+        row.flag(Seat.Flag.UNVERIFIED)
         row.save(update_fields=["flags"])

@@ -113,7 +113,7 @@ def _end(match_id: UUID, state: str, conduct: Sequence[Conduct], now: datetime) 
     # Once a host is lost, nobody's silence is their own.
     conduct = [*map(_with_its_pace, conduct)] if state == Match.State.OVER else ()
     match.state, match.ended_at = state, now
-    match.flags = sorted({*match.flags, *(str(flag) for each in conduct for flag in each.flags)})
+    match.flag(*(flag for each in conduct for flag in each.flags))
     match.save(update_fields=["state", "ended_at", "flags"])
     for seat in match.seats.select_related("run"):
         if conduct:

@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from replays.fields import JSONText
-from replays.models import Run
+from replays.models import Flagged, Run
 from studies.models.participants import Participant
 from studies.models.studies import Phase
 
@@ -55,7 +55,7 @@ class Matches(models.QuerySet["Match"]):
         return self.filter(state=Match.State.PLAYING, heartbeat_at__lte=now - HOST_LOST_AFTER)
 
 
-class Match(models.Model):
+class Match(Flagged, models.Model):
     """One game of several seats. It says nothing of who sat in them, so it outlives them."""
 
     class State(models.TextChoices):
@@ -92,7 +92,7 @@ class Match(models.Model):
         return self.id.hex[:8]
 
 
-class Seat(models.Model):
+class Seat(Flagged, models.Model):
     """A person's or an agent's part in a match. A person's run also has a `Round`."""
 
     class Flag(models.TextChoices):

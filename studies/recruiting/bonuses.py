@@ -76,9 +76,10 @@ def scores_of(recruits: Sequence[Recruit]) -> Scores:
     rows = rounds.values_list(
         "replacement", "participant", "step", "number", "run__state", "run__score"
     )
+    checked = Value(Run.State.CHECKED.value)
     # A partner who withdraws takes the match's runs along, but not its score.
     kept = Seat.objects.filter(participant__in=players, run=None).values_list(
-        "replacement", "participant", "match__step", "round_number", Value("checked"), "score"
+        "replacement", "participant", "match__step", "round_number", checked, "score"
     )
     by_round: dict[UUID, dict[tuple[str, int], float]] = defaultdict(dict)
     pending: set[UUID | None] = set()

@@ -1,7 +1,6 @@
 """Answering the site's calls for one run, within limits of time and memory."""
 
 import ctypes
-import os
 import resource
 import signal
 import socket
@@ -11,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from analysis.own_code import LoadError
-from analysis.own_code.forking import within
+from analysis.own_code.forking import give_way, within
 from analysis.own_code.lines import packed, read_from
 from replays.games import GameError
 from replays.games.gymnasium.origins import adapter_at
@@ -54,10 +53,7 @@ def serve(origin: str, line: socket.socket) -> None:
     """Each message is a time limit and a list of calls. The first fault is the last answer."""
     # Or all runs would draw the same numbers, and a level drawn by `make` would seem fixed.
     seed_globals(None)
-    with suppress(OSError, AttributeError):
-        # On Linux, a step then seldom interrupts another, and memory is taken from this one first.
-        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
-        Path("/proc/self/oom_score_adj").write_text("1000")
+    give_way()
     stepper = None
     with line.makefile("rb") as calls, suppress(EOFError, ConnectionError):
         try:
