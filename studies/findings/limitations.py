@@ -1,13 +1,13 @@
 """What this study's own design and data leave open. A sentence appears only where it applies."""
 
-import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, combinations
+from itertools import chain
 from typing import Any
 
 from analysis.verdict import LEAST_JUDGES
 from replays.models import HUMAN
 from studies.design.schema import Design
+from studies.findings.ablations import gaps_among, primary_gaps
 from studies.findings.live.limitations import live_limitations
 from studies.findings.methods.words import count, listed
 from studies.findings.precision import precision_of
@@ -148,29 +148,11 @@ def _agents(review: Found) -> Iterator[str]:
 
 
 def _unsaid(judgments: Found, review: Found) -> Iterator[str]:
-    """An ablation should differ in one thing. The primary comparison comes first."""
-    agents = [row for row in review["sources"] if row.get("planner") and not row["is_control"]]
-    primary = set((judgments.get("primary") or {}).get("sources", []))
-    pairs = sorted(combinations(agents, 2), key=lambda two: {r["source"] for r in two} != primary)
-    told = [
-        f"{a['label']} and {b['label']} share a planner, but differ in more than their names say: "
-        f"{listed(gaps)}. A difference between them may come from that."
-        for a, b in pairs
-        if a["planner"] == b["planner"] and (gaps := _unnamed_gaps(a, b))
-    ]
+    """The primary comparison comes first."""
+    told = [*dict.fromkeys([*primary_gaps(judgments, review), *gaps_among(review["sources"])])]
     yield from told[:MOST_PAIRS_TOLD]
     if more := len(told[MOST_PAIRS_TOLD:]):
         yield f"The like holds for {count(more, 'more pair')} of agents."
-
-
-def _unnamed_gaps(a: Found, b: Found) -> list[str]:
-    named = set(re.findall(r"(\w+)=", f"{a['source']} {b['source']}"))
-    ours, theirs = (row["parameters"] | row["hands"] | row["adjusted"] for row in (a, b))
-    return [
-        f"{name} is {value:.4g} against {theirs[name]:.4g}"
-        for name, value in ours.items()
-        if name not in named and theirs.get(name, value) != value
-    ]
 
 
 def _rejudged(earlier: Sequence[Found]) -> Iterator[str]:

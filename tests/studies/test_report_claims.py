@@ -138,6 +138,7 @@ def test_a_small_ablation_is_told_with_its_confounds_and_its_thin_groups():
     page = page_of(study)
     limits = plain(page.select_one("#limitations"))
     assert "than their names say: spare_seconds is 3 against 0.5." in limits
+    assert "spare_seconds is 3 against 0.5." in plain(page.select_one("#primary"))
     for said in limits, plain(page.select_one("#methods")):
         assert "the first 15 s of the 60 s of play, and none of the 10 s of scouting" in said
         assert "No judge saw the last 45 s" in said

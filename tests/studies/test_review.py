@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 from bs4 import BeautifulSoup
 from django.db.models import Avg, Count
+from django.template.loader import render_to_string
 from django.utils import timezone
 
 from analysis.simulation import Size
@@ -269,7 +270,30 @@ def test_the_ratings_are_given_by_level_without_excluded_judges():
         )
         # Two clips of a source are too few for an interval.
         assert ("[" in shown) == (run == first)
+    # With two levels, leaving one out leaves the other.
+    *own, above, without_one = (row[1].replace("\N{MINUS SIGN}", "-") for row in differences)
+    low, high = sorted(float(each.split()[0]) for each in own)
+    assert (above, without_one) == (f"{(low > 0) + (high > 0)} of 2", f"{low:+.2f} to {high:+.2f}")
     assert review_of(Covered.whole(study)._replace(for_sharing=True))["levels"] is None
+
+
+def test_two_agents_of_the_primary_comparison_are_compared_on_the_other_questions():
+    primary = "  primary_comparison: [greedy-v1, reference-v1]\n"
+    study, _ = reviewed_study(("  quota: 40\n", f"  quota: 40\n{primary}"))
+    skill, odd, _ = review_of(Covered.whole(study))["questions"]
+    means = {row["source"]: row["mean"] for row in skill["rows"]}
+    found = skill["primary"]
+    assert found["difference"] == pytest.approx(means["greedy-v1"] - means["reference-v1"])
+    assert found["low"] < found["difference"] < found["high"] and odd["primary"] is None
+    said = f"greedy-v1 \N{MINUS SIGN} reference-v1 is \N{MINUS SIGN}{-found['difference']:.2f} (95%"
+    assert said in page_of(study).select_one("#questions").text
+
+
+def test_an_interval_of_ratings_is_cut_where_the_scale_ends():
+    table = {"rows": [{"cells": [{"difference": -3.0, "low": -4.3, "high": -1.7}]}]}
+    for evidence, low in ("ratings", "4.00"), ("strengths", "4.30"):
+        context = table | {"evidence": evidence, "review": {"scale_range": 4}}
+        assert f"[\N{MINUS SIGN}{low}," in render_to_string("report/comparisons.html", context)
 
 
 def test_the_differences_are_given_with_excluded_judges_and_by_halves():

@@ -75,6 +75,7 @@ def review_of(covered: Covered) -> dict[str, Any]:
         "questions": trial_questions(covered, question_of(study), naming_of(study))
         if judges
         else [],
+        "scale_range": design.judge and len(design.judge.rating.labels) - 1,
         "sensitivity": variations,
         "levels": levels,
         "splits": splits,

@@ -20,18 +20,21 @@ def ratings_by_level(covered: Covered, ratings: pd.DataFrame) -> dict[str, Any] 
     """None with fewer than two levels, and in a package for open sharing."""
     study, question, naming = covered.study, question_of(covered.study), naming_of(covered.study)
     level_of = dict(analysed_members(study).values_list("pk", "run__level__name"))
-    ratings = ratings.assign(level=ratings["member"].map(level_of))
-    levels = dict(list(ratings[ratings["level"] != ""].groupby(["challenge", "level"])))
+    # An uploaded video need not name its level.
+    ratings = ratings.assign(level=ratings["member"].map(level_of).replace("", "Not named"))
+    levels = dict(list(ratings.groupby(["challenge", "level"])))
     if covered.for_sharing or len(levels) < 2:
         return None
     shown = sorted(sorted(levels, key=lambda key: -len(levels[key]))[:MOST_LEVELS])
     sources = question.ordered(ratings)
     pairs = _compared(question, sources)
+    totals = ratings.pivot_table("rating", ["challenge", "level"], "source", ["sum", "count"])
     has_several_challenges = ratings["challenge"].nunique() > 1
     return {
         "sources": [naming.human if name == question.human else name for name in sources],
         "comparisons": [
             {"label": comparison_label(*pair, naming), "is_primary": pair == question.primary}
+            | _across_levels(totals, *pair)
             for pair in pairs
         ],
         "levels": [
@@ -49,6 +52,18 @@ def _compared(question: Question, sources: list[str]) -> list[tuple[str, str]]:
     if primary := question.primary:
         pairs = [primary, *(pair for pair in pairs if set(pair) != set(primary))]
     return [pair for pair in pairs if set(pair) <= set(sources)]
+
+
+def _across_levels(totals: pd.DataFrame, a: str, b: str) -> dict[str, Any]:
+    """On how many levels `a` is rated higher, and the range of the difference without any one."""
+    sums, counts = (totals[kind].fillna(0) for kind in ("sum", "count"))
+    on_each, without_each = sums / counts, (sums.sum() - sums) / (counts.sum() - counts)
+    own, others = ((means[a] - means[b]).dropna() for means in (on_each, without_each))
+    return {
+        "above": int((own > 0).sum()),
+        "of_levels": len(own),
+        "without_one": [float(others.min()), float(others.max())] if len(others) else None,
+    }
 
 
 def _on_one_level(

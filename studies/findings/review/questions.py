@@ -10,6 +10,7 @@ import pandas as pd
 from analysis import secondary
 from analysis.figures.style import source_colours
 from analysis.presenting import Naming
+from analysis.ratings.contrasts import rating_contrasts
 from analysis.summary import Question as Analysis
 from studies.database.frames import frame
 from studies.design.judging import Judging
@@ -57,9 +58,22 @@ def trial_questions(covered: Covered, analysis: Analysis, naming: Naming) -> lis
             about = {"step": step.name, "id": question.id, "text": question.text}
             kind = {"type": question.type, "of_clips": of_clips, "answers": len(table)}
             kind["only_of_a_choice"] = question is CONFIDENCE and bool(answers.isna().any())
-            found.append(about | kind | summary_of(question, table, analysis, naming))
+            primary = {"primary": _between_primary(question, table, analysis) if of_clips else None}
+            found.append(about | kind | primary | summary_of(question, table, analysis, naming))
     texts = Counter(each["text"] for each in found)
     return [each | {"is_repeated": texts[each["text"]] > 1} for each in found]
+
+
+def _between_primary(
+    question: Question, table: pd.DataFrame, analysis: Analysis
+) -> dict[str, Any] | None:
+    """Of two agents. Each one's difference from the humans is in its row."""
+    primary, agents = analysis.primary, set(table["source"]) - {analysis.human}
+    if isinstance(question, Choice | Text) or not (primary and agents.issuperset(primary)):
+        return None
+    rated = table.assign(rating=table["answer"].astype(float))
+    [contrast] = rating_contrasts(rated, primary, analysis.human, analysis.method)
+    return {key: getattr(contrast, key) for key in ("a", "b", "difference", "low", "high")}
 
 
 def ends_of(question: Question) -> str:
