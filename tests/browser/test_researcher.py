@@ -146,6 +146,7 @@ def read_results(researcher):
     expect(researcher.locator("#ratings tbody")).to_contain_text("4.00")
     expect(researcher.locator("#ratings tbody")).to_contain_text("2.00")
     expect(researcher.locator(".verdict .tag")).to_have_text("inconclusive")
+    expect(researcher.locator("[data-job]")).to_have_count(0)
     follow(researcher, "Notes")
     expect(researcher.get_by_role("row", name="It turns on the spot.")).to_contain_text("0.5 s")
     follow(researcher, "Heatmaps")

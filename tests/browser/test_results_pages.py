@@ -49,6 +49,18 @@ def test_a_click_beside_a_frame_opens_its_own_moments(server, showing, new_page)
     expect(opened_by_a_click_on(place["x"] + 1)).to_contain_text("2 moments at place 1")
 
 
+def test_a_result_that_arrives_does_not_cancel_the_way_to_another_page(server, showing, new_page):
+    page, held = log_in(new_page(f"{server}/console/studies/small/maps/")), []
+    job = page.locator("[data-job]").first.get_attribute("data-job")
+    page.route("**/notes/", lambda route: held.append(route))
+    page.route(f"**{job}", lambda route: route.fulfill(json={"ended": bool(held)}))
+    with page.expect_response(lambda response: response.url.endswith(job) and bool(held)):
+        page.get_by_role("link", name="Notes").click(no_wait_after=True)
+    page.wait_for_timeout(1500)
+    held[0].continue_()
+    page.wait_for_url("**/notes/", timeout=20_000)
+
+
 def test_a_downloaded_map_says_what_it_shows(server, showing, new_page):
     current(showing.trial.judge.study, "heatmaps", start=1, end=2)
     page = log_in(new_page(f"{server}/console/studies/small/maps/?start=1&end=2"))

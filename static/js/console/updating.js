@@ -1,8 +1,11 @@
 // Shows the progress of the jobs that a page waits for, and reloads it when they have ended.
 
+import { pause } from "../pause.js";
+import { reloadUnlessLeaving } from "../reload.js";
+
 async function follow(notice) {
   for (;;) {
-    await new Promise((resolve) => setTimeout(resolve, 700));
+    await pause(700);
     const job = await fetch(notice.dataset.job)
       .then((response) => response.json())
       .catch(() => null);
@@ -12,4 +15,4 @@ async function follow(notice) {
 }
 
 await Promise.all([...document.querySelectorAll("[data-job]")].map(follow));
-location.reload();
+await reloadUnlessLeaving();
