@@ -62,7 +62,8 @@ class Feed(AsyncWebsocketConsumer):
                     await self.send(json.dumps(news))
                 await asyncio.sleep(rest)
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self.hinted.wait(), self.seconds - rest)
+                    async with asyncio.timeout(self.seconds - rest):
+                        await self.hinted.wait()
                 self.hinted.clear()
                 began, news = time.monotonic(), await read()
         except (PermissionDenied, ObjectDoesNotExist):

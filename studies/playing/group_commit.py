@@ -32,7 +32,11 @@ class GroupCommit(Generic[Item, Result]):
 
     async def submit(self, item: Item) -> Result:
         """Returns once the item is committed, and raises whatever kept its group from that."""
-        future: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        loop = asyncio.get_running_loop()
+        if self._task and self._task.get_loop() is not loop:
+            # A match that is voided as its loop ends leaves a task that will never finish.
+            self._task, self._waiting = None, []
+        future: asyncio.Future[Result] = loop.create_future()
         self._waiting.append((item, future))
         if not self._task or self._task.done():
             self._task = asyncio.create_task(self._drain())

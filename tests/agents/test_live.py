@@ -4,7 +4,6 @@ import asyncio
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -153,9 +152,12 @@ def test_one_that_cannot_be_forked_is_loaded_before_it_is_needed(tmp_path):
 def test_no_process_outlives_a_killed_site(tmp_path):
     script = f"""
 from agents import Parameter
+from agents.own import isolation
 from agents.registry import run_specs
 from agents.spec import AgentInfo, AgentSpec
 from scavenge.challenges import CHALLENGES
+# Or its own timer would end it.
+isolation.TICK_SECONDS = 3600
 spec = AgentSpec({written(tmp_path)!r}, False, dict(fault=5))
 run_specs([spec, spec], CHALLENGES["together"].setup(0, 0), 1, 7)
 """
@@ -166,6 +168,4 @@ run_specs([spec, spec], CHALLENGES["together"].setup(0, 0), 1, 7)
             assert all(map(is_running, pids.read_text().split()))
         finally:
             site.kill()
-    killed = time.monotonic()
     wait_for(lambda: not any(map(is_running, pids.read_text().split())))
-    assert time.monotonic() - killed < isolation.TICK_SECONDS / 2

@@ -133,6 +133,7 @@ class Playing:
 
 async def _unless_idle(event: asyncio.Event) -> None:
     try:
-        await asyncio.wait_for(event.wait(), IDLE_SECONDS)
+        async with asyncio.timeout(IDLE_SECONDS):
+            await event.wait()
     except TimeoutError:
         raise Idle from None
