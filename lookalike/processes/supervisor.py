@@ -41,12 +41,13 @@ class Role:
 
 class Supervisor:
     def __init__(self, roles: list[Role]) -> None:
-        self._roles = roles
+        self._roles, self._interrupted = roles, False
         # Nothing is ever sent. The pipe closes however this process ends, even by SIGKILL.
         self._heard, self._held = _context.Pipe(duplex=False)
 
     def __enter__(self) -> Self:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for number in signal.SIGINT, signal.SIGTERM:
+            signal.signal(number, self._interrupt)
         connections.close_all()
         # What is loaded by now stays for good, so the collector need never walk or copy it.
         gc.freeze()
@@ -54,7 +55,7 @@ class Supervisor:
         return self
 
     def watch(self) -> None:
-        while True:
+        while not self._interrupted:
             time.sleep(1)
             for at, role in enumerate(self._roles):
                 if (status := self._processes[at].exitcode) is not None:
@@ -70,6 +71,11 @@ class Supervisor:
             process.join(1)
         clear_abandoned()
         return kind is KeyboardInterrupt
+
+    def _interrupt(self, *_: object) -> None:
+        # Python drops an exception that is raised in one of a fork's hooks, so it is noted too.
+        self._interrupted = True
+        raise KeyboardInterrupt
 
     def _start(self, role: Role) -> BaseProcess:
         process: BaseProcess = _context.Process(target=_play, args=(role, self._heard, self._held))
