@@ -13,6 +13,9 @@ BREAKABLE = (
 )
 CHECK = """
 from replays.runs import check_run
+from tests.support.pages import FEWER_PIXELS
+
+pytestmark = pytest.mark.chromium(FEWER_PIXELS)
 check_run(run := Round.objects.latest("pk").run)
 print(run.flags, len(run.keys), round(run.score["collection"] * 150))
 """

@@ -3,9 +3,11 @@ from playwright.sync_api import expect
 
 from studies.coding.queue import queue_of
 from studies.models import Coding
-from tests.support.pages import log_in
+from tests.support.pages import FEWER_PIXELS, log_in
 from tests.support.scored import enrol, remark
 from tests.support.studies import with_clips
+
+pytestmark = pytest.mark.chromium(FEWER_PIXELS)
 
 
 @pytest.fixture

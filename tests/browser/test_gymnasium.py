@@ -10,9 +10,11 @@ from playwright.sync_api import expect
 
 from tests.support.environments import STUDY
 from tests.support.judges import answer
-from tests.support.pages import consent, log_in, open_phase, press
+from tests.support.pages import FEWER_PIXELS, consent, log_in, open_phase, press
 from tests.support.site import Site, wait_for
 from tests.support.studies import edited
+
+pytestmark = pytest.mark.chromium(FEWER_PIXELS)
 
 STEP = "game: walking, seconds: 3, steps_per_second: 4"
 # The square that has the red arrow.

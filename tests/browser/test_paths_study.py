@@ -2,13 +2,16 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.judges import answer
-from tests.support.pages import consent, log_in, open_phase, press
+from tests.support.pages import FEWER_PIXELS, consent, log_in, open_phase, press
 from tests.support.paths import STUDY, write_walks
 from tests.support.site import Site
 from tests.support.studies import edited
+
+pytestmark = pytest.mark.chromium(FEWER_PIXELS)
 
 CONSOLE = "/console/studies/paths/"
 

@@ -1,11 +1,14 @@
 import socket
 
 import httpx
+import pytest
 from playwright.sync_api import expect
 
-from tests.support.pages import log_in, press
+from tests.support.pages import FEWER_PIXELS, log_in, press
 from tests.support.site import Site, wait_for
 from tests.support.videos import EXAMPLE, write_example
+
+pytestmark = pytest.mark.chromium(FEWER_PIXELS)
 
 PAGE = "/console/studies/uploaded-videos/videos/"
 

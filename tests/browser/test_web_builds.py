@@ -12,12 +12,12 @@ from playwright.sync_api import expect
 from replays.games.builds.checking import check
 from tests.conftest import program
 from tests.support.builds import PAGE, STUDY, zipped
-from tests.support.pages import consent, log_in, press
+from tests.support.pages import FEWER_PIXELS, consent, log_in, press
 from tests.support.site import ROOT, Site, wait_for
 from tests.support.studies import edited
 
 # WebGL without a graphics card, and scripts that are fast enough to film.
-pytestmark = pytest.mark.chromium("--enable-unsafe-swiftshader", "--js-flags=")
+pytestmark = pytest.mark.chromium(FEWER_PIXELS, "--enable-unsafe-swiftshader", "--js-flags=")
 
 # However slowly this machine draws, a build's frames are a tick apart.
 STEADY_DISPLAY = """if (window !== top) {

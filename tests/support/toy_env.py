@@ -37,7 +37,7 @@ class Walk(gymnasium.Env):
         if action == CRASH:
             os.abort()
         hoard = []
-        while action == LEAK and len(hoard) < 500:
+        while action == LEAK and len(hoard) < 120:
             hoard.append(np.ones(2**17))
         self.blind, self.steps = action == BLIND, self.steps + 1
         self.x = max(self.x + action - 1, 0) if action <= RIGHT else self.x
