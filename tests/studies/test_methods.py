@@ -44,6 +44,7 @@ def test_a_small_study_is_told_as_it_went():
         "The analysis has 2 runs that replay had",
         "The analysed pool held 2 runs by 2 players, each matched on its level and seed with a "
         "run of reference-v1 and greedy-v1",
+        "People played by keyboard in 2 runs.",
         "Clips began 1 s into the run and lasted 1 s. No judge saw the last 3 s of a full",
         "no judge had also played for the pool.",
         "The median trial took",

@@ -48,11 +48,20 @@ def sentences(study: Study, pool: Pool) -> Iterator[str]:
             yield "Each agent played each set once, and none of its runs was chosen or retried."
         if scripted := sum(row.clip_set__simulated for row in humans):
             yield f"A script stood in for the player in {scripted} of those runs."
+        yield from _devices(study)
         yield from part_shown(study, pool)
         yield from _overlays(study, pool)
     if lost := _losses(study):
         causes = "; ".join(f"{number} {how}" for how, number in lost.items())
         yield f"Sets left out, with all that judges said of them: {causes}."
+
+
+def _devices(study: Study) -> Iterator[str]:
+    """A script has none, and nothing is known of a video's."""
+    people = analysed_members(study).filter(source=HUMAN, clip_set__simulated=False).order_by()
+    if used := Counter(people.exclude(run__device="").values_list("run__device", flat=True)):
+        each = listed(f"{device} in {count(runs, 'run')}" for device, runs in sorted(used.items()))
+        yield f"People played by {each}."
 
 
 def part_shown(study: Study, pool: Pool) -> Iterator[str]:
