@@ -20,6 +20,7 @@ from studies.models import (
     Participant,
     Phase,
     Round,
+    Seat,
     Showing,
     Study,
 )
@@ -108,6 +109,10 @@ def flags(study: Study) -> list[dict[str, Any]]:
     rounds = Round.objects.filter(
         participant__phase__study=study, run__in=Run.objects.filter(FLAGGED)
     )
+    # A match's own flags say more than those of its runs.
+    rounds = rounds.filter(run__match_seat=None)
+    seats = Seat.objects.exclude(flags=[]).order_by() if study.design.live else Seat.objects.none()
+    seats = seats.filter(match__phase__study=study)
     failed = CheckResult.objects.filter(participant__phase__study=study, passed=False)
     own, theirs = ("pilot", "simulated"), ("participant__pilot", "participant__simulated")
     excluded = people.exclude(excluded_because="").values_list(Value("excluded"), *own)
@@ -116,6 +121,7 @@ def flags(study: Study) -> list[dict[str, Any]]:
         ("participants", people.exclude(flags=[]).values_list("flags", *own)),
         ("participants", excluded),
         ("runs", rounds.order_by().values_list("run__flags", *theirs)),
+        ("seats in matches", seats.values_list("flags", "match__pilot", "match__simulated")),
         ("failed checks", failed.values_list("kind", *theirs)),
     ):
         for names, pilot, simulated, count in rows.annotate(Count("pk")):

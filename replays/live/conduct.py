@@ -9,7 +9,7 @@ from replays.units import TICKS_PER_SECOND
 MOST_LATE_SHARE = 0.05
 LEFT_AFTER_TICKS = 3 * TICKS_PER_SECOND
 # Long, since waiting at the goal for the time to run out is a way to play.
-IDLE_SHARE = 0.5
+IDLE_SHARE, LEAST_IDLE_TICKS = 0.5, 10 * TICKS_PER_SECOND
 
 
 class Flag(StrEnum):
@@ -19,7 +19,8 @@ class Flag(StrEnum):
     LEFT = "left"
     # It stayed, but more than `MOST_LATE_SHARE` of its ticks missed their seal.
     LATE = "late"
-    # It stayed, but held no key for `IDLE_SHARE` of the match in a row.
+    # It stayed, but held no key for `IDLE_SHARE` of the match in a row, and at least for
+    # `LEAST_IDLE_TICKS` or the whole of a shorter match.
     IDLE = "idle"
     HIDDEN = "hidden"
     # Another tab, or the same one after a reload, took the seat over after the start.

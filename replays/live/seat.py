@@ -3,7 +3,14 @@
 import statistics
 from collections import deque
 
-from replays.live.conduct import IDLE_SHARE, LEFT_AFTER_TICKS, MOST_LATE_SHARE, Conduct, Flag
+from replays.live.conduct import (
+    IDLE_SHARE,
+    LEAST_IDLE_TICKS,
+    LEFT_AFTER_TICKS,
+    MOST_LATE_SHARE,
+    Conduct,
+    Flag,
+)
 from replays.live.messages import Report
 from replays.live.terms import Terms
 from replays.units import TICKS_PER_SECOND
@@ -72,7 +79,8 @@ class Seat:
         if Flag.LEFT not in flags:
             if self._late > MOST_LATE_SHARE * self._terms.ticks:
                 flags.add(Flag.LATE)
-            if self._longest_idle >= IDLE_SHARE * self._terms.ticks:
+            ticks = self._terms.ticks
+            if self._longest_idle >= max(IDLE_SHARE * ticks, min(LEAST_IDLE_TICKS, ticks)):
                 flags.add(Flag.IDLE)
         return Conduct(
             late_ticks=self._late,

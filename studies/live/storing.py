@@ -25,6 +25,7 @@ REPORTED = "reported"
 # A run gets only those of its own seat, since its player can download it.
 AS_RUN_FLAGS: dict[str, str] = {
     Flag.LATE: Run.Flag.LAGGING,
+    Flag.IDLE: Run.Flag.MOTIONLESS,
     Flag.HIDDEN: Run.Flag.HIDDEN,
     Flag.FAILED: Run.Flag.FAILED,
     Seat.Flag.SLOW: Run.Flag.SLOW,

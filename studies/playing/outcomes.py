@@ -14,7 +14,7 @@ FLAG_MEANINGS: dict[str, str] = {
     Run.Flag.HIDDEN: "The player went to another tab or app.",
     Run.Flag.RELOADED: "The page was reloaded, closed, left idle or cut off half way.",
     Run.Flag.SLOW: f"The device drew fewer than {LEAST_FPS} frames a second.",
-    Run.Flag.MOTIONLESS: "The player never moved.",
+    Run.Flag.MOTIONLESS: "The player never moved, or stood still for half of a match.",
     Run.Flag.UNVERIFIED: "The server's replay did not match what was played.",
     Run.Flag.LAGGING: "The connection or the server was slower than the study allows.",
     Run.Flag.FAILED: "The game broke down. The player's page gives the cause.",

@@ -5,8 +5,10 @@ from bs4 import BeautifulSoup
 from django.template.loader import render_to_string
 from django.utils import timezone
 
+from console.monitor import tallies
 from console.monitor.panels import panels
 from lookalike.demo.sample import prepare_live_demo
+from replays.models import Run
 from scavenge.challenges import CHALLENGES
 from studies.checklist import checklist
 from studies.design.parsing import StudyError
@@ -83,6 +85,14 @@ def test_the_monitor_has_one_line_for_an_agent_that_fails():
     assert [each.text for each in panel.select(".error")] == [
         "greedy-v1 left 3 matches. The latest cause: it hung at tick 45"
     ]
+
+
+def test_the_monitor_names_a_matchs_flags_as_its_seats_have_them():
+    study = live_study()
+    add_match(study, None, "greedy-v1", flags=(["left"], ["idle"]))
+    Run.objects.update(flags=["reloaded"])
+    listed = [(row["subject"], row["name"], row["count"]) for row in tallies.flags(study)]
+    assert listed == [("seats in matches", "idle", 1), ("seats in matches", "left", 1)]
 
 
 def test_opening_freezes_the_live_step():

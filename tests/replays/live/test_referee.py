@@ -66,6 +66,12 @@ def test_conduct(keys, late, flags):
     assert after(keys).conduct()[0][:2] == (late, flags)
 
 
+def test_a_few_seconds_of_waiting_do_not_spoil_a_short_match():
+    short = Terms(seats=2, ticks=240, alphabet="0a")
+    assert not after("a" * 30 + "0" * 210, short).conduct()[0].flags
+    assert after("0" * 240, short).conduct()[0].flags == {"idle"}
+
+
 def test_a_page_reports_what_only_it_knows_but_no_hash_of_the_future():
     referee = after("a" * 61, Terms(seats=3, ticks=61, alphabet="0a"))
     for round_trip, flags in (40, ["hidden"]), (900, ["synthetic"]), (60, []):
