@@ -5,7 +5,10 @@ from playwright.sync_api import expect
 
 from tests.support import corridor
 from tests.support.game import rigged
+from tests.support.pages import FEWER_PIXELS
 from tests.support.site import Site
+
+pytestmark = pytest.mark.chromium(FEWER_PIXELS)
 
 BREAKABLE = (
     "      tick++;",
@@ -13,9 +16,6 @@ BREAKABLE = (
 )
 CHECK = """
 from replays.runs import check_run
-from tests.support.pages import FEWER_PIXELS
-
-pytestmark = pytest.mark.chromium(FEWER_PIXELS)
 check_run(run := Round.objects.latest("pk").run)
 print(run.flags, len(run.keys), round(run.score["collection"] * 150))
 """

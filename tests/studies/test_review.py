@@ -1,6 +1,7 @@
 """What a paper's reviewer asks for."""
 
 import json
+import re
 from datetime import timedelta
 
 import pytest
@@ -46,6 +47,10 @@ def rows(page, selector):
         [" ".join(cell.get_text(" ").split()) for cell in row.select("th, td")]
         for row in page.select(f"{selector} tr")
     ]
+
+
+def numbers_in(cell):
+    return [*map(float, re.findall(r"[-+][\d.]+", cell.replace("\N{MINUS SIGN}", "-")))]
 
 
 def counts(table, name):
@@ -256,6 +261,7 @@ def test_the_ratings_are_given_by_level_without_excluded_judges():
         "human \N{MINUS SIGN} reference-v1 primary",
         "greedy-v1 \N{MINUS SIGN} human",
     ]
+    true = []
     for run, sets in (first, "10"), (second, "2"):
         on_it = analysed_judgments(study).filter(showing__member__run=run)
         human, agent = (
@@ -265,15 +271,14 @@ def test_the_ratings_are_given_by_level_without_excluded_judges():
         cells = [f"{each['mean']:.2f} ({each['n']})" for each in (human, agent)]
         assert [run.level.name, sets, *cells] in [row[:4] for row in means]
         [shown] = (row[1] for row in differences if row[0] == run.level.name)
-        assert shown.replace("\N{MINUS SIGN}", "-").startswith(
-            f"{human['mean'] - agent['mean']:+.2f}"
-        )
+        true.append(human["mean"] - agent["mean"])
+        assert numbers_in(shown)[0] == pytest.approx(true[-1], abs=0.0051)
         # Two clips of a source are too few for an interval.
         assert ("[" in shown) == (run == first)
     # With two levels, leaving one out leaves the other.
-    *own, above, without_one = (row[1].replace("\N{MINUS SIGN}", "-") for row in differences)
-    low, high = sorted(float(each.split()[0]) for each in own)
-    assert (above, without_one) == (f"{(low > 0) + (high > 0)} of 2", f"{low:+.2f} to {high:+.2f}")
+    *_, above, without_one = (row[1] for row in differences)
+    assert above == f"{sum(each > 0 for each in true)} of 2"
+    assert numbers_in(without_one) == pytest.approx(sorted(true), abs=0.0051)
     assert review_of(Covered.whole(study)._replace(for_sharing=True))["levels"] is None
 
 
