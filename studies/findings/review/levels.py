@@ -18,12 +18,14 @@ MOST_LEVELS = 20
 
 def ratings_by_level(covered: Covered, ratings: pd.DataFrame) -> dict[str, Any] | None:
     """None with fewer than two levels, and in a package for open sharing."""
+    if covered.for_sharing:
+        return None
     study, question, naming = covered.study, question_of(covered.study), naming_of(covered.study)
     level_of = dict(analysed_members(study).values_list("pk", "run__level__name"))
     # An uploaded video need not name its level.
     ratings = ratings.assign(level=ratings["member"].map(level_of).replace("", "Not named"))
     levels = dict(list(ratings.groupby(["challenge", "level"])))
-    if covered.for_sharing or len(levels) < 2:
+    if len(levels) < 2:
         return None
     shown = sorted(sorted(levels, key=lambda key: -len(levels[key]))[:MOST_LEVELS])
     sources = question.ordered(ratings)
