@@ -18,6 +18,7 @@ from console.lab import experiments, saved_agents
 from console.lab.access import with_own_agents
 from console.media import views as media
 from console.monitor import views as monitor
+from console.prolific import urls as prolific
 from console.running import (
     builds,
     jobs,
@@ -46,6 +47,7 @@ of_a_study = [
         recruiting.change_recruiting,
         name="change-recruiting",
     ),
+    path("phases/<str:kind>/prolific/", include(prolific.urlpatterns)),
     path("translations/", translations.translations, name="translations"),
     path("design/media/", media.library, name="media"),
     path("design/media/<uuid:media_id>/remove/", media.remove_file, name="remove-media"),

@@ -3,6 +3,7 @@ from typing import Any, NamedTuple
 from django import template
 
 from console.lab.access import has_lab
+from console.prolific import urls as prolific
 from replays.games.registry import games
 from replays.models import Run
 from studies.languages.gaps import gaps
@@ -33,8 +34,9 @@ def tabs(context: Any, study: Study) -> list[Tab]:
     coding = "coding", "coding-resume", "coding-note"
     results = "results", "maps", "suspicion", "automatic-judge", "scores"
     lab = "Lab" if has_lab(study) else "Lab (scavenge only)"
+    on_prolific = (str(each.name) for each in prolific.urlpatterns)
     offered = (
-        (Tab("Running", ("study", "recruiting", "opening", "preregistration")), True),
+        (Tab("Running", ("study", "recruiting", "opening", "preregistration", *on_prolific)), True),
         (Tab("Translations", ("translations",)), len(design.languages) > 1),
         (Tab("Monitor", ("monitor", "run")), True),
         (

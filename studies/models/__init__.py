@@ -20,6 +20,7 @@ from studies.models.participants import (
     Withdrawal,
 )
 from studies.models.pool import ClipSet, Member, Reuse
+from studies.models.prolific.listings import Listing
 from studies.models.recruiting import Closure, Recruit, Ticket
 from studies.models.speech import Piece, Take, Utterance
 from studies.models.studies import Phase, Study, Version

@@ -77,6 +77,7 @@ CONSOLE = [
     (OWNERS, BOTH, "opening recruiting team log erase uploads translations"),
     (OWNERS, BOTH, "design design-part design-export design-import preview duplicate delete-study"),
     (OWNERS, BOTH, "media"),
+    (OWNERS, BOTH, "prolific"),
     (OWNERS, GET, "their-data media-export builds"),
     (OWNERS, POST, "add-build add-agent-film give-up-set"),
     (OWNERS, POST, "design-arrange remove-media use-media"),

@@ -1,0 +1,1 @@
+"""Launching a phase on Prolific, following it there, and paying."""

@@ -1,0 +1,1 @@
+"""What is known of an account, a study and its submissions on Prolific."""
