@@ -33,6 +33,16 @@ class Recruit(models.Model):
     It outlives a withdrawal only while a payment is owed, and then leads to no data.
     """
 
+    class Standing(models.TextChoices):
+        """What Prolific says of them. It is empty for someone whom it was never asked about."""
+
+        # Let in while Prolific could not be asked.
+        UNCHECKED = "unchecked"
+        CONFIRMED = "confirmed"
+        # They returned their place or lost it, and it is offered to someone else.
+        GONE = "gone"
+        INVENTED = "invented"
+
     phase = models.ForeignKey(Phase, models.CASCADE, related_name="recruits")
     participant = models.OneToOneField(
         Participant, models.SET_NULL, related_name="recruit", null=True
@@ -52,6 +62,7 @@ class Recruit(models.Model):
     # A researcher has said that they are not to be paid, as when they returned their place.
     left_out = models.BooleanField(default=False)
     settled_at = models.DateTimeField(null=True)
+    standing = models.CharField(max_length=10, choices=Standing, blank=True)
 
     objects = Recruits.as_manager()
 
