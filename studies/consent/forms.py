@@ -2,8 +2,10 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from studies.consent.terms import Terms
+from studies.design.fields import too_young
 
 
 class ConsentForm(forms.Form):
@@ -11,10 +13,13 @@ class ConsentForm(forms.Form):
 
     def __init__(self, terms: Terms, data: Any = None) -> None:
         super().__init__(data)
-        age = {"age": terms.minimum_age}
+        age = terms.minimum_age
+        old_enough = ngettext(
+            "I am at least %(age)s year old.", "I am at least %(age)s years old.", age
+        )
         self.fields["old_enough"] = forms.BooleanField(
-            label=_("I am at least %(age)s years old.") % age,
-            error_messages={"required": _("You must be at least %(age)s to take part.") % age},
+            label=old_enough % {"age": age},
+            error_messages={"required": too_young(age)},
         )
         self.fields["agrees"] = forms.BooleanField(
             label=_("I have read the above and agree to take part."),
