@@ -19,8 +19,15 @@ SOURCES = {
     "djangojs": ("static/js/**/*.js",),
 }
 
-# A text, and the context that tells it from another with the same spelling.
-Marked = tuple[str, str | None]
+# Which arguments of each function are its texts and its context.
+KEYWORDS = {
+    **dict.fromkeys(("_", "gettext", "gettext_lazy")),
+    "ngettext": (1, 2),
+    "pgettext": ((1, "c"), 2),
+}
+
+# A text, or its singular and plural, and the context that tells it from one with the same spelling.
+Marked = tuple[str | tuple[str, ...], str | None]
 
 
 def marked(domain: str) -> list[Marked]:
@@ -53,9 +60,8 @@ def _marked_in(path: Path) -> Iterator[Marked]:
         source = "\n".join(line.strip() for line in templatize(source).splitlines())
     if "gettext" in source or "_(" in source:
         method = "javascript" if path.suffix == ".js" else "python"
-        keywords = {"_": None, "gettext": None, "gettext_lazy": None, "pgettext": ((1, "c"), 2)}
-        for _, text, _, context in extract(method, BytesIO(source.encode()), keywords):
-            yield str(text), context
+        for _, text, _, context in extract(method, BytesIO(source.encode()), KEYWORDS):
+            yield text, context
 
 
 def update_all() -> None:

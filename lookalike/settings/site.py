@@ -88,5 +88,17 @@ LOGIN_REDIRECT_URL = "console:studies"
 LOGOUT_REDIRECT_URL = "login"
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English"), ("de", "German"), ("es", "Spanish"), ("zh-hans", "Chinese")]
+LANGUAGES = [
+    ("en", "English"),
+    ("de", "German"),
+    ("es", "Spanish"),
+    ("fr", "French"),
+    ("it", "Italian"),
+    ("pl", "Polish"),
+    ("pt-br", "Brazilian Portuguese"),
+    ("ru", "Russian"),
+    ("ja", "Japanese"),
+    ("ko", "Korean"),
+    ("zh-hans", "Chinese"),
+]
 TIME_ZONE = "UTC"

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
+from math import ceil
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 MAX_TEXT = 5_000
 
@@ -77,14 +79,21 @@ class TypedNumber(forms.FloatField):
         return {name: value for name, value in limits.items() if value is not None}
 
 
+def too_young(age: int) -> str:
+    return ngettext(
+        "You must be at least %(age)s year old to take part.",
+        "You must be at least %(age)s years old to take part.",
+        age,
+    ) % {"age": age}
+
+
 class Age(TypedNumber):
     """In whole years, of someone who has said that they are at least `min_value`."""
 
     def validate(self, value: Any) -> None:
         super().validate(value)
         if value is not None and value < self.min_value:
-            too_young = _("You must be at least %(age)s to take part.")
-            raise forms.ValidationError(too_young % {"age": self.min_value})
+            raise forms.ValidationError(too_young(ceil(self.min_value)))
         if value is not None and not value.is_integer():
             raise forms.ValidationError(forms.IntegerField.default_error_messages["invalid"])
 

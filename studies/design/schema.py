@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, mo
 from replays.games.interface import SHARES, Game
 from replays.games.registry import DEFAULT, PATHS, UPLOADS, game_named, games
 from replays.schema import Part, require_distinct
-from studies.design.base import Line, Markdown, Name, is_new, listed
+from studies.design.base import Line, Markdown, Name, is_new
 from studies.design.credit import Authors, Licence
 from studies.design.judging import Judging
 from studies.design.live import Live
@@ -19,7 +19,7 @@ from studies.design.playing import Playing
 from studies.design.pool import NO_CONTROL, Pool, completed
 from studies.design.primary import with_pinned_primary
 from studies.design.steps import Commentary, Step, Tutorial
-from studies.design.translations import Language, Translation
+from studies.design.translations import Language, Translation, codes
 
 FORMAT = 1
 
@@ -53,7 +53,7 @@ class Design(Part):
     pool: Pool | None = None
     judge: JudgePhase | None = None
     # The first is the one that the study is written in.
-    languages: Annotated[list[Language], BeforeValidator(listed)] = Field(["en"], min_length=1)
+    languages: Annotated[list[Language], BeforeValidator(codes)] = Field(["en"], min_length=1)
     translations: list[Translation] = Field([], max_length=5000)
 
     @model_validator(mode="after")

@@ -1,6 +1,7 @@
 """Filters for the participants' pages."""
 
 from hashlib import sha256
+from string import ascii_uppercase
 from uuid import UUID
 
 from django import template
@@ -38,3 +39,9 @@ def storage_owner(secret: UUID) -> str:
     It comes from their private link, which is all that the page after an erasure knows of them.
     """
     return sha256(f"storage {secret}".encode()).hexdigest()
+
+
+@register.filter
+def letter(side: int) -> str:
+    """Of a clip, for a sentence that must decline the word "clip"."""
+    return ascii_uppercase[side]

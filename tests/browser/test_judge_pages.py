@@ -168,7 +168,7 @@ def test_a_pair_plays_in_step_on_a_phone_by_touch(site, judge):
     page.locator(".screen").first.tap()
     page.get_by_role("radio", name="Clip B").tap()
     page.get_by_label("Quite").tap()
-    page.get_by_label("Note on Clip B").fill("It dithers.")
+    page.get_by_label("Note on clip B").fill("It dithers.")
     page.get_by_role("button", name="Add").last.tap()
     page.get_by_label("Why?").fill("B looks around.")
     page.get_by_role("button", name="Continue").tap()

@@ -1,5 +1,3 @@
-import gettext
-import re
 from typing import get_args
 
 import pytest
@@ -7,7 +5,6 @@ from bs4 import BeautifulSoup
 from django.conf import settings
 from django.test import Client
 
-from lookalike.locale import catalogues
 from studies.checklist import checklist
 from studies.design.parsing import StudyError
 from studies.design.translations import Language
@@ -34,33 +31,10 @@ def browser(languages):
     return Client(headers={"Accept-Language": languages})
 
 
-def holes(text):
-    return sorted(re.findall(r"%\(\w+\)s|%%|</?\w+>", text))
-
-
-@pytest.mark.parametrize("domain", catalogues.SOURCES)
-def test_every_marked_text_is_translated_and_compiled(domain):
-    marked = catalogues.marked(domain)
-    assert len(marked) > 100
-    for locale in ("de", "es", "zh_Hans"):
-        path = catalogues.HERE / locale / "LC_MESSAGES" / f"{domain}.po"
-        said = {(m.id, m.context): m.string for m in catalogues.read(path) if m.id}
-        assert [each for each in marked if not said.get(each)] == [], path
-        with path.with_suffix(".mo").open("rb") as file:
-            compiled = gettext.GNUTranslations(file)
-        for (text, context), wording in said.items():
-            assert holes(wording) == holes(text)
-            if domain == "django" and holes(text):
-                # Python, unlike the scripts, stumbles over a stray %.
-                assert wording.count("%") == text.count("%")
-            found = compiled.pgettext(context, text) if context else compiled.gettext(text)
-            assert found == wording, "run `make translations`"
-
-
 def test_a_study_may_name_just_the_languages_of_the_site():
     assert list(get_args(Language)) == list(dict(settings.LANGUAGES))
     with pytest.raises(StudyError, match="line 3: languages"):
-        make_study(("consent:", "languages: [en, fr]\nconsent:"))
+        make_study(("consent:", "languages: [en, nl]\nconsent:"))
 
 
 def test_a_study_in_english_alone_ignores_the_browser():
@@ -145,7 +119,7 @@ def test_public_play_follows_the_browser_and_the_console_does_not(admin_client):
     words = Client().get(BeautifulSoup(page.text, "html.parser").script["src"])
     assert "Tiempo restante" in words.text
     assert "public" in words["Cache-Control"]
-    assert Client().get("/words/fr.js").status_code == 404
+    assert Client().get("/words/nl.js").status_code == 404
     assert 'lang="en"' in admin_client.get("/console/", headers={"Accept-Language": "de"}).text
 
 

@@ -1,6 +1,6 @@
 // What the game says about items, goals and the moment.
 
-import { gettext, interpolate } from "../i18n.js";
+import { gettext, interpolate, ngettext } from "../i18n.js";
 import { carries, percentSeen, saved, savedWeight } from "./readings.js";
 
 export const itemName = (kind) =>
@@ -33,18 +33,31 @@ export const itemName = (kind) =>
 
 /** A goal's title, its one-line aim, and the steps of its briefing, each with an icon. */
 export function goalWords({ setup, rules, quota }) {
+  const { seconds } = rules;
   const fill = (text) => interpolate(text, { ...rules, quota });
   const bag = [
     "bag",
     fill(gettext("Your bag holds a weight of %(bag_weight)s. Empty it at the shelter.")),
   ];
-  const time = ["clock", fill(gettext("You have %(seconds)s seconds."))];
+  const time = [
+    "clock",
+    fill(ngettext("You have %(seconds)s second.", "You have %(seconds)s seconds.", seconds)),
+  ];
   return {
     scavenge: {
       title: gettext("Save what you can"),
       aim: gettext("Carry supplies and family to the shelter."),
       steps: [
-        ["beans", fill(gettext("You have %(seconds)s seconds to collect supplies and family."))],
+        [
+          "beans",
+          fill(
+            ngettext(
+              "You have %(seconds)s second to collect supplies and family.",
+              "You have %(seconds)s seconds to collect supplies and family.",
+              seconds,
+            ),
+          ),
+        ],
         bag,
         ["shelter", gettext("Be inside the shelter when the time runs out.")],
       ],
@@ -55,7 +68,13 @@ export function goalWords({ setup, rules, quota }) {
       steps: [
         [
           "beans",
-          fill(gettext("Split up, and collect for %(seconds)s seconds. You share one score.")),
+          fill(
+            ngettext(
+              "Split up, and collect for %(seconds)s second. You share one score.",
+              "Split up, and collect for %(seconds)s seconds. You share one score.",
+              seconds,
+            ),
+          ),
         ],
         bag,
         ["shelter", gettext("Both of you must be in the shelter at the end.")],
@@ -82,7 +101,16 @@ export function goalWords({ setup, rules, quota }) {
       title: gettext("Hunt the targets"),
       aim: gettext("Find the targets and tag them."),
       steps: [
-        ["target", fill(gettext("Find %(quota)s targets. Walk up to each and tag it."))],
+        [
+          "target",
+          fill(
+            ngettext(
+              "Find %(quota)s target. Walk up to it and tag it.",
+              "Find %(quota)s targets. Walk up to each and tag it.",
+              quota,
+            ),
+          ),
+        ],
         time,
       ],
     },
@@ -99,7 +127,16 @@ export function goalWords({ setup, rules, quota }) {
       title: gettext("Sneak out"),
       aim: gettext("Reach the green exit without being seen."),
       steps: [
-        ["exit", fill(gettext("Reach the green exit within %(seconds)s seconds."))],
+        [
+          "exit",
+          fill(
+            ngettext(
+              "Reach the green exit within %(seconds)s second.",
+              "Reach the green exit within %(seconds)s seconds.",
+              seconds,
+            ),
+          ),
+        ],
         ["alarm", gettext("Keep out of the guards' light. If they see you, they chase and shoot.")],
         ["leaves", gettext("Guards cannot see into bushes, or through them.")],
         ["heart", gettext("Each hit costs health. The more you keep, the better.")],
@@ -111,7 +148,11 @@ export function goalWords({ setup, rules, quota }) {
 /** What the start screen says. */
 export function briefing(world) {
   const { title, steps } = goalWords(world);
-  const scouting = gettext("First you get %(scouting_seconds)s seconds to look around.");
+  const scouting = ngettext(
+    "First you get %(scouting_seconds)s second to look around.",
+    "First you get %(scouting_seconds)s seconds to look around.",
+    world.rules.scouting_seconds,
+  );
   // A team's is read against a countdown, and the hint tells of scouting.
   const first =
     world.scouting && !world.teammates.length ? [["eye", interpolate(scouting, world.rules)]] : [];

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 import agents
 from scavenge.challenges import CHALLENGES, Challenge
@@ -31,7 +32,7 @@ class Menu(NamedTuple):
 
 
 def challenge_named(name: str) -> Challenge:
-    return CHALLENGES[_one_of(CHALLENGES, name, "challenge")]
+    return CHALLENGES[_one_of(CHALLENGES, name, _("Game"))]
 
 
 def agents_for(goal: str) -> list[str]:
@@ -55,11 +56,9 @@ class Choices:
             return None
         usual = self.challenge.rules.scouting_seconds
         own = next((name for name, time in SCOUTING_SECONDS.items() if time == usual), "normal")
-        some = _("%(name)s: %(seconds)s seconds to look around first")
-        none = _("%(name)s: the clock starts at once")
         names = {"easy": _("easy"), "normal": _("normal"), "hard": _("hard")}
         options = {
-            name: (some if seconds else none) % {"name": names.get(name, name), "seconds": seconds}
+            name: _difficulty_label(names.get(name, name), seconds)
             for name, seconds in SCOUTING_SECONDS.items()
             if name in (*DIFFICULTIES, own)
         }
@@ -103,14 +102,24 @@ class Choices:
     def _menu(self, name: str, label: str, options: dict[str, str], default: str = "") -> Menu:
         # A + that was typed into an address arrives as a space.
         asked = self.query.get(name, "").strip().replace(" ", "+")
-        chosen = _one_of(options, asked or default or next(iter(options)), name)
+        chosen = _one_of(options, asked or default or next(iter(options)), label)
         return Menu(name, label, options, chosen)
+
+
+def _difficulty_label(name: str, seconds: int) -> str:
+    if not seconds:
+        return _("%(name)s: the clock starts at once") % {"name": name}
+    return ngettext(
+        "%(name)s: %(seconds)s second to look around first",
+        "%(name)s: %(seconds)s seconds to look around first",
+        seconds,
+    ) % {"name": name, "seconds": seconds}
 
 
 def _one_of(options: Mapping[str, object], asked: str, what: str) -> str:
     for option in options:
         if option.lower() == asked.lower():
             return option
-    message = _("There is no %(what)s “%(asked)s” here. Choose one of: %(known)s.")
+    message = _("%(what)s: there is no “%(asked)s” here. Choose one of: %(known)s.")
     shown = Truncator(asked).chars(40)
     raise NotOnOffer(message % {"what": what, "asked": shown, "known": ", ".join(options)})
