@@ -1,5 +1,4 @@
 from functools import cached_property
-from itertools import compress
 from typing import Any
 
 from django import forms
@@ -109,7 +108,6 @@ class JudgePage(Page[TrialType]):
         if trial.answered_at:
             were_human = [showing.member.source == HUMAN for showing in showings]
             context["were_human"] = were_human
-            context["human_clip"] = next(compress(self.step.clip_names, were_human), "")
             context["simulated"] = any(showing.member.clip_set.simulated for showing in showings)
             context["said"] = self._said(trial)
         return context
