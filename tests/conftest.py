@@ -8,6 +8,7 @@ from django.db import connection
 
 from jobs import runner
 from tests.support.migrated import migrated_database
+from tests.support.prolific.connecting import install
 from tests.support.site import Site
 
 FOLDERS_WITH_LONG_FILES = "backup", "browser", "releases", "scavenge", "site"
@@ -91,3 +92,9 @@ def site(tmp_path):
 @pytest.fixture
 def own_storage(settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "files"
+
+
+@pytest.fixture
+def prolific(monkeypatch):
+    """A stand-in, which answers this process's calls to Prolific."""
+    return install(monkeypatch)

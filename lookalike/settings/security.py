@@ -40,6 +40,8 @@ CONTENT_SECURITY_POLICY = {
 
 # The hosts that a study may make the server call. A leading dot allows subdomains.
 OUTBOUND_HOSTS = env.list("LOOKALIKE_OUTBOUND_HOSTS", default=[".sona-systems.com"])
+# The one address that gets a token for Prolific. No variable changes it.
+PROLIFIC_API = "https://api.prolific.com/api/v1/"
 ENROLMENTS_AN_HOUR = env.int("LOOKALIKE_ENROLMENTS_AN_HOUR", 1000)
 
 AUTHENTICATION_BACKENDS = [

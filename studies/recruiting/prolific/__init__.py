@@ -1,0 +1,1 @@
+"""Running a phase on Prolific through its API."""
