@@ -31,7 +31,7 @@ from lookalike.settings import *  # noqa: E402, F403
 CELERY_BROKER_URL = "memory://"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # No connection can be made to this. The fixture `prolific` answers in its place.
-PROLIFIC_API = "stand-in://prolific:1/api/v1/"
+PROLIFIC_API = "stand-in://127.0.0.1:1/api/v1/"
 SPEECH_MODEL = ""
 # Or a child process would starve beside the other tests.
 WORKER_NICENESS = 0

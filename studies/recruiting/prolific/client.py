@@ -17,7 +17,7 @@ PAGE_SIZE = 200
 MAX_PAGES = 1000
 PAGING = ("page", "page_size", "limit", "offset")
 
-Transition = Literal["PUBLISH", "PAUSE", "START", "STOP"]
+Transition = Literal["PUBLISH", "PAUSE", "START", "STOP", "CANCEL_PUBLISH"]
 R = TypeVar("R", bound=replies.Reply)
 
 

@@ -14,6 +14,7 @@ from pydantic import (
     Field,
     FiniteFloat,
     TypeAdapter,
+    model_validator,
 )
 
 ID_PATTERN = r"^[A-Za-z0-9_-]{1,64}$"
@@ -23,9 +24,7 @@ Id = Annotated[str, Field(pattern=ID_PATTERN)]
 # Prolific sends counts and cents as floats, and fees may have a fraction.
 Whole = Annotated[int, BeforeValidator(lambda value: round(_NUMBER.validate_python(value)))]
 # Some of it was typed by participants, and PostgreSQL stores no NUL.
-Text = Annotated[
-    str, BeforeValidator(lambda v: "" if v is None else str(v).replace("\0", "")[:200])
-]
+Text = Annotated[str, AfterValidator(lambda text: text.replace("\0", "")[:200])]
 Time = Annotated[datetime, AfterValidator(lambda at: at if at.tzinfo else at.replace(tzinfo=UTC))]
 
 
@@ -64,6 +63,13 @@ class SubmissionStatus(_Status):
 class Reply(BaseModel):
     model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, said: Any) -> Any:
+        if isinstance(said, dict):
+            return {key: value for key, value in said.items() if value is not None}
+        return said
+
 
 class User(Reply):
     id: Id
@@ -88,10 +94,12 @@ class Balance(Reply):
 
 class Action(Reply):
     action: str
+    fixed_screen_out_reward: Whole | None = None
+    slots: Whole | None = None
 
 
 class CompletionCode(Reply):
-    code: Text
+    code: Text = ""
     code_type: Text = ""
     actions: list[Action] = []
 
@@ -100,8 +108,9 @@ class Study(Reply):
     """A list gives neither the link nor the codes."""
 
     id: Id
-    name: Text
-    internal_name: Text = ""
+    name: str
+    internal_name: str = ""
+    description: str = ""
     status: StudyStatus = StudyStatus.UNKNOWN
     reward: Whole = 0
     total_available_places: Whole = 0
@@ -110,6 +119,9 @@ class Study(Reply):
     external_study_url: str | None = None
     completion_codes: list[CompletionCode] = []
     device_compatibility: list[str] = []
+    peripheral_requirements: list[str] = []
+    filters: list[dict[str, Any]] = []
+    submissions_config: dict[str, Any] = {}
     project: str | None = None
 
 

@@ -34,6 +34,7 @@ REQUIRED = ("name", "description", "external_study_url", "prolific_id_option", *
 IN_A_LIST = ("id", "name", "internal_name", "status", *NUMBERS)
 TRANSITIONS = {
     ("UNPUBLISHED", "PUBLISH"): "ACTIVE",
+    ("SCHEDULED", "CANCEL_PUBLISH"): "UNPUBLISHED",
     ("ACTIVE", "PAUSE"): "PAUSED",
     ("PAUSED", "START"): "ACTIVE",
     ("ACTIVE", "STOP"): "COMPLETED",
