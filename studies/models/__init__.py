@@ -20,6 +20,7 @@ from studies.models.participants import (
     Withdrawal,
 )
 from studies.models.pool import ClipSet, Member, Reuse
+from studies.models.prolific.accounts import ProlificAccount
 from studies.models.prolific.listings import Listing
 from studies.models.prolific.submissions import PollTimer, Submission
 from studies.models.recruiting import Closure, Recruit, Ticket
