@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from math import ceil
 from typing import Any
+from unicodedata import normalize
 
 from django import forms
 from django.utils.translation import gettext as _
@@ -69,7 +70,8 @@ class TypedNumber(forms.FloatField):
         super().__init__(min_value=_plain(min_value), max_value=_plain(max_value), **options)
 
     def to_python(self, value: Any) -> Any:
-        text = str(value or "").strip()
+        # An input method types full-width digits, points and commas.
+        text = normalize("NFKC", str(value or "")).strip()
         if re.fullmatch(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}", text):
             raise forms.ValidationError(_("Please write this without the comma, or with a point."))
         return super().to_python(text.replace(",", "."))

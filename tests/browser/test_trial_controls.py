@@ -27,6 +27,12 @@ def test_after_a_note_the_keys_mark_an_annotation_again(server, new_page):
         assert page.get_by_label("Noticed something?").input_value() == ""
         expect(page.locator(".marked .machine-like")).to_have_count(count)
     expect(page.get_by_role("listitem")).to_have_count(1)
+    keys = page.context.new_cdp_session(page)
+    # M on a Russian layout, under a Korean input method and on AZERTY; then AZERTY's comma.
+    for key, code in ("ь", "KeyM"), ("Process", "KeyM"), ("m", "Semicolon"), (",", "KeyM"):
+        for move in "keyDown", "keyUp":
+            keys.send("Input.dispatchKeyEvent", {"type": move, "key": key, "code": code})
+    assert page.locator(".marked .machine-like").count() == 5
 
 
 def test_after_a_note_space_plays_and_words_begin_the_next(server, new_page):
@@ -43,14 +49,15 @@ def test_after_a_note_space_plays_and_words_begin_the_next(server, new_page):
     expect(page.locator(".player")).to_have_attribute("data-state", "playing")
 
 
-def test_escape_in_an_input_method_keeps_the_note(server, new_page):
+def test_enter_and_escape_in_an_input_method_keep_the_note(server, new_page):
     page = at_first_trial(new_page, server, with_clips())
     note = page.get_by_label("Noticed something?")
     note.fill("它在")
     composing = {"text": "zhuan", "selectionStart": 5, "selectionEnd": 5}
     page.context.new_cdp_session(page).send("Input.imeSetComposition", composing)
-    page.keyboard.press("Escape")
-    assert note.input_value().startswith("它在")
+    for key in "Enter", "Escape":
+        page.keyboard.press(key)
+        assert note.input_value().startswith("它在")
 
 
 def test_an_annotation_fits_a_phone_held_sideways(server, new_page):

@@ -1,6 +1,7 @@
 // The keys and the buttons. Both say which of the server's controls is meant.
 
 import { element } from "../game/dom.js";
+import { keyName } from "../typing.js";
 
 const SIGNS = { left: "←", up: "↑", down: "↓", right: "→", space: "␣", enter: "↵" };
 const ARROWS = Object.keys(SIGNS).slice(0, 4);
@@ -9,10 +10,10 @@ const NAMES = { " ": "space" };
 const NO_KEY = "space";
 const CHORD_MS = 80;
 
-function keyOf({ key, code }) {
+function keyOf(event) {
   // On some layouts, the digits need Shift.
-  const digit = /^Digit(\d)$/.exec(code)?.[1];
-  return digit ?? NAMES[key] ?? key.toLowerCase().replace("arrow", "");
+  const digit = /^Digit(\d)$/.exec(event.code)?.[1];
+  return digit ?? NAMES[event.key] ?? keyName(event).replace("arrow", "");
 }
 
 export class Controls {

@@ -57,8 +57,10 @@ export function compose(form, { player, screen, toggle, kept, onEdit, onAdd }) {
     edit(begun ? { text: text.value } : null);
   });
   text.addEventListener("keydown", (event) => {
-    if (isComposing(event)) return;
-    if (event.key === "Escape") {
+    if (isComposing(event)) {
+      // This Enter settles a word, and must not also send the form.
+      if (event.key === "Enter") event.preventDefault();
+    } else if (event.key === "Escape") {
       close();
       carryOn();
     } else if (event.key === " " && !text.value) {

@@ -1,6 +1,7 @@
 // Marking a clip as human-like or machine-like, for as long as a key or a button is held.
 
 import { onChange } from "../game/dom.js";
+import { keyName } from "../typing.js";
 import { lane } from "./timeline.js";
 
 const MAX_STRETCHES = 1000;
@@ -49,7 +50,7 @@ export function takeMarks(panel, { player, lanes, form, draft }) {
   }
 
   for (const button of buttons) {
-    const isItsKey = (event) => event.key?.toLowerCase() === button.dataset.key;
+    const isItsKey = (event) => keyName(event) === button.dataset.key;
     document.addEventListener("keydown", (event) => {
       const typing = event.target.matches("textarea, [type=text], [type=number]");
       const shortcut = event.ctrlKey || event.metaKey || event.altKey;
