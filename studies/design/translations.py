@@ -1,8 +1,10 @@
 """A study's own texts in its other languages."""
 
+from collections.abc import Iterable
 from operator import not_
 from typing import Annotated, Any, Literal
 
+from django.conf import settings
 from pydantic import Field
 
 from replays.schema import Part
@@ -41,6 +43,11 @@ def code_of(typed: str) -> str:
 
 def codes(typed: Any) -> list[Any]:
     return [code_of(each) if isinstance(each, str) else each for each in listed(typed)]
+
+
+def names_of(languages: Iterable[str]) -> list[str]:
+    """In English, for researchers."""
+    return [dict(settings.LANGUAGES)[code] for code in languages]
 
 
 def field_of(language: str) -> str:

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import get_language, get_supported_language_variant
 from django.utils.translation.trans_real import parse_accept_lang_header
 
+from studies.design.translations import code_of
 from studies.models import Participant, Study
 
 FACTOR = "language"
@@ -61,7 +62,7 @@ def _wishes(request: HttpRequest, *switched_to: str | None) -> Iterator[str]:
     preferred = parse_accept_lang_header(request.headers.get("Accept-Language", ""))
     for code in filter(None, chosen + [code for code, weight in preferred if weight]):
         with suppress(LookupError):
-            yield get_supported_language_variant(code.lower())
+            yield get_supported_language_variant(code_of(code))
 
 
 def _cookie_name(study: Study) -> str:

@@ -1,10 +1,20 @@
 """A study's texts are swapped only as they are shown, so what is stored never depends on it."""
 
+import re
+
 from django import forms
 
 from studies.design.fields import WithEnds
 from studies.design.schema import Design
 from studies.languages.ready import ready_wording, texts_in
+
+# Kana and Chinese characters, which are written without spaces.
+UNSPACED_WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]{2}")
+
+
+def words_in(text: str) -> int:
+    """Roughly: two characters of Chinese or Japanese count as one."""
+    return len(UNSPACED_WORD.sub(" word ", text).split())
 
 
 def texts_of(design: Design) -> list[str]:

@@ -30,9 +30,8 @@ def warnings(page):
 
 def test_the_editor_names_the_texts_and_the_languages(admin_client):
     make_study(TRANSLATED)
-    german, spanish = warnings(save(admin_client, "basics/", {"consent.text": "We keep it."}))
-    assert "German has no translation of the consent text." in german
-    assert "Spanish has no translation of the consent text." in spanish
+    [both] = warnings(save(admin_client, "basics/", {"consent.text": "We keep it."}))
+    assert "German and Spanish have no translation of the consent text." in both
     assert not warnings(save(admin_client, "basics/", {"contact": "lab@example.org"}))
     assert not warnings(save(admin_client, "play/steps/4/", {"text": "It never had one."}))
 
