@@ -7,6 +7,9 @@ import numpy as np
 from django.conf import settings
 
 from jobs.registry import Progress
+from studies.design.translations import code_of
+from studies.languages.choice import language_of
+from studies.models import Participant
 from studies.notes.speech.audio import RATE, Samples, Sound
 
 
@@ -14,10 +17,19 @@ class NoModel(Exception):
     pass
 
 
-def recognise(samples: Samples, progress: Progress) -> list[Sound]:
+def language_spoken_by(speaker: Participant) -> str | None:
+    """As Whisper names it, which is without a region or script. None lets it guess."""
+    language = language_of(speaker)
+    if len(speaker.version.design.languages) == 1:
+        # English is also the language of a study that has not thought about it.
+        language = settings.SPEECH_LANGUAGE or ("" if language == "en" else language)
+    return code_of(language).partition("-")[0] or None
+
+
+def recognise(samples: Samples, language: str | None, progress: Progress) -> list[Sound]:
     segments, _ = _model(settings.SPEECH_MODEL).transcribe(
         samples.astype(np.float32) / 2**15,
-        language=settings.SPEECH_LANGUAGE or None,
+        language=language,
         word_timestamps=True,
         # Think-aloud is mostly silence, in which Whisper invents text and then repeats it.
         vad_filter=True,

@@ -7,7 +7,7 @@ from django.db.models import Q
 from jobs.registry import Progress
 from studies.models import Note, Round, Showing, Take, Utterance
 from studies.notes.speech.audio import Sound, Unreadable, decode, loud_stretches
-from studies.notes.speech.recogniser import NoModel, recognise
+from studies.notes.speech.recogniser import NoModel, language_spoken_by, recognise
 from studies.notes.speech.takes import assemble, read
 from studies.notes.speech.timeline import Mark, Timeline
 from studies.notes.speech.utterances import by_loudness, by_words, overlapping
@@ -30,7 +30,7 @@ def transcribe(take: Take, progress: Progress) -> None:
     if not take.model:
         _keep(take, by_loudness(loud, cuts), timeline)
     try:
-        words = recognise(samples, progress)
+        words = recognise(samples, language_spoken_by(take.speaker), progress)
     except NoModel as error:
         row.update(model="", problem=str(error))
         return

@@ -9,7 +9,12 @@ PAUSE_SECONDS = 0.7
 LONGEST_SECONDS = 20
 # Beside a transcript, a shorter sound without words is taken for a cough or a click.
 MISSED_SECONDS = 1
-SENTENCE_ENDS = (".", "?", "!", "\N{IDEOGRAPHIC FULL STOP}")
+SENTENCE_ENDS = (
+    *".?!",
+    "\N{IDEOGRAPHIC FULL STOP}",
+    "\N{FULLWIDTH QUESTION MARK}",
+    "\N{FULLWIDTH EXCLAMATION MARK}",
+)
 
 
 def by_loudness(loud: list[Sound], cuts: list[float]) -> list[Sound]:
