@@ -51,3 +51,12 @@ def regularly_on(*queues: str) -> Callable[[C], C]:
 
 
 regularly = regularly_on(*QUEUES)
+
+# Chores that are run every few seconds, and may wait for another site.
+WATCHES: list[Chore] = []
+
+
+def constantly(chore: C) -> C:
+    """It gets a thread in each worker of the quick queue, and so holds up no job."""
+    WATCHES.append(chore)
+    return chore

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from jobs.models import Job
 from jobs.queue import RESEND_AFTER, send
-from jobs.registry import CHORES, QUEUES, kinds_on
+from jobs.registry import CHORES, QUEUES, Chore, kinds_on
 
 logger = logging.getLogger(__name__)
 
@@ -51,8 +51,18 @@ def sweep_for_ever(queue: str) -> None:
     for turn in count(1):
         time.sleep(INTERVAL_SECONDS)
         for task in [sweep_own, *(chores if turn % SWEEPS_A_CHORE == 1 else [])]:
-            try:
-                task(timezone.now())
-            except Exception:
-                logger.exception("Could not run %s", task.__name__)
-                connection.close()
+            _attempt(task)
+
+
+def watch_for_ever(chore: Chore) -> None:
+    while True:
+        time.sleep(INTERVAL_SECONDS)
+        _attempt(chore)
+
+
+def _attempt(chore: Chore) -> None:
+    try:
+        chore(timezone.now())
+    except Exception:
+        logger.exception("Could not run %s", chore.__name__)
+        connection.close()

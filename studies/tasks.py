@@ -29,6 +29,7 @@ from studies.playing import films  # noqa: F401
 from studies.playing.recording import CHECK
 from studies.pool import sets
 from studies.recruiting import credit  # noqa: F401
+from studies.recruiting.prolific import polling  # noqa: F401
 
 
 @job(CHECK)

@@ -11,9 +11,9 @@ from django.core.management.base import CommandError
 from kombu import Queue
 from kombu.exceptions import OperationalError
 
-from jobs.registry import QUICK
+from jobs.registry import QUICK, WATCHES
 from jobs.runner import hand_back
-from jobs.sweeper import sweep_for_ever
+from jobs.sweeper import sweep_for_ever, watch_for_ever
 from jobs.temp_folders import clear_own
 from lookalike.celery import app
 from lookalike.operations.disks import trouble_with
@@ -49,6 +49,8 @@ def work(stop_signal: StopSignal, queue: str) -> None:
     os.nice(settings.WORKER_NICENESS * (2 if queue == QUICK else 3) // 2)
     threading.Thread(target=stop, daemon=True).start()
     threading.Thread(target=sweep_for_ever, args=[queue], daemon=True).start()
+    for chore in WATCHES if queue == QUICK else []:
+        threading.Thread(target=watch_for_ever, args=[chore], daemon=True).start()
     # Celery warns of root because it could be sent pickles. Ours takes only JSON.
     warnings.filterwarnings("ignore", category=SecurityWarning)
     app.worker_main(

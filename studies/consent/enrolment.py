@@ -25,7 +25,13 @@ def rehearsal_token(slug: str) -> str:
     return _rehearsals.sign(slug)
 
 
-def check_entry(phase: Phase, token: str | None, now: datetime, browser: str | None = None) -> None:
+def check_entry(
+    phase: Phase,
+    token: str | None,
+    now: datetime,
+    browser: str | None = None,
+    may_replace: bool = False,
+) -> None:
     if token is not None:
         if not _is_rehearsal_token(token, phase.study.slug):
             raise Refused("no-rehearsal")
@@ -40,7 +46,9 @@ def check_entry(phase: Phase, token: str | None, now: datetime, browser: str | N
             raise Refused("paused")
         case Phase.State.CLOSED:
             raise Refused("closed")
-        case Phase.State.OPEN if is_full(phase, now) or is_out_of_clips(phase, browser):
+        case Phase.State.OPEN if is_full(phase, now, may_replace) or is_out_of_clips(
+            phase, browser
+        ):
             raise Refused("full")
         case _ if phase.design.missing_game:
             raise Refused("paused")
@@ -61,13 +69,18 @@ def count_enrolment(address: str, now: datetime) -> None:
 
 @transaction.atomic
 def enrol(
-    phase: Phase, browser: str, now: datetime, token: str | None = None, **ticks: bool
+    phase: Phase,
+    browser: str,
+    now: datetime,
+    token: str | None = None,
+    may_replace: bool = False,
+    **ticks: bool,
 ) -> Participant:
     phase.study.lock()
     if already := phase.participants.filter(browser=browser).first():
         return already
     phase.refresh_from_db(fields=["state"])
-    check_entry(phase, token, now, browser)
+    check_entry(phase, token, now, browser, may_replace)
     participant = phase.participants.create(
         version=phase.study.version,
         browser=browser,

@@ -26,6 +26,9 @@ from studies.models.participants import SHARED_BROWSER
 from studies.pool.origins import recognise_player
 from studies.recruiting.arrival import Arrival, arrival_at, check_newcomer, register, returning
 from studies.recruiting.leaving import send_off
+from studies.recruiting.prolific.admission import follow_to_new_submission, vouched_for
+
+SECONDS_TO_RELOAD = 3
 
 
 def at_the_door(request: HttpRequest, phase: Phase) -> HttpResponse:
@@ -40,8 +43,10 @@ def _answer(request: HttpRequest, phase: Phase) -> HttpResponse:
     arrival = None
     try:
         arrival = arrival_at(phase, request.GET.dict())
-        if arrival and (participant := returning(phase, arrival)):
-            return _rejoin(request, participant, arrival)
+        if arrival:
+            follow_to_new_submission(phase, arrival)
+            if participant := returning(phase, arrival):
+                return _rejoin(request, participant, arrival)
         needs_an_id = phase.design.recruiter.id_parameter and phase.state != Phase.State.PILOT
         if needs_an_id and not (arrival or is_new_visit(request)):
             raise Refused("no-longer-here")
@@ -53,6 +58,10 @@ def _answer(request: HttpRequest, phase: Phase) -> HttpResponse:
 def _refuse(
     request: HttpRequest, phase: Phase, arrival: Arrival | None, refusal: Refused
 ) -> HttpResponse:
+    if refusal.is_brief:
+        response = _page(request, phase, "refused", 429, reason=str(refusal))
+        response["Refresh"] = response["Retry-After"] = SECONDS_TO_RELOAD
+        return response
     no_place = refusal.for_now or refusal.for_good
     way_back = _way_back(phase, "no_place", arrival) if no_place else phase.design.recruiter.home
     advice = {"way_back": way_back, "may_return": refusal.for_now, "must_return": refusal.for_good}
@@ -89,6 +98,8 @@ def _ask_for_consent(request: HttpRequest, phase: Phase, arrival: Arrival | None
         return _page(request, phase, "declined", way_back=_way_back(phase, "no_consent", arrival))
     if token is None:
         check_newcomer(phase, arrival, request.COOKIES)
+        arrival = arrival and vouched_for(phase, arrival)
+    may_replace = bool(arrival and arrival.may_replace)
 
     browser = browser_in(study.slug, request.COOKIES)
     # In a laboratory, the next person comes with another id in the same browser.
@@ -106,7 +117,7 @@ def _ask_for_consent(request: HttpRequest, phase: Phase, arrival: Arrival | None
             study.lock()
             if arrival and (participant := returning(phase, arrival)):
                 return _rejoin(request, participant, arrival)
-            participant = enrol(phase, browser, now, token, **form.cleaned_data)
+            participant = enrol(phase, browser, now, token, may_replace, **form.cleaned_data)
             record_language(participant, page_language())
             recognise_player(participant, request.COOKIES)
             if arrival:
@@ -115,7 +126,7 @@ def _ask_for_consent(request: HttpRequest, phase: Phase, arrival: Arrival | None
                 phase.participants.filter(pk=participant.pk).update(flags=[SHARED_BROWSER])
         return redirect(onward_address(participant, with_key=True))
 
-    check_entry(phase, token, now, browser)
+    check_entry(phase, token, now, browser, may_replace)
     response = HttpResponse()
     # Given before consent, so that a consent sent twice still makes one participant.
     key = key_for(phase, browser or give_cookie(study, request, response))

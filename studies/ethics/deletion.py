@@ -19,7 +19,7 @@ from studies.ethics import ledger
 from studies.ethics.erasure import empty_the_log
 from studies.ethics.leaving_pools import leave_pools
 from studies.judging.withdrawn_runs import clear_later, clear_withdrawn_runs
-from studies.models import ClipSet, Match, Participant, Recruit, Study, Ticket
+from studies.models import ClipSet, Match, Participant, Recruit, Study, Submission, Ticket
 from studies.models.pool import DELETED
 from studies.pool.origins import ORIGIN, later_studies
 
@@ -92,6 +92,7 @@ def steps_to_delete(study: Study) -> Iterator[None]:
     yield from _each_of(clips_of(study))
     yield from small_steps(people, _delete_people)
     yield from _each_of(Recruit.objects.filter(phase__study=study))
+    yield from _each_of(Submission.objects.filter(listing__phase__study=study))
     yield from _each_of(Ticket.objects.filter(phase__study=study))
     yield from _each_of(study.sets.all())
     yield from _each_of(study.log.all())

@@ -30,6 +30,7 @@ from studies.models import (
     PartnerRating,
     Recruit,
     Showing,
+    Submission,
 )
 from studies.pool.origins import studies_reusing
 
@@ -98,6 +99,8 @@ def _data(person: Participant, held_back: Sequence[int] = ()) -> dict[str, Any]:
     trial = ("showing__trial__step", "showing__trial__number", "showing__side")
     about_me = ("consented_at", "allows_audio", "allows_sharing", "finished_at", "condition")
     terms, seats = agreed_by(person), person.seats.exclude(pk__in=held_back)
+    names = [*Recruit.objects.filter(participant=person).values_list("name", flat=True)]
+    submissions = Submission.objects.filter(listing__phase=person.phase_id, name__in=names)
     return {
         "format": 1,
         "study": person.version.design.title,
@@ -110,9 +113,8 @@ def _data(person: Participant, held_back: Sequence[int] = ()) -> dict[str, Any]:
         "allows_reuse": person.allows_reuse,
         "runs_reused_in": [each.title for each in studies_reusing(person)],
         "recognised_as_a_player_of": [each.study.title for each in person.played_as.all()],
-        "recruiter_id": [
-            *Recruit.objects.filter(participant=person).values_list("name", flat=True)
-        ],
+        "recruiter_id": names,
+        "submissions": [*submissions.values("prolific_id", "status", "code")],
         "left_steps_at": person.left_steps_at,
         "completion_code": person.completion_code,
         "groups": dict(person.allocations.values_list("factor", "group")),

@@ -7,7 +7,9 @@ from django.db.models import Q
 
 from jobs.registry import regularly
 from replays.files import release
-from studies.models import Participant, Piece, Recruit, Study, Take, Version
+from studies.models import Participant, Piece, Recruit, Study, Submission, Take, Version
+
+LONGEST_REVIEW = timedelta(days=22)
 
 
 @regularly
@@ -15,6 +17,10 @@ def apply_retention(now: datetime) -> None:
     for study in Study.objects.all():
         if over := _past_their_period(study, now):
             _remove(study, over)
+    # Prolific has approved them by now, even if no poll could tell us.
+    unreviewed = Submission.objects.without_recruit().filter(changed_at__lt=now - LONGEST_REVIEW)
+    if unreviewed.exists():
+        unreviewed.forget_ids()
 
 
 def _past_their_period(study: Study, now: datetime) -> Q:
@@ -37,6 +43,7 @@ def _remove(study: Study, over: Q) -> None:
     people = Participant.objects.filter(over)
     old = Recruit.objects.filter(participant__in=people)
     old.not_owed().delete()
+    Submission.objects.filter(listing__phase__study=study).forget_needless_ids()
 
     takes = Take.objects.filter(speaker__in=people)
     Piece.objects.filter(take__in=takes).delete()

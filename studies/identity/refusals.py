@@ -27,6 +27,11 @@ REASONS = {
         "This invitation is not known, or has already been used. "
         "Please check that you have the whole link."
     ),
+    "unknown-submission": _(
+        "Prolific does not know this link. Please open the study again from Prolific."
+    ),
+    "place-lost": _("Prolific says that you no longer have a place in this study."),
+    "checking": _("We are checking your place with Prolific. This page will reload in a moment."),
     "took-part": _("This invitation has already been used."),
     "earlier-study": _("This study needs people who did not take part in our earlier one."),
     "no-rehearsal": (
@@ -43,3 +48,4 @@ class Refused(Exception):
     def __init__(self, reason: str) -> None:
         super().__init__(REASONS[reason])
         self.for_now, self.for_good = reason in FOR_NOW, reason in FOR_GOOD
+        self.is_brief = reason == "checking"

@@ -3,6 +3,7 @@
 from statistics import median
 
 from studies.models import CheckResult, Choice, Judgment, Participant, Showing
+from studies.models.participants import NOT_SENT
 
 # To read the question, choose and confirm.
 LEAST_SECONDS_TO_ANSWER = 2
@@ -19,6 +20,9 @@ def assess(participant: Participant) -> None:
     reasons: list[str] = [flag for flag in participant.flags if flag in rules.flags]
     if failed >= rules.failed_checks:
         reasons.insert(0, "failed attention checks")
+    # That one may be taken back, and these must then stand.
+    if participant.excluded_because == NOT_SENT:
+        participant.excluded_because = ", ".join([NOT_SENT, *reasons])
     participant.excluded_because = participant.excluded_because or ", ".join(reasons)
 
 

@@ -4,13 +4,14 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, Q, QuerySet
 
 from studies.design.live import Live
 from studies.live.draw import Drawn, draw
 from studies.live.turns import current_turn, live_step
-from studies.models import Match, Participant, Phase, Seat, Wait
+from studies.models import Match, Participant, Phase, Recruit, Seat, Wait
 from studies.models.live import ABSENT_AFTER
+from studies.models.participants import LOST_THEIR_PLACE
 
 # Waiting keeps a place in the quota, for which this is often enough.
 SEEN_EVERY = timedelta(seconds=30)
@@ -59,7 +60,7 @@ def stay(participant: Participant, now: datetime, in_view: bool) -> Wait | None:
 def try_draw(participant: Participant, wait: Wait, now: datetime) -> list[Drawn]:
     """With whoever has waited longest, or alone past the limit. The caller must host these."""
     step = live_step(participant)
-    present = Wait.objects.present(now).filter(participant__in=_strangers_to(participant))
+    present = Wait.objects.present(now).filter(participant__in=_possible_partners(participant))
     for other in present.select_related("participant__version").order_by("since"):
         other.participant.phase = participant.phase
         # A pilot's design may have changed between their consents.
@@ -89,6 +90,14 @@ def _strangers_to(participant: Participant) -> QuerySet[Participant]:
     met = Seat.objects.filter(match__draw__in=draws, participant__isnull=False)
     others = _peers_of(participant).exclude(pk=participant.pk)
     return others.exclude(pk__in=met.values("participant"))
+
+
+def _possible_partners(participant: Participant) -> QuerySet[Participant]:
+    """Nobody's round is spent on someone who has lost their place, or never had one."""
+    has_none = Q(recruit__standing=Recruit.Standing.INVENTED) | LOST_THEIR_PLACE
+    placeless = participant.phase.participants.filter(has_none)
+    others = _strangers_to(participant).exclude(has_none)
+    return others.filter(~Exists(placeless.filter(pk=participant.pk)))
 
 
 def _limit(participant: Participant, now: datetime) -> int:

@@ -16,8 +16,12 @@ from studies.models.studies import Phase, Study, Version
 DROPOUT_AFTER = timedelta(minutes=15)
 # Begins a researcher's own reason for an exclusion.
 BY_HAND = "by hand"
+# Begins the reasons for excluding someone whose id proved to be invented.
+NOT_SENT = "unknown to the recruiter"
 # Flags someone who started afresh after another participant, and so may be the same person.
 SHARED_BROWSER = "shared-browser"
+# Their recruiter says that they returned it or timed out: see `Recruit.Standing`.
+LOST_THEIR_PLACE = Q(recruit__standing="gone")
 
 
 def without_remark(excluded_because: str) -> str:
@@ -36,7 +40,8 @@ class Participants(models.QuerySet["Participant"]):
         return list(rows.values_list("pk", flat=True))
 
     def holding_a_place(self, now: datetime) -> Self:
-        staying = Q(finished_at__isnull=False) | Q(seen_at__gt=now - DROPOUT_AFTER)
+        under_way = Q(seen_at__gt=now - DROPOUT_AFTER) & ~LOST_THEIR_PLACE
+        staying = Q(finished_at__isnull=False) | under_way
         return self.filter(staying, turned_away="", excluded_because="")
 
 

@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from studies.identity.browsers import browser_in
 from studies.identity.refusals import Refused
-from studies.models import Participant, Phase, Recruit, Study
+from studies.models import Participant, Phase, Recruit, Study, Submission
 
 # Never filled in, such as {{%PROLIFIC_PID%}} or %SURVEY_CODE%.
 PLACEHOLDER = re.compile(r"^THEIR-ID$|[%{}\[\]<>]")
@@ -19,6 +19,10 @@ AN_ID = re.compile(r"\w[\w.@:-]{0,99}", re.ASCII)
 class Arrival(NamedTuple):
     name: str
     session: str = ""
+    # As on `Recruit`, once Prolific has been asked.
+    standing: str = ""
+    # They may have been sent in place of someone whose leaving we have not heard of.
+    may_replace: bool = False
 
 
 def names_someone(phase: Phase, query: Mapping[str, str]) -> bool:
@@ -73,4 +77,12 @@ def register(participant: Participant, arrival: Arrival) -> None:
     phase = participant.phase
     if phase.design.recruiter.by_ticket and not phase.tickets.filter(name=arrival.name).delete()[0]:
         raise Refused("unknown-ticket")
-    phase.recruits.create(participant=participant, pilot=participant.pilot, **arrival._asdict())
+    phase.recruits.create(
+        participant=participant,
+        pilot=participant.pilot,
+        name=arrival.name,
+        session=arrival.session,
+        standing=arrival.standing,
+    )
+    if arrival.standing:
+        Submission.objects.filter(listing__phase=phase).give_ids(arrival.session, arrival.name)

@@ -1,6 +1,7 @@
 """Whether Prolific's records agree with ours."""
 
 import re
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -35,41 +36,60 @@ class Comparison(NamedTuple):
 
 def compare(phase: Phase, content: bytes, name: str, pilot: bool) -> Comparison:
     """`pilot` says whom the file should hold. Nothing of it is stored."""
-    ours = {recruit.name: recruit for recruit in phase.recruits.all()}
+    submissions, recruits = by_participant(_rows(content, name)), phase.recruits.all()
+    found = compare_submissions(phase, submissions, recruits)
+    found.disagreements.extend(
+        (recruit.name, "Is in our records, but not in this file.")
+        for recruit in recruits
+        if recruit.pilot == pilot and recruit.name not in submissions
+    )
+    return found
+
+
+def compare_submissions(
+    phase: Phase,
+    submissions: dict[str, Submission],
+    recruits: Iterable[Recruit],
+    quoting: bool = True,
+) -> Comparison:
+    """Without `quoting`, no sentence has a code. People type their ids in place of one."""
+    ours = {recruit.name: recruit for recruit in recruits}
     door_codes, found = _door_codes(phase), Comparison([], [])
     causes = " or ".join(causes_of_lost_ids(phase, timezone.now()))
-    for who, theirs in _submissions(content, name).items():
-        recruit = ours.pop(who, None)
-        if difference := _difference(theirs, recruit, door_codes):
+    for who, theirs in submissions.items():
+        recruit = ours.get(who)
+        if difference := _difference(theirs, recruit, door_codes, quoting):
             if causes and not recruit:
                 difference += f" Their id may have been lost through {causes}."
             found.disagreements.append((who, difference))
         listed = recruit and recruit.outcome in ("", *MAY_BE_PAID) and not recruit.left_out
         if listed and theirs.status in GONE:
             found.to_leave_out.append(who)
-    absent = (who for who, recruit in ours.items() if recruit.pilot == pilot)
-    found.disagreements.extend((who, "Is in our records, but not in this file.") for who in absent)
     return found
 
 
-def _submissions(content: bytes, name: str) -> dict[str, Submission]:
-    """By participant. Of someone's several submissions, the one that may cost most stands."""
+def by_participant(submissions: Iterable[tuple[str, Submission]]) -> dict[str, Submission]:
+    """Of someone's several submissions, the one that may cost most stands."""
+    found: dict[str, Submission] = {}
+    for who, latest in submissions:
+        earlier = found.get(who, latest)
+        standing = max(earlier, latest, key=_claim)
+        found[who] = standing._replace(revoked=earlier.revoked or latest.revoked)
+    return found
+
+
+def _rows(content: bytes, name: str) -> Iterator[tuple[str, Submission]]:
     table = read_table(
         content, name, ["Participant id", "Status"], ["Completion code", "Age", "Sex"]
     )
     if table.empty:
         raise TableError(f"{name} has a header, but no participants.")
-    found: dict[str, Submission] = {}
     for number, row in zip(table.index, table.to_dict("records"), strict=True):
         who = row["Participant id"].lower()
         status = re.sub(r"[\s_-]+", " ", row["Status"]).lower()
         if not (who and status):
             raise TableError(f"{name}, row {number}: the {'status' if who else 'id'} is missing.")
-        latest = Submission(status, row.get("Completion code", ""), REVOKED in row.values())
-        earlier = found.get(who, latest)
-        standing = max(earlier, latest, key=_claim)
-        found[who] = standing._replace(revoked=earlier.revoked or latest.revoked)
-    return found
+        yield who, Submission(status, row.get("Completion code", ""), REVOKED in row.values())
 
 
 def _claim(theirs: Submission) -> tuple[bool, bool, bool]:
@@ -88,8 +108,10 @@ def _door_codes(phase: Phase) -> dict[str, str]:
     }
 
 
-def _difference(theirs: Submission, recruit: Recruit | None, door_codes: dict[str, str]) -> str:
-    said = [_of_status(theirs.status, recruit), _of_code(theirs, recruit, door_codes)]
+def _difference(
+    theirs: Submission, recruit: Recruit | None, door_codes: dict[str, str], quoting: bool
+) -> str:
+    said = [_of_status(theirs.status, recruit), _of_code(theirs, recruit, door_codes, quoting)]
     if theirs.revoked and recruit and recruit.participant_id:
         said[0] = said[0] or f"Is {theirs.status} on Prolific."
         said.append("Revoked their consent there. We still hold their data.")
@@ -123,7 +145,9 @@ def _of_failed_attention(status: str) -> str:
     return said + deadline if status == AWAITING else said
 
 
-def _of_code(theirs: Submission, recruit: Recruit | None, door_codes: dict[str, str]) -> str:
+def _of_code(
+    theirs: Submission, recruit: Recruit | None, door_codes: dict[str, str], quoting: bool
+) -> str:
     code = theirs.code.upper()
     if code in NOT_SHOWN or (theirs.status in GONE and theirs.status != SCREENED_OUT):
         return ""
@@ -131,5 +155,7 @@ def _of_code(theirs: Submission, recruit: Recruit | None, door_codes: dict[str, 
         return f"Gave the code for {door_codes[code]}." if code in door_codes else ""
     if code == recruit.code.upper() or (code == "NOCODE" and not recruit.code):
         return ""
+    if not quoting:
+        return "Gave another code than they were shown."
     shown = recruit.code or "none"
     return f"Gave the code {theirs.code}, but was shown {shown} ({recruit.ending})."

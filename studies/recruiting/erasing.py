@@ -1,9 +1,11 @@
 """What stays of a recruiter's record when its participant is erased."""
 
+from django.utils import timezone
+
 from jobs.outages import despite_failure
 from replays.models import Run
 from replays.runs import check_run
-from studies.models import Participant, Recruit, Round
+from studies.models import Participant, Recruit, Round, Submission
 from studies.models.recruiting import MAY_BE_PAID
 from studies.recruiting.bonuses import scores_of
 
@@ -30,6 +32,9 @@ def detach_recruit(participant: Participant) -> bool:
         finished = Participant.objects.filter(pk=participant.pk).exclude(finished_at=None)
         return finished.counted().exists()
     record.not_owed().delete()
+    theirs = Submission.objects.filter(listing__phase=recruit.phase_id, name=recruit.name)
+    theirs.update(changed_at=timezone.now())
+    theirs.forget_needless_ids()
     record.update(
         participant=None,
         session="",

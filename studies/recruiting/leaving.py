@@ -31,8 +31,8 @@ def send_off(participant: Participant) -> str | None:
         return None if recruiter.id_parameter else recruiter.way_back(outcome, "", code)
     if not recruit.outcome:
         recruit.outcome, recruit.code = outcome, recruiter.code_for(outcome)
-        # If they were left out, it was as someone who would not come back.
-        recruit.left_out = False
+        # Anyone else who was left out was taken for someone who would not come back.
+        recruit.left_out &= recruit.standing == Recruit.Standing.INVENTED
         recruit.save(update_fields=["outcome", "code", "left_out"])
         if recruiter.grants_credit:
             ask_for_credit(participant.phase, recruit.name)

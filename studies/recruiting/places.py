@@ -1,13 +1,13 @@
 """Whether a phase has room: under its quota, and under its ceiling on the number paid."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.db.models import Count, Q
 
 from studies.design.phases import PhaseDesign
-from studies.models import Phase
-from studies.models.participants import DROPOUT_AFTER
+from studies.models import Phase, Recruit
+from studies.models.participants import DROPOUT_AFTER, LOST_THEIR_PLACE
 from studies.models.recruiting import MAY_BE_PAID
 
 
@@ -22,22 +22,30 @@ class Places:
     # Those who are owed pay or may have had it, and those who soon may be.
     paid: int
     soon_paid: int
+    # Of those who fill it, and of those who are owed pay: their recruiter sends a replacement.
+    filled_but_gone: int = 0
+    owed_but_gone: int = 0
+    # Let in while their recruiter was away, and since found to be unknown to it.
+    invented: int = 0
 
     @property
     def quota_is_full(self) -> bool:
         """A recruiter that replaces dropouts knows of one at once, and we only much later."""
         held = 0 if self.design.recruiter.replaces_dropouts else self.under_way
-        return bool(self.design.quota and self.filled + held >= self.design.quota)
+        taken = self.filled - self.filled_but_gone + held
+        return bool(self.design.quota and taken >= self.design.quota)
 
     @property
     def ceiling_is_reached(self) -> bool:
-        return bool(self.design.ceiling and self.paid + self.soon_paid >= self.design.ceiling)
+        taken = self.paid - self.owed_but_gone + self.soon_paid
+        return bool(self.design.ceiling and taken >= self.design.ceiling)
 
 
 def places_of(phase: Phase, now: datetime) -> Places:
     counted = Q() if phase.study.demo else Q(simulated=False)
     included, finished = Q(excluded_because=""), Q(finished_at__isnull=False)
     active = Q(finished_at=None, turned_away="", seen_at__gt=now - DROPOUT_AFTER)
+    active &= ~LOST_THEIR_PLACE
     # A script that came by a recruiter's link fills no place, but is on the list for payment.
     recruited, unrecruited = Q(recruit__left_out=False), Q(recruit=None)
     counts = phase.participants.filter(pilot=False).aggregate(
@@ -50,16 +58,32 @@ def places_of(phase: Phase, now: datetime) -> Places:
             | (unrecruited & counted & finished),
         ),
         soon_paid=Count("pk", filter=active & (recruited | (unrecruited & counted))),
+        filled_but_gone=Count("pk", filter=counted & finished & included & LOST_THEIR_PLACE),
+        owed_but_gone=Count(
+            "pk",
+            filter=recruited
+            & Q(recruit__outcome__in=MAY_BE_PAID, recruit__settled_at=None)
+            & LOST_THEIR_PLACE,
+        ),
+        invented=Count(
+            "pk", filter=Q(recruit__standing=Recruit.Standing.INVENTED, recruit__left_out=True)
+        ),
     )
-    counts["paid"] += phase.withdrawals.filter(owed_pay=True).count()
+    if withdrawn := phase.withdrawals.filter(owed_pay=True).count():
+        gone = phase.recruits.filter(participant=None, pilot=False, standing=Recruit.Standing.GONE)
+        counts["paid"] += withdrawn
+        counts["owed_but_gone"] += gone.count()
     return Places(phase.design, **counts)
 
 
-def is_full(phase: Phase, now: datetime) -> bool:
+def is_full(phase: Phase, now: datetime, may_replace: bool = False) -> bool:
+    """`may_replace`: the newcomer may have been sent for any of those who are under way."""
     if not (lower_limit := phase.design.quota or phase.design.ceiling):
         return False
     # This is asked while others wait to enrol, and for most of a study the cheap count settles it.
     if phase.participants.count() + phase.withdrawals.count() < lower_limit:
         return False
     places = places_of(phase, now)
+    if may_replace:
+        places = replace(places, soon_paid=0)
     return places.quota_is_full or places.ceiling_is_reached

@@ -22,6 +22,11 @@ class Submissions(models.QuerySet["Submission"]):
         """A poll that began before now does not undo it."""
         return self.update(status=status, changed_at=timezone.now())
 
+    def give_ids(self, submission_id: str, name: str) -> None:
+        """To the submission of someone who has become a recruit."""
+        theirs = self.filter(digest=digest_of(submission_id, name))
+        theirs.update(prolific_id=submission_id.lower(), name=name)
+
     def without_recruit(self) -> Self:
         recruit = Recruit.objects.filter(phase=OuterRef("listing__phase"), name=OuterRef("name"))
         return self.named().filter(~Exists(recruit))
@@ -55,6 +60,7 @@ class Submission(models.Model):
         SCREENED_OUT = "SCREENED OUT"
 
     UNDER_WAY = (Status.RESERVED, Status.ACTIVE)
+    UNSETTLED = (*UNDER_WAY, Status.AWAITING_REVIEW)
     PAID = (Status.APPROVED, Status.PARTIALLY_APPROVED)
     # Prolific offers their place to someone else.
     GONE = (Status.RETURNED, Status.TIMED_OUT, Status.REJECTED, Status.SCREENED_OUT)
@@ -74,6 +80,7 @@ class Submission(models.Model):
     name = models.CharField(max_length=100, blank=True, db_index=True)
     # The completion code that they gave.
     code = models.CharField(max_length=100, blank=True)
+    # The day alone.
     completed_at = models.DateTimeField(null=True)
     return_requested_at = models.DateTimeField(null=True)
 

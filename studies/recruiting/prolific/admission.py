@@ -1,0 +1,141 @@
+"""Whether Prolific sent someone who is at the door. Never ask while holding the study's lock."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from threading import BoundedSemaphore
+
+from django.core.cache import cache
+from django.utils import timezone
+from redis.exceptions import RedisError
+
+from studies.design.recruiters.prolific import Prolific
+from studies.identity.refusals import Refused
+from studies.models import Listing, Phase, Recruit, Submission
+from studies.models.prolific.submissions import digest_of
+from studies.recruiting.arrival import Arrival
+from studies.recruiting.places import is_full
+from studies.recruiting.prolific import mirror, timing
+from studies.recruiting.prolific.errors import ProlificError
+from studies.recruiting.prolific.polling import poll
+from studies.recruiting.prolific.tokens import client_for
+
+SECONDS_A_CALL = 2
+LOOK_UPS_A_MINUTE = 30
+# Nobody waits longer for a worker's poll.
+LONGEST_WAIT = timedelta(seconds=20)
+# Of a process's page threads, so many may be waiting for Prolific.
+_lines = BoundedSemaphore(2)
+
+
+def vouched_for(phase: Phase, arrival: Arrival) -> Arrival:
+    """The newcomer with their standing, or `Refused`. A phase with no listing asks nothing."""
+    if not (listing := _listing_of(phase)):
+        return arrival
+    if not _submission_of(listing, arrival):
+        return arrival._replace(standing=Recruit.Standing.UNCHECKED, may_replace=True)
+    is_sure = listing.pilot or not is_full(phase, timezone.now()) or _catch_up(listing)
+    return arrival._replace(standing=Recruit.Standing.CONFIRMED, may_replace=not is_sure)
+
+
+def follow_to_new_submission(phase: Phase, arrival: Arrival) -> None:
+    """Someone whom Prolific lets take the study again goes on where they stopped."""
+    under_way = phase.recruits.filter(
+        name=arrival.name,
+        outcome="",
+        pilot=phase.state == Phase.State.PILOT,
+        standing__in=(Recruit.Standing.CONFIRMED, Recruit.Standing.GONE),
+    ).exclude(session__iexact=arrival.session)
+    if not (arrival.session and under_way.exists() and (listing := _listing_of(phase))):
+        return
+    if _submission_of(listing, arrival):
+        under_way.update(session=arrival.session, standing=Recruit.Standing.CONFIRMED)
+        listing.submissions.give_ids(arrival.session, arrival.name)
+
+
+def _listing_of(phase: Phase) -> Listing | None:
+    lets_in = phase.state in (Phase.State.OPEN, Phase.State.PILOT)
+    if not (lets_in and isinstance(phase.design.recruiter, Prolific)):
+        return None
+    listings = phase.listings.published().filter(pilot=phase.state == Phase.State.PILOT)
+    return listings.select_related("timer").first()
+
+
+def _submission_of(listing: Listing, arrival: Arrival) -> Submission | None:
+    """One with which they may start. None if Prolific cannot be asked."""
+    if not arrival.session:
+        raise Refused("unknown-submission")
+    row = listing.submissions.filter(digest=digest_of(arrival.session, arrival.name))
+    if not (submission := row.first()):
+        if not _look_up(listing, arrival):
+            return None
+        submission = row.first()
+    if submission and submission.status in Submission.GONE:
+        raise Refused("place-lost")
+    # One that awaits review may start: its owner can ask someone to do the study after all.
+    if submission and submission.status in Submission.PAID:
+        raise Refused("took-part")
+    return submission
+
+
+def _look_up(listing: Listing, arrival: Arrival) -> bool:
+    """Adds their submission to the mirror. False if Prolific cannot be asked."""
+    asked_at = timezone.now()
+    if listing.trouble:
+        return False
+    with _line_to_prolific(listing, asked_at) as is_free:
+        if not is_free:
+            _wait_for_a_poll(listing, asked_at)
+            return False
+        try:
+            client = client_for(listing.phase.study, SECONDS_A_CALL)
+            found = mirror.look_up(client, listing, arrival.session, arrival.name)
+        except ProlificError as error:
+            timing.note_failure(listing, error)
+            return False
+    if not found:
+        raise Refused("unknown-submission")
+    mirror.store(listing, [found], asked_at)
+    return True
+
+
+def _catch_up(listing: Listing) -> bool:
+    """Whoever came after the last poll may replace someone, so "full" takes a newer one."""
+    now, polled_at = timezone.now(), listing.polled_at
+    if polled_at and not listing.submissions.filter(changed_at__gt=polled_at).exists():
+        return True
+    if listing.trouble:
+        return False
+    with _line_to_prolific(listing, now) as is_free:
+        if is_free:
+            return poll(listing, SECONDS_A_CALL, look_ups=0)
+    _wait_for_a_poll(listing, now)
+    return False
+
+
+@contextmanager
+def _line_to_prolific(listing: Listing, now: datetime) -> Iterator[bool]:
+    if not _lines.acquire(blocking=False):
+        yield False
+        return
+    try:
+        yield _is_within_budget(listing, now)
+    finally:
+        _lines.release()
+
+
+def _is_within_budget(listing: Listing, now: datetime) -> bool:
+    key = f"look-ups-{listing.marker}-{now:%H%M}"
+    try:
+        cache.add(key, 0, timeout=120)
+        return cache.incr(key) <= LOOK_UPS_A_MINUTE
+    except (RedisError, ValueError):
+        return False
+
+
+def _wait_for_a_poll(listing: Listing, now: datetime) -> None:
+    """One poll answers for a whole crowd. Returns only if no worker seems to be there."""
+    since = timing.wanted_since(listing)
+    if not since or now - since < LONGEST_WAIT:
+        timing.hurry(listing)
+        raise Refused("checking")
