@@ -1,8 +1,9 @@
 """What all parts of the schema share."""
 
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
-from pydantic import Field, ValidationInfo
+from pydantic import AfterValidator, Field, ValidationInfo
 
 from replays.schema import Part
 
@@ -11,6 +12,16 @@ Line = Annotated[str, Field(min_length=1, max_length=500)]
 # The researchers' own words for the report, as plain text.
 Statement = Annotated[str, Field(min_length=1, max_length=5_000)]
 Markdown = Annotated[str, Field(min_length=1, max_length=20_000)]
+
+
+def _web_address(text: str) -> str:
+    parts = urlsplit(text)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.username:
+        raise ValueError("expected an address that starts with https://")
+    return text
+
+
+Address = Annotated[str, Field(max_length=500), AfterValidator(_web_address)]
 
 
 class BaseStep(Part):

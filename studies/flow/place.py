@@ -74,7 +74,10 @@ class TurnedAwayPage(Page[Any]):
         return True
 
     def context(self) -> dict[str, Any]:
-        return {"way_back": self.way_back}
+        person = self.participant
+        was_screened_out = person.turned_away == Participant.TurnedAway.SCREENED_OUT
+        is_paid = was_screened_out and person.phase_design.recruiter.pays_screen_outs
+        return {"way_back": self.way_back, "is_paid_exit": is_paid}
 
     @property
     def template(self) -> str:

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable
 from typing import Annotated, ClassVar, Self, TypeVar
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
-from pydantic import AfterValidator, Field
+from pydantic import Field
 from pydantic.fields import FieldInfo
 
 from replays.schema import Part
+from studies.design.base import Address as Address
 from studies.design.steps import Questionnaire
 
 Code = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,40}$")]
@@ -17,16 +18,6 @@ REDIRECTS = ("redirect", "redirect_screened_out", "redirect_unfinished")
 T = TypeVar("T")
 # Accepted and stored, but neither read nor offered in the editor.
 Unused = Annotated[T, "unused"]
-
-
-def _web_address(text: str) -> str:
-    parts = urlsplit(text)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.username:
-        raise ValueError("expected an address that starts with https://")
-    return text
-
-
-Address = Annotated[str, Field(max_length=500), AfterValidator(_web_address)]
 
 
 class Codes(Part):
@@ -92,6 +83,11 @@ class Recruiter(Part):
     def home(self) -> str | None:
         """Where participants manage their own sign-ups."""
         return None
+
+    @property
+    def pays_screen_outs(self) -> bool:
+        """Whether their way back claims a payment, even though it holds no code that we know."""
+        return False
 
     def normalised(self, name: str) -> str:
         """The one spelling of an id that is stored."""

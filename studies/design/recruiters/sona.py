@@ -10,7 +10,8 @@ from django.conf import settings
 from django.http.request import validate_host
 from pydantic import Field
 
-from studies.design.recruiters.base import Address, Recruiter
+from studies.design.base import Address
+from studies.design.recruiters.base import Recruiter
 
 MAX_REPLY = 100_000
 
