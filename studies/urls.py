@@ -3,6 +3,7 @@
 from django.urls import path, re_path
 
 from studies.ethics import views as ethics
+from studies.flow import surveys
 from studies.flow import views as flow
 from studies.judging import views as judging
 from studies.live.sockets import match_socket, room_socket
@@ -20,6 +21,8 @@ PHASE = r"^s/(?P<slug>[-\w]+)/(?P<kind>play|judge)/"
 urlpatterns = [
     re_path(PHASE + "$", flow.current_step, name="phase"),
     re_path(PHASE + "again/$", flow.start_again, name="start-again"),
+    re_path(PHASE + r"survey/open/(?P<name>[-\w]+)/$", surveys.leave, name="survey"),
+    re_path(PHASE + r"survey/done/(?P<code>[^/]+)/?$", surveys.come_back, name="survey-return"),
     re_path(rf"^s/(?P<slug>[-\w]+)/media/(?P<file_name>{NAME})$", media.serve, name="media"),
     path("my/<uuid:secret>/", ethics.own_page, name="own-page"),
     path("my/<uuid:secret>/withdraw/", ethics.withdraw, name="withdraw"),

@@ -40,6 +40,10 @@ TEMPLATES = {
     "paths": ("Paths from your own game", "Judges rate clips drawn from logged positions."),
 }
 TAKEN = "Another study has this slug. Choose another."
+SAME_SURVEY = (
+    "An outside questionnaire still leads back to the other study. Copy it in your survey tool, "
+    "enter the copy's address here, and give it this study's return address or code."
+)
 NOT_COPIED = (
     "Completion codes and return addresses were not copied, since they claim pay for the other "
     "study. Enter this one's own, also in any text of yours that quotes them."
@@ -114,6 +118,8 @@ def duplicate(request: HttpRequest, study: Study) -> HttpResponse:
             copy_builds(study, copy)
             if any(phase.claims_pay for phase in study.design.phases.values()):
                 messages.warning(request, NOT_COPIED)
+            if any(phase.surveys for phase in study.design.phases.values()):
+                messages.warning(request, SAME_SURVEY)
             return onward(request, copy)
     return render(request, "console/editor/duplicate.html", {"study": study, "form": form})
 

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from console.access import researcher, study_view
 from console.editor.creating import (
     NOT_COPIED,
+    SAME_SURVEY,
     TAKEN,
     NamingForm,
     for_another_study,
@@ -75,6 +76,8 @@ def next_agent(request: HttpRequest, study: Study) -> HttpResponse:
         messages.success(request, f"The new study is a draft. {CHECK_THE_TEXTS}")
         if study.design.judge and study.design.judge.claims_pay:
             messages.warning(request, NOT_COPIED)
+        if study.design.judge and study.design.judge.surveys:
+            messages.warning(request, SAME_SURVEY)
         return redirect("console:pool", later.slug)
     players = Participant.objects.filter(phase__study__in=origins, phase__kind="play").counted()
     context = {

@@ -158,6 +158,7 @@ def edit(request: HttpRequest, study: Study, address: str) -> HttpResponse:
         "changes_game": bool(work.game),
         "consequences": work.consequences,
         "preview": None if work.is_new or work.game else _preview_url(study, work.location),
+        "surveys_page": _surveys_url(study, work),
         "is_new": work.is_new,
         "version": number,
         "seen": seen,
@@ -207,6 +208,12 @@ def _other_games(work: Edit, opened: set[str]) -> list[str]:
     if not work.plays or is_frozen((*work.location, "game"), opened):
         return []
     return [name for name in games.playable() if name != games.game_of(work.part)]
+
+
+def _surveys_url(study: Study, work: Edit) -> str | None:
+    if work.is_new or work.part.get("type") != "survey":
+        return None
+    return reverse("console:surveys", args=[study.slug, work.location[0]])
 
 
 def _preview_url(study: Study, location: Location) -> str | None:

@@ -24,6 +24,7 @@ from studies.design.live import Live
 from studies.design.playing import Playing
 from studies.design.questions import fields_of
 from studies.design.steps import Commentary, Questionnaire, Step, Tutorial
+from studies.design.survey import Survey
 from studies.flow.steps.commentary import CommentaryForm
 from studies.judging.form import TrialForm
 from studies.judging.trials.base import TrialType
@@ -91,6 +92,13 @@ def _of_step(phase: Phase, step: Step, here: str) -> dict[str, Any]:
             form = forms.Form()
             form.fields = fields_of(step.questions, "q-")
             return {"form": form}
+        case Survey():
+            condition = next(iter(step.only or phase.design.conditions), "")
+            return {
+                "link": step.link("PREVIEW", condition, page_language()),
+                "site": step.site_in(page_language()),
+                "remark": "But the other site stores what you answer, under the key PREVIEW.",
+            }
         case Tutorial():
             return {"game": step.page_data()}
         case Live():

@@ -59,7 +59,7 @@ FIELDS = {
     "Recruiter.type": Words("Participants come by"),
     "redirect": Words("Return address", "For those who finish. {id} and {code} are filled in."),
     "redirect_screened_out": Words(
-        "Return address after a screen-out", "{id} is filled in. Empty uses the next one."
+        "Return address after a screen-out", "{id} is filled in. Empty treats them like the others."
     ),
     "redirect_unfinished": Words(
         "Return address for others who cannot finish",
@@ -110,6 +110,15 @@ FIELDS = {
     "only": Words("Only for these conditions", "Empty for everyone."),
     "text": Words("Text", MARKDOWN),
     "BaseQuestion.text": Words("Question"),
+    "Survey.address": Words(
+        "Address of the questionnaire",
+        "{key}, {condition} and {language} are filled in. Without {key}, key= is added for you.",
+    ),
+    "returns_by": Words(
+        "They come back by", "A code is for a tool that cannot redirect, such as Google Forms."
+    ),
+    "Survey.minutes": Words("Minutes that it takes", "Their place is held that much longer."),
+    "addresses": Words("Addresses for other languages", "Each with its code, such as de."),
     "tries": Words("Tries", "At comprehension checks."),
     "show_results": Words("Tell them how often they were right"),
     "Live.agents": Words(
@@ -154,6 +163,7 @@ NAMES = {
     "judge": "Judge clips",
     "live": "Play with a hidden partner",
     "microphone": "Microphone check",
+    "survey": "Outside questionnaire",
     "likert": "Likert rating",
     "scale": "Scale of several items",
     "attention": "Attention check",

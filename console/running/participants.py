@@ -17,6 +17,8 @@ from studies.ethics.erasure import erase
 from studies.ethics.own_data import own_data_response
 from studies.models import LogEntry, Participant, Recruit, Study
 from studies.models.participants import BY_HAND
+from studies.models.surveys import Handover
+from studies.surveys.handovers import answers_elsewhere
 from studies.teams.roles import may_reach, role_in
 
 A_PAGE = 50
@@ -27,6 +29,7 @@ def participants(request: HttpRequest, study: Study) -> HttpResponse:
     everyone = Participant.objects.filter(phase__study=study).select_related("phase")
     if who := request.GET.get("who", "").replace("\0", "").strip():
         known_as = Q(pk__istartswith=who) | Q(completion_code__iexact=who)
+        known_as |= Q(pk__in=Handover.objects.filter(key=who.upper()).values("participant"))
         if may_reach(role_in(study, request.user), "recruiting"):
             known_as |= Q(recruit__name__iexact=who)
         everyone = everyone.filter(known_as)
@@ -79,8 +82,12 @@ def own_data(request: HttpRequest, study: Study, participant_id: UUID) -> HttpRe
 @study_view
 def erase_participant(request: HttpRequest, study: Study, participant_id: UUID) -> HttpResponse:
     participant = get_object_or_404(Participant, pk=participant_id, phase__study=study)
+    elsewhere = answers_elsewhere(participant)
     if request.method != "POST":
-        return render(request, "console/erase.html", {"study": study, "participant": participant})
+        context = {"study": study, "participant": participant, "elsewhere": elsewhere}
+        return render(request, "console/erase.html", context)
     erase(participant, by=researcher(request))
     messages.success(request, "The participant was erased.")
+    for site, key in elsewhere:
+        messages.warning(request, f"Now delete the answers under the key {key} on {site}.")
     return redirect("console:participants", study.slug)

@@ -29,6 +29,9 @@ ANYWHERE = {
     "limits_places",
     "max_paid",
     "translations",
+    # Of an outside questionnaire, whose questions no design can freeze. A dead link must be mended.
+    "address",
+    "addresses",
 }
 
 

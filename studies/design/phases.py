@@ -15,6 +15,7 @@ from studies.design.pay import StatedPay
 from studies.design.playing import Playing
 from studies.design.recruiters import AnyRecruiter
 from studies.design.steps import Commentary, Debrief, Microphone, Questionnaire, Step
+from studies.design.survey import Survey
 
 Flag = Literal["speeding", "straight-lining", "unwatched"]
 PAID_FOR_EACH_PLACE = 2
@@ -95,6 +96,10 @@ class PhaseDesign(Part):
     @property
     def live(self) -> Live | None:
         return next((step for step in self.steps if isinstance(step, Live)), None)
+
+    @property
+    def surveys(self) -> list[Survey]:
+        return [step for step in self.steps if isinstance(step, Survey)]
 
     @property
     def missing_game(self) -> str | None:

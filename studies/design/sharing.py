@@ -6,7 +6,9 @@ from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
+from studies.design.recruiters.base import Codes
 from studies.design.schema import Design
+from studies.design.survey import site_of
 
 _OF_A_PHASE = {"quota", "quota_reason", "minutes", "pay", "conditions", "exclude", "steps"}
 _OF_THE_ANALYSIS = {"primary_comparison", "primary_evidence", "margin", "pair_margin", "interval"}
@@ -43,21 +45,35 @@ def shared_design(design: Design, mask: Mask) -> dict[str, Any]:
     content = _masked(design.model_dump(mode="json", exclude_none=True, include=SHARED), mask)
     # Some of these players may never have agreed to sharing.
     content.get("pool", {}).pop("held_out", None)
+    _hide_surveys(content)
     # Two texts may have differed only in their codes, and a study file takes each text once.
     translations = {each["text"]: each for each in content["translations"]}
     return dict(content, translations=list(translations.values()))
 
 
+def _hide_surveys(content: dict[str, Any]) -> None:
+    """With a questionnaire's whole address, a stranger could answer it and learn its code."""
+    steps = (step for kind in ("play", "judge") for step in content.get(kind, {}).get("steps", []))
+    for step in (each for each in steps if each["type"] == "survey"):
+        for part in step, *step["addresses"]:
+            part["address"] = f"https://{site_of(part['address'])}"
+
+
 def _ways_to_claim_pay(design: Design) -> Iterator[str]:
     for phase in design.phases.values():
         codes = phase.completion_code, *phase.recruiter.codes.model_dump().values()
-        for code in filter(None, codes):
+        for code in filter(None, [*codes, *map(phase.recruiter.code_for, Codes.model_fields)]):
             spelled = re.sub("[-_]", r"\\\\?\g<0>", code)
             # In any letter case and as Markdown escapes it, unless it is a word such as DONE.
             yield code if code.isalpha() else f"(?i:{spelled})"
         for address in phase.recruiter.redirects:
             host = re.escape(urlsplit(address).netloc)
             yield rf"(?i:(?:https?://)?{host}[/?][^\s)>]+)"
+        for address in (each for step in phase.surveys for each in step.all_addresses):
+            parts = urlsplit(address)
+            page = re.escape(parts.netloc + parts.path.partition("{")[0].rstrip("/"))
+            rest = r"[^\s)>]*" if parts.path.strip("/") else r"/?\?[^\s)>]+"
+            yield rf"(?i:(?:https?://)?{page}{rest})"
 
 
 def _masked(content: Any, mask: Mask, is_prose: bool = False) -> Any:

@@ -17,6 +17,7 @@ from studies.design.judging import Judging
 from studies.design.live import Live
 from studies.design.playing import Playing
 from studies.design.questions import Number, Question, fields_of
+from studies.design.survey import Survey
 
 
 @cache
@@ -109,6 +110,7 @@ class Debrief(BaseStep):
 Step = Annotated[
     Instructions
     | Questionnaire
+    | Survey
     | Tutorial
     | Microphone
     | Playing

@@ -17,6 +17,7 @@ from studies.ethics.own_data import own_data_response
 from studies.languages.choice import language_of, language_of_stranger
 from studies.models import Participant, Phase, Recruit
 from studies.pool.origins import studies_reusing
+from studies.surveys.handovers import answers_elsewhere
 
 
 @never_cache
@@ -36,6 +37,7 @@ def withdraw(request: HttpRequest, secret: UUID) -> HttpResponse:
             return render(request, "participant/erased.html", _sent_again(request))
     with translation.override(language_of(participant)):
         context = {} if participant.has_ended else _giving_up_the_place(participant)
+        context["elsewhere"] = answers_elsewhere(participant)
         try:
             erase(participant)
         except Exception as error:
@@ -81,6 +83,7 @@ def _page(request: HttpRequest, secret: UUID, template: str) -> HttpResponse:
         "design": participant.version.design,
         "me": participant,
         "reused_in": studies_reusing(participant),
+        "elsewhere": answers_elsewhere(participant),
         "terms": agreed_by(participant),
     }
     with translation.override(language_of(participant)):

@@ -496,3 +496,16 @@ tables:
       question: *question
       answer: *answer
       nth: *nth_answer
+
+  surveys:
+    row: outside questionnaire that a participant opened, or that a script went past
+    key: [participant, step]
+    joins: {participants: [participant]}
+    columns:
+      participant: *participant
+      simulated: *simulated
+      step: *step
+      survey_key: [string, "The key that the questionnaire was given, for joining its answers. Empty in a package for sharing."]
+      opened_at: [datetime, "When they first opened it. Empty for a script that did not."]
+      ended_at: [datetime, "When they came back, or went on without it."]
+      outcome: [string, "redirect or code, if they came back with the code from its end; skipped; or empty if they did neither."]

@@ -15,7 +15,7 @@ NAMES = {
     *("left", "right", "winner", "left_clip", "right_clip"),
     *("seems", "origin", "about", "name", "game", "measure", "film", "instrument"),
     *("same_run", "left_same_run", "right_same_run"),
-    *("match", "draw", "partner", "partner_source", "left_out"),
+    *("match", "draw", "partner", "partner_source", "left_out", "outcome"),
 }
 # In which someone may have quoted a completion code.
 WORDS = {"answer", "reason", "note", "heard", "description", "value"}

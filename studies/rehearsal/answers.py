@@ -19,7 +19,8 @@ Expected = dict[str, dict[str, str]]
 
 
 def expected_answers(phase: PhaseDesign) -> Expected:
-    return {
+    # A script never goes to an outside questionnaire.
+    return {step.name: {"skip": "yes"} for step in phase.surveys} | {
         step.name: {
             PREFIX + question.id: answer
             for question in step.questions

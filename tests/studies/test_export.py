@@ -91,7 +91,7 @@ def test_a_full_study_is_valid_and_described_and_its_text_stays_text(full, tmp_p
     package = package_of(full, with_clips=True, with_audio=True)
     assert_valid(package, tmp_path)
     tables = tables_in(package.fp)
-    assert [name for name in codebook() if not tables[name]] == OF_A_LIVE_TEST
+    assert [name for name in codebook() if not tables[name]] == [*OF_A_LIVE_TEST, "surveys"]
     for name, build in builders().items():
         assert set(build(Scope(full))) == set(codebook()[name].columns), name
     described = package.read("codebook.md").decode()

@@ -105,4 +105,4 @@ def test_what_is_withheld_is_only_what_was_meant_to_be():
     withheld = JudgePhase.model_fields.keys() - SHARED["judge"]
     assert withheld == {"completion_code", "recruiter", "not_after", "max_paid"}
     columns = [name for table in codebook().values() for name in sharing.withheld_columns(table)]
-    assert columns == ["completion_code", "recruiter", "name_in_table"]
+    assert columns == ["completion_code", "recruiter", "name_in_table", "survey_key"]

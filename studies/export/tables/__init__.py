@@ -19,6 +19,7 @@ def builders() -> dict[str, Callable[[Scope], pd.DataFrame]]:
         *(judging.notes, detection.detections, playing.commentary, people.takes, coding.codes),
         *(coding.codings, coding.readings, people.steps, playing.game_measures),
         *(live.matches, live.seats, live.partner_ratings, live.partner_answers),
+        people.surveys,
     )
     named = {table.__name__.replace("_", ""): table for table in tables}
     return with_own_tables(named, lambda own: partial(judging.of_a_trial_type, own))

@@ -12,6 +12,7 @@ from studies.export.files import audio_path
 from studies.export.scope import Scope
 from studies.models import Allocation, Answer, CheckResult, ClipSet, Participant
 from studies.models.participants import without_remark
+from studies.models.surveys import Handover
 from studies.recruiting import demographics
 
 _WHO = {"participant": "participant", "simulated": "participant__simulated"}
@@ -93,6 +94,12 @@ def answers(scope: Scope) -> pd.DataFrame:
         rows = rows.exclude(step=demographics.STEP)
     table = frame(rows, **_WHO, step="step", question="question", answer="value")
     return numbered(table.explode("answer"), "participant", "step", "question")
+
+
+def surveys(scope: Scope) -> pd.DataFrame:
+    rows = Handover.objects.filter(participant__in=scope.participants)
+    own = {name: name for name in ("step", "opened_at", "ended_at", "outcome")}
+    return frame(rows, **_WHO, **own, survey_key="key")
 
 
 def checks(scope: Scope) -> pd.DataFrame:

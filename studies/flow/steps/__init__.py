@@ -10,11 +10,13 @@ from studies.flow.steps.live import LivePage
 from studies.flow.steps.microphone import MicrophonePage
 from studies.flow.steps.play import PlayPage
 from studies.flow.steps.questionnaire import QuestionnairePage
+from studies.flow.steps.survey import SurveyPage
 from studies.flow.steps.tutorial import TutorialPage
 
 PAGES: dict[str, type[Page[Any]]] = {
     "instructions": Page,
     "questionnaire": QuestionnairePage,
+    "survey": SurveyPage,
     "tutorial": TutorialPage,
     "microphone": MicrophonePage,
     "play": PlayPage,

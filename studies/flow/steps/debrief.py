@@ -8,10 +8,8 @@ from studies.flow.page import Page
 from studies.judging.quality import assess
 from studies.judging.tally import right_answers
 from studies.live.rating import right_about_partners
+from studies.models.surveys import CODE_CHARACTERS
 from studies.recruiting.leaving import outcome_of, send_off
-
-# Without the characters that are mistaken for each other.
-CODE_CHARACTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
 
 
 class DebriefPage(Page[Debrief]):

@@ -1,0 +1,40 @@
+"""A phase's outside questionnaires: their ways back, and which of their rows are to go."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+
+from console.access import study_view
+from console.running.recruiting import LOOPBACK
+from studies.models import Phase, Study
+from studies.surveys.codes import code_of, return_path
+from studies.surveys.matching import match
+from studies.surveys.tallies import Tally, current_tallies
+
+
+@study_view
+def surveys(request: HttpRequest, study: Study, kind: str) -> HttpResponse:
+    phase = get_object_or_404(study.phases, kind=kind)
+    context = {
+        "study": study,
+        "phase": phase,
+        "surveys": [_card(request, phase, each) for each in current_tallies(phase, timezone.now())],
+        "withdrawals": phase.withdrawals.count(),
+        "is_local": request.get_host().rpartition(":")[0].strip("[]") in LOOPBACK,
+    }
+    return render(request, "console/surveys.html", context)
+
+
+def _card(request: HttpRequest, phase: Phase, tally: Tally) -> dict[str, Any]:
+    step = tally.step
+    is_asked = request.POST.get("step") == step.name
+    return {
+        "step": step,
+        "tally": tally,
+        "example": step.link("KEY", "CONDITION", phase.study.design.languages[0]),
+        "way_back": request.build_absolute_uri(return_path(phase, step)),
+        "code": code_of(phase, step),
+        "matching": match(phase, step.name, request.POST.get("keys", "")) if is_asked else None,
+    }
