@@ -46,7 +46,11 @@ FIELDS = {
         "Only then can you test another agent on them, with no new players.",
     ),
     "retention_days": Words("Retention, in days", "Then recruiter ids and audio are removed."),
-    "languages": Words("Languages", "Participants may choose among these."),
+    "languages": Words(
+        "Languages",
+        "Participants may choose among these. Lookalike's own words in all but English are "
+        "machine-translated: have a fluent speaker go through a pilot.",
+    ),
     "quota": Words("Quota", "How many should finish. Empty for no limit."),
     "max_paid": Words(
         "Most people paid",
