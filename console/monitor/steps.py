@@ -8,7 +8,7 @@ from django.db.models import Count, Q
 
 from replays.models import Run
 from studies.models import Participant, Round, Study
-from studies.models.participants import DROPOUT_AFTER
+from studies.models.participants import is_active
 
 PEOPLE_LISTED = 25
 
@@ -16,7 +16,7 @@ PEOPLE_LISTED = 25
 def funnels(study: Study, now: datetime) -> list[dict[str, Any]]:
     """A table for each phase, with pilots and scripts in tables of their own."""
     under_way = Q(finished_at=None, turned_away="")
-    recent = Q(seen_at__gt=now - DROPOUT_AFTER)
+    recent = is_active(now)
     places = (
         Participant.objects.filter(phase__study=study)
         .values_list("phase", "pilot", "simulated", "version", "condition", "position")
@@ -60,7 +60,7 @@ def present(study: Study, now: datetime) -> list[tuple[Participant, Round | None
     """The newest of those who are under way, each with the round that they have open."""
     people = list(
         Participant.objects.filter(
-            phase__study=study, finished_at=None, turned_away="", seen_at__gt=now - DROPOUT_AFTER
+            is_active(now), phase__study=study, finished_at=None, turned_away=""
         )
         .prefetch_related("phase", "version")
         .order_by("-consented_at")[:PEOPLE_LISTED]

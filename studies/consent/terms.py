@@ -17,6 +17,8 @@ class Terms(NamedTuple):
     asks_to_share: bool
     asks_to_reuse: bool
     has_partners: bool
+    # Those of the phase's outside questionnaires.
+    survey_sites: list[str]
     retention_days: int | None
     minutes: int | None
     ethics: str | None
@@ -33,6 +35,7 @@ def terms_of(design: Design, kind: str, language: str) -> Terms:
         asks_to_share=consent.ask_to_share,
         asks_to_reuse=consent.ask_to_reuse and kind == "play",
         has_partners=bool(phase.live),
+        survey_sites=sorted({step.site_in(language) for step in phase.surveys}),
         retention_days=consent.retention_days,
         minutes=phase.minutes,
         ethics=design.ethics,

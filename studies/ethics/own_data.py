@@ -119,6 +119,7 @@ def _data(person: Participant, held_back: Sequence[int] = ()) -> dict[str, Any]:
         "completion_code": person.completion_code,
         "groups": dict(person.allocations.values_list("factor", "group")),
         "answers": [*person.answers.values("step", "question", "value")],
+        "outside_questionnaires": [*person.handovers.values("step", "key", "opened_at", "outcome")],
         "checks": [*person.checks.values("step", "name", "attempt", "passed")],
         "runs": [*_runs(person, held_back)],
         "partner_ratings": [

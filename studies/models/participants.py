@@ -29,6 +29,12 @@ def without_remark(excluded_because: str) -> str:
     return BY_HAND if excluded_because.startswith(BY_HAND) else excluded_because
 
 
+def is_active(now: datetime) -> Q:
+    """They loaded a page lately, or are expected back from an outside questionnaire."""
+    away = Participant.objects.filter(handovers__held_until__gt=now).values("pk")
+    return Q(seen_at__gt=now - DROPOUT_AFTER) | Q(pk__in=away)
+
+
 class Participants(models.QuerySet["Participant"]):
     def counted(self) -> Self:
         """Pilots never count, and scripts only in a demo."""
@@ -40,7 +46,7 @@ class Participants(models.QuerySet["Participant"]):
         return list(rows.values_list("pk", flat=True))
 
     def holding_a_place(self, now: datetime) -> Self:
-        under_way = Q(seen_at__gt=now - DROPOUT_AFTER) & ~LOST_THEIR_PLACE
+        under_way = is_active(now) & ~LOST_THEIR_PLACE
         staying = Q(finished_at__isnull=False) | under_way
         return self.filter(staying, turned_away="", excluded_because="")
 

@@ -7,7 +7,7 @@ from django.db.models import Count, Q
 
 from studies.design.phases import PhaseDesign
 from studies.models import Phase, Recruit
-from studies.models.participants import DROPOUT_AFTER, LOST_THEIR_PLACE
+from studies.models.participants import LOST_THEIR_PLACE, is_active
 from studies.models.recruiting import MAY_BE_PAID
 
 
@@ -44,7 +44,7 @@ class Places:
 def places_of(phase: Phase, now: datetime) -> Places:
     counted = Q() if phase.study.demo else Q(simulated=False)
     included, finished = Q(excluded_because=""), Q(finished_at__isnull=False)
-    active = Q(finished_at=None, turned_away="", seen_at__gt=now - DROPOUT_AFTER)
+    active = Q(finished_at=None, turned_away="") & is_active(now)
     active &= ~LOST_THEIR_PLACE
     # A script that came by a recruiter's link fills no place, but is on the list for payment.
     recruited, unrecruited = Q(recruit__left_out=False), Q(recruit=None)
