@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 
 from console.access import researcher, study_view
 from studies.errors import NotAllowed
-from studies.models import Role, Study
+from studies.models import ProlificAccount, Role, Study
 from studies.teams import changes
 from studies.teams.roles import role_in
 
@@ -26,6 +26,7 @@ def team(request: HttpRequest, study: Study) -> HttpResponse:
         "study": study,
         "members": study.team.select_related("user"),
         "invitations": study.invitations.valid().select_related("made_by"),
+        "prolific": ProlificAccount.objects.with_token().filter(study=study).first(),
         "roles": Role.values,
     }
     return render(request, "console/team.html", context)
@@ -34,6 +35,8 @@ def team(request: HttpRequest, study: Study) -> HttpResponse:
 def _change(request: HttpRequest, study: Study) -> None:
     given, user = request.POST, researcher(request)
     member, role = given.get("member"), given.get("role", "")
+    tokens = ProlificAccount.objects.with_token().filter(study=study)
+    was_connected = tokens.exists()
     if "revoke" in given:
         changes.revoke(study, given.get("revoke", ""), user)
     elif "invite" in given and role in Role.values:
@@ -44,3 +47,5 @@ def _change(request: HttpRequest, study: Study) -> None:
     elif member and role in Role.values:
         changes.set_role(study, member, role, user)
         messages.success(request, f"{member} is now {role}.")
+    if was_connected and not tokens.exists():
+        messages.warning(request, f"The token for Prolific that {member} entered was removed.")

@@ -5,6 +5,9 @@ import traceback
 from copy import copy
 from typing import Any
 
+from django.http import HttpRequest
+from django.views.debug import SafeExceptionReporterFilter
+
 from jobs.outages import is_outage
 
 
@@ -32,3 +35,10 @@ class Impersonal(logging.Formatter):
             return f"{type(error).__name__}: {error}"
         frames = "".join(traceback.format_tb(ei[2]))
         return f"Traceback (most recent call last):\n{frames}{type(error).__name__}"
+
+
+class AlwaysDiscreet(SafeExceptionReporterFilter):
+    """Django's own filter shows what a view has marked as sensitive on its debug page."""
+
+    def is_active(self, request: HttpRequest | None) -> bool:
+        return True

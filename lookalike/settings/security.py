@@ -61,6 +61,7 @@ AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "console/account/locked.html"
 
+DEFAULT_EXCEPTION_REPORTER_FILTER = "lookalike.operations.logs.AlwaysDiscreet"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

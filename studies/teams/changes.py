@@ -5,7 +5,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from studies.errors import NotAllowed
-from studies.models import Invitation, LogEntry, Role, Study
+from studies.models import Invitation, LogEntry, ProlificAccount, Role, Study
 
 
 @transaction.atomic
@@ -45,12 +45,20 @@ def set_role(study: Study, username: str, role: str | None, by: User) -> None:
             raise NotAllowed("A study keeps at least one owner. Make someone else an owner first.")
         # These are the links that they have seen.
         study.invitations.filter(Q(made_by=member.user) | Q(made_by=None)).delete()
+        _remove_token_of(member.user, study, by)
     if role:
         study.team.filter(pk=member.pk).update(role=role)
         _log(study, by, f"changed {username} from {member.role} to {role}")
     else:
         member.delete()
         _log(study, by, f"removed {username}, who was {member.role}")
+
+
+def _remove_token_of(owner: User, study: Study, by: User) -> None:
+    """Their account on Prolific must not go on paying once they have no say in the study."""
+    theirs = ProlificAccount.objects.with_token().filter(study=study, connected_by=owner)
+    if not owner.is_superuser and (account := theirs.first()):
+        account.remove_token(by, f"removed the token of {account.email}, which {owner} entered")
 
 
 def _log(study: Study, user: User, detail: str) -> None:

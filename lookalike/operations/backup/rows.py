@@ -7,10 +7,12 @@ from itertools import islice
 from typing import Any
 
 from django.db import connection, connections
-from django.db.models import Field, FileField, Model, TextField
+from django.db.models import Expression, Field, FileField, Model, TextField, Value
 from django.db.models.functions import Cast
 
 ROWS_AT_ONCE = 200
+# By table and column. A backup has them empty: even encrypted, they must not leave the site.
+SECRETS = {("studies_prolificaccount", "sealed_token")}
 
 
 def fields_of(model: type[Model]) -> dict[str, Field[Any, Any]]:
@@ -18,10 +20,7 @@ def fields_of(model: type[Model]) -> dict[str, Field[Any, Any]]:
 
 
 def dump(model: type[Model]) -> Iterator[bytes]:
-    wanted = [
-        Cast(field.attname, TextField()) if _is_text(field) else field.attname
-        for field in fields_of(model).values()
-    ]
+    wanted = [_stored_as(model, field) for field in fields_of(model).values()]
     for row in model._base_manager.order_by().values_list(*wanted).iterator(ROWS_AT_ONCE):
         yield json.dumps(row, default=_as_text, separators=(",", ":")).encode() + b"\n"
 
@@ -80,6 +79,12 @@ def count_on_from(model: type[Model], last: int) -> None:
         else:
             sequence = "pg_get_serial_sequence(%s, %s)"
             cursor.execute(f"SELECT setval({sequence}, %s)", [table, model._meta.pk.column, last])
+
+
+def _stored_as(model: type[Model], field: Field[Any, Any]) -> Expression | str:
+    if (model._meta.db_table, field.column) in SECRETS:
+        return Value("")
+    return Cast(field.attname, TextField()) if _is_text(field) else field.attname
 
 
 def _is_text(field: Field[Any, Any]) -> bool:

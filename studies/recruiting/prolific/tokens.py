@@ -7,10 +7,10 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from pydantic import SecretStr
 
-from studies.models import Study
-from studies.models.prolific.accounts import ProlificAccount
+from studies.models import ProlificAccount, Role, Study
 from studies.recruiting.prolific.client import Prolific
 from studies.recruiting.prolific.errors import NotConnected
+from studies.teams.roles import role_in
 
 
 def client_for(study: Study, seconds: float = 20) -> Prolific:
@@ -34,7 +34,17 @@ def sealed(token: SecretStr) -> str:
 
 def unsealed(account: ProlificAccount) -> SecretStr:
     if not account.sealed_token:
-        raise NotConnected("This study has no token for Prolific. An owner must enter one.")
+        raise NotConnected(
+            "This study's token for Prolific was removed, or left out of a backup. "
+            "An owner must enter one."
+        )
+    if (by := account.connected_by) and not (
+        by.is_active and role_in(account.study, by) == Role.OWNER
+    ):
+        raise NotConnected(
+            f"The token for Prolific is not used, because {by}, who entered it, is no longer an "
+            "owner. An owner must enter another."
+        )
     try:
         return SecretStr(_fernet().decrypt(account.sealed_token).decode())
     except InvalidToken:

@@ -5,11 +5,13 @@ import re
 import ssl
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from functools import cache
 from typing import Any
 
 import httpx
 from django.conf import settings
+from django.views.decorators.debug import sensitive_variables
 from pydantic import SecretStr
 
 from studies.recruiting.prolific.errors import (
@@ -59,6 +61,7 @@ def _certificates() -> ssl.SSLContext:
     return httpx.create_ssl_context()
 
 
+@sensitive_variables()
 def _exchange(
     token: SecretStr, method: str, path: str, query: Mapping[str, str], body: Any, seconds: float
 ) -> Any:
@@ -76,12 +79,11 @@ def _exchange(
     url = settings.PROLIFIC_API + path
     content = bytearray()
     try:
-        with (
-            client,
-            client.stream(
-                method, url, params=query, json=body, headers=headers, timeout=seconds
-            ) as reply,
-        ):
+        request = client.build_request(
+            method, url, params=query, json=body, headers=headers, timeout=seconds
+        )
+        # Not `client.stream`, whose arguments a debug page would show despite the decorator.
+        with client, closing(client.send(request, stream=True)) as reply:
             for chunk in reply.iter_raw():
                 content += chunk
                 if len(content) > MAX_REPLY_BYTES or time.monotonic() > deadline:

@@ -3,7 +3,7 @@
 import httpx
 from pydantic import SecretStr
 
-from studies.models.prolific.accounts import ProlificAccount
+from studies.models import ProlificAccount
 from studies.recruiting.prolific import tokens, transport
 from tests.support.prolific.stand_in import StandIn
 

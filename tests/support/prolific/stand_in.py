@@ -81,14 +81,12 @@ class StandIn(Market):
     @contextmanager
     def serving(self):
         """Yields the API's address. Here a hang is real, and "down" can only be a 429."""
-        with make_server("127.0.0.1", 0, self, _Server, _Handler) as server:
-            self._stopping.clear()
-            threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        self._stopping.clear()
+        with serving(self) as address:
             try:
-                yield f"http://127.0.0.1:{server.server_port}/api/v1/"
+                yield address
             finally:
                 self._stopping.set()
-                server.shutdown()
 
     def __call__(self, environ, start_response):
         method, path = environ["REQUEST_METHOD"], environ["PATH_INFO"]
@@ -146,6 +144,16 @@ class StandIn(Market):
                 content = content[: len(content) // 2]
         start_response(f"{status} {HTTPStatus(status).phrase}", headers)
         return [content.encode()]
+
+
+@contextmanager
+def serving(app):
+    with make_server("127.0.0.1", 0, app, _Server, _Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/api/v1/"
+        finally:
+            server.shutdown()
 
 
 def _error(status, detail):
