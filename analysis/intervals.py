@@ -113,7 +113,7 @@ def estimate(
     groups = [(in_last, last_df), (~in_last, first_df)]
     if peers:
         groups[:1] = (in_last & in_first, min(first_df, last_df)), (in_last & ~in_first, last_df)
-    residual = _residual(samples)
+    residual = residual_variance(samples)
     parts = (
         *(Part(float(clusters[group] @ clusters[group]), df) for group, df in groups),
         Part(max(float(judges @ judges) - residual, 0), min(map(kish_df, judge_sizes))),
@@ -148,7 +148,7 @@ def kish_df(sizes: Codes) -> float:
     return max(float(sizes.sum() ** 2 / (sizes @ sizes)) - 1, 1) if sizes.any() else 1
 
 
-def _residual(samples: Sequence[Sample]) -> float:
+def residual_variance(samples: Sequence[Sample]) -> float:
     """What remains of the estimate's variance with each judge's and clip's mean taken out."""
     value = np.concatenate([each.value for each in samples])
     judge = _without_gaps(np.concatenate([each.judge for each in samples]))

@@ -33,6 +33,16 @@ class OrdinalModel:
     effects: pd.DataFrame
     # Named for the two ratings that each lies between, as "1|2".
     thresholds: pd.Series
+    # Of the effects' estimates.
+    covariance: pd.DataFrame
+
+    def between(self, a: str, b: str) -> dict[str, float]:
+        """How far one agent's effect lies above another's: its `estimate` and `se`."""
+        signs = pd.Series({a: 1.0, b: -1.0}).reindex(self.effects.index, fill_value=0).to_numpy()
+        return {
+            "estimate": float(signs @ self.effects["estimate"].to_numpy()),
+            "se": float(np.sqrt(signs @ self.covariance.to_numpy() @ signs)),
+        }
 
 
 def fit_ordinal(ratings: pd.DataFrame, human: str) -> OrdinalModel:
@@ -64,12 +74,14 @@ def fit_ordinal(ratings: pd.DataFrame, human: str) -> OrdinalModel:
     sd = dict(zip((many, few), np.abs(sds).tolist(), strict=True))
     if max(sd.values()) > LARGEST_SD:
         raise NotEstimable(NOT_CONVERGED)
-    errors = np.sqrt(np.diag(covariance))[len(cuts) : -2]
+    of_effects = covariance[len(cuts) : -2, len(cuts) : -2]
+    errors = np.sqrt(np.diag(of_effects))
     return OrdinalModel(
         loglik,
         {"judge": sd["judge"], "clip": sd["clip"]},
         pd.DataFrame({"estimate": effects[1:], "se": errors}, pd.Index(agents, name="source")),
         pd.Series(thresholds, [f"{low:g}|{high:g}" for low, high in pairwise(points)]),
+        pd.DataFrame(of_effects, agents, agents),
     )
 
 

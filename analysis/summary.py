@@ -13,7 +13,7 @@ from analysis.errors import NotEstimable
 from analysis.intervals import DEFAULT_METHOD, Method
 from analysis.live import verdict as live
 from analysis.live.intervals import is_live
-from analysis.ordinal import fit_ordinal
+from analysis.ordinal import OrdinalModel, fit_ordinal
 from analysis.ranks import ranks
 from analysis.ratings.contrasts import rating_contrasts
 from analysis.verdict import Verdict, mean_interval, pair_verdicts, verdicts
@@ -85,10 +85,16 @@ def summarise(ratings: pd.DataFrame, question: Question) -> Summary:
         "contrasts": contrasts,
         "alpha_ordinal": alpha,
         "icc": correlation._asdict() if correlation else None,
-        "ordinal_model": model
-        and {"loglik": model.loglik, "sd": model.sd, "effects": model.effects.to_dict("index")},
+        "ordinal_model": model and _ordinal(model, question.primary),
         "not_estimable": missing,
     }
+
+
+def _ordinal(model: OrdinalModel, primary: tuple[str, str] | None) -> Summary:
+    found = {"loglik": model.loglik, "sd": model.sd, "effects": model.effects.to_dict("index")}
+    if not (primary and set(primary) <= set(model.effects.index)):
+        return found
+    return found | {"primary": {"a": primary[0], "b": primary[1], **model.between(*primary)}}
 
 
 def standings(

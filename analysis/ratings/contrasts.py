@@ -20,11 +20,17 @@ def rating_contrasts(
     """
     if len(sources) < 2:
         return []
+    return contrasts_of(samples_by_source(ratings, sources, human), human, method)
+
+
+def samples_by_source(
+    ratings: pd.DataFrame, sources: Sequence[str], human: str
+) -> dict[str, Sample]:
     # The humans come last even if there are none, since the last sample names the players.
     names = [*(name for name in sources if name != human), human]
     made = samples(*(ratings[ratings["source"] == name] for name in names))
     of = dict(zip(names, made, strict=True))
-    return contrasts_of({name: of[name] for name in sources}, human, method)
+    return {name: of[name] for name in sources}
 
 
 def contrasts_of(of: Mapping[str, Sample], human: str, method: Method) -> list[Contrast]:

@@ -17,3 +17,5 @@ class AgentFacts(NamedTuple):
     planner: str = ""
     # Those of its parameters that the hands change, as it then played.
     adjusted: Mapping[str, float] = {}
+    # Whether a trained model decides for it.
+    is_learned: bool = False

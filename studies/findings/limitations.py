@@ -12,6 +12,7 @@ from studies.findings.live.limitations import live_limitations
 from studies.findings.methods.words import count, listed
 from studies.findings.precision import precision_of
 from studies.findings.review.grouping import NO_ANSWER
+from studies.findings.review.sensitivity import AT_EQUAL_SCORE
 from studies.findings.software import basis_of
 from studies.models import Study
 
@@ -128,6 +129,12 @@ def _agents(review: Found) -> Iterator[str]:
     agents = [row for row in review["sources"] if row["source"] != HUMAN]
     if unknown := [r["label"] for r in agents if not (r["training"] or r["described_as"])]:
         yield f"This report cannot say whether {listed(unknown, 'or')} was trained, or on what."
+    if learned := [row["label"] for row in agents if row["is_learned"]]:
+        yield (
+            f"{listed(learned)} {'each ' * (len(learned) > 1)}played with a single trained model. "
+            "Another seed or other training data may give another, and the intervals do not take "
+            "that in: the results are about the model, and not about the method of training."
+        )
     sets = review["audit"]["now"]["sets"]
     for row in agents:
         if levels := row["levels_trained_on"]:
@@ -182,13 +189,12 @@ def _confounds(design: Design, judgments: Found, review: Found) -> Iterator[str]
         yield f"Since the pool was frozen, {count(lost, 'clip')} left the analysis."
     table = review["sensitivity"] or {"columns": [], "rows": []}
     for at, column in enumerate(table["columns"]):
-        if column.startswith("With the") and (
-            changed := [r["label"] for r in table["rows"] if _differ(r["cells"][0], r["cells"][at])]
-        ):
-            yield (
-                "The exclusions matter: adding the judges who were left out changes whether the "
-                f"interval of {listed(changed)} holds 0."
-            )
+        changed = [r["label"] for r in table["rows"] if _differ(r["cells"][0], r["cells"][at])]
+        what = f"changes whether the interval of {listed(changed)} holds 0" if changed else ""
+        if what and column.startswith("With the"):
+            yield f"The exclusions matter: adding the judges who were left out {what}."
+        if what and column == AT_EQUAL_SCORE:
+            yield f"The score may matter: adjusting for it, which also costs precision, {what}."
 
 
 def _differ(one: Found | None, other: Found | None) -> bool:

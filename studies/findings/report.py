@@ -160,6 +160,7 @@ def automatic_judge_part(study: Study) -> Part:
 
 
 def themes_part(study: Study) -> Part:
-    coded = [book for book in current(study, THEMES) if book["coded"] or book["left_out"]]
-    html = render_to_string("report/themes.html", {"study": study, "books": coded}) if coded else ""
+    books = current(study, THEMES)
+    coded = [book for book in books if book["coded"] or book["left_out"]]
+    html = render_to_string("report/themes.html", {"study": study, "books": books})
     return Part("themes", "Themes", html, references.of_themes(coded))

@@ -78,3 +78,11 @@ def test_the_gradient_is_exact_in_batches(monkeypatch):
 def test_says_why_it_cannot_fit(ratings, reason):
     with pytest.raises(NotEstimable, match=reason):
         fit_ordinal(ratings, "human")
+
+
+def test_two_agents_differ_as_they_would_with_one_of_them_as_the_baseline():
+    ratings = pd.read_csv(DATA / "crossed_ratings.csv").groupby("source").head(300)
+    model = fit_ordinal(ratings, "human")
+    a, b = model.effects.index[:2]
+    expected = fit_ordinal(ratings, b).effects.loc[a].to_dict()
+    assert model.between(a, b) == approx(expected, abs=0.002)

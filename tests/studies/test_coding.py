@@ -211,7 +211,7 @@ def test_the_codebook_is_edited_without_losing_anything(study, admin_client):
 
 @pytest.mark.sqlite_only
 def test_one_coder_and_notes_about_both_clips_are_stated(study, admin_client):
-    assert themes_part(study).html == ""
+    assert "0 of " in themes_part(study).html and not list(themes_part(study).methods)
     remark(study.judge, study.members["human"], "Both", utterance=spoken(study, about_both=True))
     send(admin_client, study, study.notes[0])
     admin_client.get(themes := reverse("console:themes", args=["small"]))

@@ -47,6 +47,10 @@ def test_an_agent_has_the_values_that_it_played_with_and_the_story_of_its_model(
         "With the hands' margin, it plays with a spare_seconds of 4.",
     ]
 
+    assert not facts.is_learned
+    shipped = facts_of("context-guided-v1+hands")
+    assert shipped.is_learned and "It was made with the seed 0." in shipped.training
+
     tuned = {"made_by": "tune", "agent": "first-v1", "aim": "speed"}
     first = SavedAgent("first", "context-guided-v1", provenance={"made_by": "train"})
     store.save(first, None)

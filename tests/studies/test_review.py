@@ -28,7 +28,6 @@ from studies.findings.review.amendments import changes
 from studies.findings.review.blinding import audit_record
 from studies.findings.review.cohorts import cohorts_of
 from studies.findings.review.participants import participant_tables
-from studies.findings.review.sensitivity import everyones_ratings, sensitivity
 from studies.models import Judgment, Member, Participant, Round, Study, Trial
 from studies.versions import store_design
 from tests.support.console import computed
@@ -282,6 +281,39 @@ def test_the_ratings_are_given_by_level_without_excluded_judges():
     assert review_of(Covered.whole(study)._replace(for_sharing=True))["levels"] is None
 
 
+def test_the_ratings_are_given_by_clip_without_each_player_and_at_equal_score():
+    primary = "  primary_comparison: [greedy-v1, reference-v1]\n"
+    study, _ = reviewed_study(("  quota: 40\n", f"  quota: 40\n{primary}"))
+    for at, member in enumerate(Member.objects.order_by("pk")):
+        member.run = open_run(CHALLENGES["houses"].setup(0, 1))
+        member.run.score = {"collection": at * 7 % 10 / 10}
+        member.run.save()
+        member.save()
+    page = page_of(study)
+
+    def means(judgments):
+        return dict(judgments.values_list("showing__member__source").annotate(Avg("rating")))
+
+    analysed = analysed_judgments(study)
+    sets = [each.clip_set for each in Member.objects.filter(source="human").order_by("pk")]
+    clips = rows(page, "#clips tbody")
+    last = means(analysed.filter(showing__member__clip_set=sets[-1]))
+    assert (len(clips), clips[-1][2], clips[-1][3][:4]) == (12, "12", f"{last['human']:.2f}")
+    without = (means(analysed.exclude(showing__member__clip_set=each)) for each in sets)
+    true = sorted(each["greedy-v1"] - each["reference-v1"] for each in without)
+    _, above, shown = rows(page, "#players tbody")[0]
+    assert above == "0 of 12"
+    assert numbers_in(shown) == pytest.approx([true[0], true[-1]], abs=0.0051)
+
+    header, *_, between_agents = rows(page, "#sensitivity")
+    assert header[-1] == "At equal score" and between_agents[-1] != between_agents[1]
+    assert numbers_in(between_agents[-1])[0] == pytest.approx(-true[6], abs=0.2)
+    assert "greedy-v1 \N{MINUS SIGN} reference-v1 is \N{MINUS SIGN}" in (
+        page.select_one("#ordinal-primary").text
+    )
+    assert review_of(Covered.whole(study)._replace(for_sharing=True))["sets"] is None
+
+
 def test_two_agents_of_the_primary_comparison_are_compared_on_the_other_questions():
     primary = "  primary_comparison: [greedy-v1, reference-v1]\n"
     study, _ = reviewed_study(("  quota: 40\n", f"  quota: 40\n{primary}"))
@@ -314,7 +346,7 @@ def test_the_differences_are_given_with_excluded_judges_and_by_halves():
     Trial.objects.bulk_update(trials, ["answered_at"])
     after = current(study, JUDGMENTS)["ratings"]["sources"]["reference-v1"]
 
-    table = sensitivity(Covered.whole(study), ratings := everyones_ratings(study))
+    table = review_of(Covered.whole(study))["sensitivity"]
     assert table["columns"][:2] == ["As analysed", "With the 4 judges left out"]
     analysed, everyones, first, _ = table["rows"][0]["cells"]
     assert before["difference"] != after["difference"]
@@ -325,4 +357,4 @@ def test_the_differences_are_given_with_excluded_judges_and_by_halves():
     means = dict(early.values_list("showing__member__source").annotate(Avg("rating")))
     assert first["difference"] == pytest.approx(means["reference-v1"] - means["human"])
     assert rows(page_of(study), "#sensitivity")[1][0] == "reference-v1 \N{MINUS SIGN} human"
-    assert not sensitivity(Covered.whole(study)._replace(for_sharing=True), ratings)
+    assert not review_of(Covered.whole(study)._replace(for_sharing=True))["sensitivity"]

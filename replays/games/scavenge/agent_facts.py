@@ -24,13 +24,18 @@ def facts_of(name: str) -> AgentFacts:
         training += _of_hands(of_hands, adjusted)
     levels = (agent.provenance.get("levels") for agent in lineage)
     names = {str(level) for each in levels if isinstance(each, list | dict) for level in each}
-    return AgentFacts(
-        values, of_hands, training, sorted(names), plain.info.versioned_name, adjusted
-    )
+    planner, is_learned = plain.info.versioned_name, any(agent.model for agent in lineage)
+    return AgentFacts(values, of_hands, training, sorted(names), planner, adjusted, is_learned)
 
 
 def story_of(agent: SavedAgent) -> list[str]:
     """How it was made. Empty if its provenance, which is free in form, does not tell."""
+    if (story := _making_of(agent)) and isinstance(seed := agent.provenance.get("seed"), int):
+        story.append(f"It was made with the seed {seed}.")
+    return story
+
+
+def _making_of(agent: SavedAgent) -> list[str]:
     with suppress(LookupError, TypeError, ValueError, AttributeError):
         match agent.provenance:
             case {"made_by": "train"}:

@@ -18,6 +18,7 @@ from studies.findings.review.phases import phase_records
 from studies.findings.review.questions import trial_questions
 from studies.findings.review.reasons import written_reasons
 from studies.findings.review.sensitivity import everyones_ratings, of_analysed_judges, sensitivity
+from studies.findings.review.sets import ratings_by_set
 from studies.findings.review.sources import source_records
 from studies.findings.review.splits import Splitter, offers_to
 from studies.findings.review.statements import paper_record
@@ -61,11 +62,12 @@ def review_of(covered: Covered) -> dict[str, Any]:
     study, design = covered.study, covered.study.design
     cohorts = list(cohorts_of(covered, "judge")) if design.judge else []
     judges = _largest(cohorts)
-    variations, levels, splits = None, None, []
+    variations, levels, sets, splits = None, None, None, []
     if judges:
         ratings = everyones_ratings(study)
-        variations = sensitivity(covered, ratings)
-        levels = ratings_by_level(covered, of_analysed_judges(study, ratings))
+        analysed = of_analysed_judges(study, ratings)
+        variations = sensitivity(covered, analysed, ratings)
+        levels, sets = ratings_by_level(covered, analysed), ratings_by_set(covered, analysed)
         splits = Splitter(covered, judges, ratings).sensible()
     return {
         "authors": [each.model_dump(exclude_none=True) for each in design.authors or []],
@@ -78,6 +80,7 @@ def review_of(covered: Covered) -> dict[str, Any]:
         "scale_range": design.judge and len(design.judge.rating.labels) - 1,
         "sensitivity": variations,
         "levels": levels,
+        "sets": sets,
         "splits": splits,
         "split_by": {each.key: each.text for each in offers_to(judges)} if judges else {},
         "partners": live_review(covered),

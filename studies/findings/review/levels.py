@@ -9,7 +9,13 @@ from analysis.summary import Question
 from studies.counted import analysed_members
 from studies.findings.covered import Covered
 from studies.findings.judgments import naming_of, question_of
-from studies.findings.review.comparisons import column_of, comparison_label
+from studies.findings.review.comparisons import (
+    across_groups,
+    column_of,
+    comparison_label,
+    main_comparisons,
+    means_of,
+)
 from studies.findings.review.numbering import with_numbers_for_ids
 
 # Those with the most ratings. The data package has the rest.
@@ -29,15 +35,15 @@ def ratings_by_level(covered: Covered, ratings: pd.DataFrame) -> dict[str, Any] 
         return None
     shown = sorted(sorted(levels, key=lambda key: -len(levels[key]))[:MOST_LEVELS])
     sources = question.ordered(ratings)
-    pairs = _compared(question, sources)
-    totals = ratings.pivot_table("rating", ["challenge", "level"], "source", ["sum", "count"])
+    pairs = main_comparisons(question, sources)
+    across = across_groups(ratings, ["challenge", "level"], pairs)
     has_several_challenges = ratings["challenge"].nunique() > 1
     return {
         "sources": [naming.human if name == question.human else name for name in sources],
         "comparisons": [
             {"label": comparison_label(*pair, naming), "is_primary": pair == question.primary}
-            | _across_levels(totals, *pair)
-            for pair in pairs
+            | {"above": each["above"], "of_levels": each["of"], "without_one": each["without_one"]}
+            for pair, each in zip(pairs, across, strict=True)
         ],
         "levels": [
             {"label": f"{level} ({challenge})" if has_several_challenges else level}
@@ -48,26 +54,6 @@ def ratings_by_level(covered: Covered, ratings: pd.DataFrame) -> dict[str, Any] 
     }
 
 
-def _compared(question: Question, sources: list[str]) -> list[tuple[str, str]]:
-    """The primary comparison, and then each other agent less the humans."""
-    pairs = [(name, question.human) for name in sources if name != question.human]
-    if primary := question.primary:
-        pairs = [primary, *(pair for pair in pairs if set(pair) != set(primary))]
-    return [pair for pair in pairs if set(pair) <= set(sources)]
-
-
-def _across_levels(totals: pd.DataFrame, a: str, b: str) -> dict[str, Any]:
-    """On how many levels `a` is rated higher, and the range of the difference without any one."""
-    sums, counts = (totals[kind].fillna(0) for kind in ("sum", "count"))
-    on_each, without_each = sums / counts, (sums.sum() - sums) / (counts.sum() - counts)
-    own, others = ((means[a] - means[b]).dropna() for means in (on_each, without_each))
-    return {
-        "above": int((own > 0).sum()),
-        "of_levels": len(own),
-        "without_one": [float(others.min()), float(others.max())] if len(others) else None,
-    }
-
-
 def _on_one_level(
     ratings: pd.DataFrame, question: Question, sources: list[str], pairs: list[tuple[str, str]]
 ) -> dict[str, Any]:
@@ -75,11 +61,8 @@ def _on_one_level(
     contrasts = column_of(
         rating_contrasts(numbered, question.ordered(ratings), question.human, question.method)
     )
-    of_each = (ratings.loc[ratings["source"] == name, "rating"] for name in sources)
     return {
         "sets": ratings["set"].nunique(),
-        "means": [
-            {"mean": float(each.mean()) if len(each) else None, "n": len(each)} for each in of_each
-        ],
+        "means": means_of(ratings, sources),
         "cells": [contrasts.get(pair) for pair in pairs],
     }

@@ -1,19 +1,23 @@
-"""Whether the differences in ratings depend on the exclusions, or on the judges' practice."""
+"""Whether the differences in ratings depend on exclusions, judges' practice or the score."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
+from analysis.ratings.adjusted import at_equal_score
 from analysis.ratings.contrasts import rating_contrasts
+from analysis.summary import Question
 from analysis.verdict import LEAST_JUDGES
-from studies.counted import analysed_judges, counted_showings
+from studies.counted import analysed_judges, analysed_members, counted_showings
 from studies.findings.covered import Covered
 from studies.findings.judgments import question_of, rated
 from studies.findings.methods.words import count
-from studies.findings.review.comparisons import column_of, comparison_rows
+from studies.findings.review.comparisons import Column, column_of, compared_pairs, comparison_rows
 from studies.findings.review.numbering import with_numbers_for_ids
 from studies.models import Judgment, Study
+
+AT_EQUAL_SCORE = "At equal score"
 
 
 def everyones_ratings(study: Study) -> pd.DataFrame:
@@ -27,19 +31,43 @@ def of_analysed_judges(study: Study, everyones: pd.DataFrame) -> pd.DataFrame:
     return everyones[everyones["judge"].isin(judges)]
 
 
-def sensitivity(covered: Covered, everyones: pd.DataFrame) -> dict[str, Any] | None:
+def sensitivity(
+    covered: Covered, analysed: pd.DataFrame, everyones: pd.DataFrame
+) -> dict[str, Any] | None:
     """A column for each way of choosing the ratings. A package for open sharing has none."""
     study, question = covered.study, question_of(covered.study)
-    analysed = of_analysed_judges(study, everyones)
     if covered.for_sharing or analysed["judge"].nunique() < LEAST_JUDGES:
         return None
     variations = dict(_variations(analysed, everyones))
-    columns = [
-        column_of(rating_contrasts(rows, question.ordered(rows), question.human, question.method))
-        for rows in map(with_numbers_for_ids, variations.values())
-    ]
-    compared = comparison_rows(study, columns)
-    return {"columns": list(variations), "rows": compared} if compared and columns[1:] else None
+    columns = {
+        name: column_of(
+            rating_contrasts(rows, question.ordered(rows), question.human, question.method)
+        )
+        for name, rows in zip(
+            variations, map(with_numbers_for_ids, variations.values()), strict=True
+        )
+    }
+    if adjusted := _at_equal_score(study, analysed, question):
+        columns[AT_EQUAL_SCORE] = adjusted
+    compared = comparison_rows(study, list(columns.values()))
+    return {"columns": list(columns), "rows": compared} if compared and len(columns) > 1 else None
+
+
+def _at_equal_score(study: Study, ratings: pd.DataFrame, question: Question) -> Column:
+    """The score is the one that the blinding audit compares."""
+    score_of = {
+        member: score.get("collection", score.get("points"))
+        for member, score in analysed_members(study).values_list("pk", "run__score")
+        if score
+    }
+    if not score_of:
+        return {}
+    scored = with_numbers_for_ids(ratings).assign(score=ratings["member"].map(score_of))
+    found = (
+        at_equal_score(scored, a, b, question.human, question.method)
+        for a, b in compared_pairs(question)
+    )
+    return column_of(filter(None, found))
 
 
 def _variations(
