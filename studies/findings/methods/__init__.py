@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from studies.findings.methods import analysis, clips, judging, languages, live, playing
+from studies.findings.methods import analysis, clips, judging, languages, live, playing, surveys
 from studies.findings.methods.words import count, listed
 from studies.models import Study
 
@@ -44,6 +44,7 @@ def _who(study: Study, role: str, flow: dict[str, Any]) -> Iterator[str]:
     yield _people(study, role, flow)
     yield from languages.sentences(study, flow["kind"], role)
     yield from _closures(study, flow["kind"], role)
+    yield from surveys.sentences(study, flow["kind"], role)
     barred = study.design.phases[flow["kind"]].not_after
     known = Study.objects.filter(slug__in=barred).order_by("slug").values_list("slug", flat=True)
     if flow["started"] and (earlier := listed((f"“{slug}”" for slug in known), "or")):

@@ -26,6 +26,7 @@ WORDS = {
     "minutes": "expected minutes",
 }
 UNPUBLISHED = "Recruitment settings, such as completion codes or the most people paid, changed."
+MOVED = "The address of an outside questionnaire changed."
 
 
 def versions_record(study: Study) -> list[dict[str, Any]]:
@@ -55,12 +56,24 @@ def changes(study: Study, old: Design, new: Design) -> list[str]:
     """Read from what may be published, so that no completion code is quoted."""
     before, after = (shared_design(each, study.mask) for each in (old, new))
     said = list(_changed(before, after, ()))
+    said += [MOVED] * (_survey_addresses(old, new) != _survey_addresses(new, old))
     return said + [UNPUBLISHED] * (_recruiting(old, new) != _recruiting(new, old) or not said)
 
 
 def _recruiting(design: Design, other: Design) -> list[object]:
     phases = (phase for kind, phase in design.phases.items() if kind in other.phases)
     return [(p.recruiter, p.completion_code, p.max_paid, p.not_after) for p in phases]
+
+
+def _survey_addresses(design: Design, other: Design) -> dict[tuple[str, str], list[str]]:
+    """Of the steps that both have."""
+    theirs = {(kind, step.name) for kind, phase in other.phases.items() for step in phase.surveys}
+    return {
+        (kind, step.name): step.all_addresses
+        for kind, phase in design.phases.items()
+        for step in phase.surveys
+        if (kind, step.name) in theirs
+    }
 
 
 def _changed(old: Any, new: Any, place: tuple[str, ...]) -> Iterator[str]:
