@@ -1,6 +1,7 @@
 """A phase's outside questionnaires: their ways back, and which of their rows are to go."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -22,7 +23,7 @@ def surveys(request: HttpRequest, study: Study, kind: str) -> HttpResponse:
         "phase": phase,
         "surveys": [_card(request, phase, each) for each in current_tallies(phase, timezone.now())],
         "withdrawals": phase.withdrawals.count(),
-        "is_local": request.get_host().rpartition(":")[0].strip("[]") in LOOPBACK,
+        "is_local": urlsplit(request.build_absolute_uri()).hostname in LOOPBACK,
     }
     return render(request, "console/surveys.html", context)
 

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, ValidationInfo, field_validator, mod
 
 from replays.schema import Part, require_distinct
 from studies.design.base import Address, BaseStep, Line, Markdown, is_new
-from studies.design.translations import Language
+from studies.design.translations import Language, code_of
 
 # All that the other site can be told.
 BLANKS = ("{key}", "{condition}", "{language}")
@@ -43,7 +43,7 @@ class TranslatedSurvey(Part):
     @field_validator("language")
     @classmethod
     def _known(cls, language: str, info: ValidationInfo) -> str:
-        if (language := language.lower()) not in get_args(Language) and is_new(info):
+        if (language := code_of(language)) not in get_args(Language) and is_new(info):
             raise ValueError(f"expected one of {', '.join(get_args(Language))}")
         return language
 
