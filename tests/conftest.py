@@ -42,10 +42,14 @@ def pytest_runtest_setup(item):
 
 
 def program(what, *names, path=None):
-    """A missing program skips the test, or fails it in CI, where nothing may be left out."""
     for name in filter(None, names):
         if found := shutil.which(name, path=path):
             return found
+    return missing(what)
+
+
+def missing(what):
+    """Skips the test, or fails it in CI, where nothing may be left out."""
     message = f"{what} to run this test"
     if os.environ.get("CI") == "true":
         pytest.fail(message, pytrace=False)
