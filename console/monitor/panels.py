@@ -9,12 +9,14 @@ from console.monitor import live, steps, tallies
 from studies.findings.peeking import is_under_way
 from studies.models import Study
 from studies.playing.failures import failures
+from studies.recruiting.prolific.tally import tallies_of
 
 
 def panels(study: Study, now: datetime) -> dict[str, str]:
     contexts: dict[str, dict[str, Any]] = {
         "files": {},
         "failures": {"failures": failures(study)},
+        "prolific": {"tallies": tallies_of(study, now)},
         "steps": {"funnels": steps.funnels(study, now)},
         "live": live.room(study, now) if study.design.live else {},
         "present": {"people": steps.present(study, now), "limit": steps.PEOPLE_LISTED},

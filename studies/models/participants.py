@@ -30,9 +30,12 @@ def without_remark(excluded_because: str) -> str:
 
 
 def is_active(now: datetime) -> Q:
-    """They loaded a page lately, or are expected back from an outside questionnaire."""
+    """They loaded a page lately, or are expected back from an outside questionnaire.
+
+    Someone who has lost their place is not, whatever they do.
+    """
     away = Participant.objects.filter(handovers__held_until__gt=now).values("pk")
-    return Q(seen_at__gt=now - DROPOUT_AFTER) | Q(pk__in=away)
+    return (Q(seen_at__gt=now - DROPOUT_AFTER) | Q(pk__in=away)) & ~LOST_THEIR_PLACE
 
 
 class Participants(models.QuerySet["Participant"]):
@@ -46,8 +49,7 @@ class Participants(models.QuerySet["Participant"]):
         return list(rows.values_list("pk", flat=True))
 
     def holding_a_place(self, now: datetime) -> Self:
-        under_way = is_active(now) & ~LOST_THEIR_PLACE
-        staying = Q(finished_at__isnull=False) | under_way
+        staying = Q(finished_at__isnull=False) | is_active(now)
         return self.filter(staying, turned_away="", excluded_because="")
 
 

@@ -45,7 +45,6 @@ def places_of(phase: Phase, now: datetime) -> Places:
     counted = Q() if phase.study.demo else Q(simulated=False)
     included, finished = Q(excluded_because=""), Q(finished_at__isnull=False)
     active = Q(finished_at=None, turned_away="") & is_active(now)
-    active &= ~LOST_THEIR_PLACE
     # A script that came by a recruiter's link fills no place, but is on the list for payment.
     recruited, unrecruited = Q(recruit__left_out=False), Q(recruit=None)
     counts = phase.participants.filter(pilot=False).aggregate(

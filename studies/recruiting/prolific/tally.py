@@ -9,7 +9,7 @@ from django.db.models import Count, Q
 
 from studies.design.recruiters.prolific import Prolific
 from studies.models import Listing, Recruit, Study, Submission
-from studies.models.participants import DROPOUT_AFTER, LOST_THEIR_PLACE
+from studies.models.participants import is_active
 from studies.models.recruiting import MAY_BE_PAID
 from studies.recruiting import comparing
 from studies.recruiting.prolific.timing import SELDOM
@@ -53,7 +53,7 @@ class Tally:
         )
         invented = Q(recruit__standing=Standing.INVENTED)
         unended = Q(finished_at=None, turned_away="") & ~invented
-        recent = Q(seen_at__gt=self.now - DROPOUT_AFTER) & ~LOST_THEIR_PLACE
+        recent = is_active(self.now)
         counts = people.aggregate(
             under_way=Count("pk", filter=unended & recent),
             finished=Count("finished_at", filter=Q(turned_away="") & ~invented),
@@ -69,9 +69,9 @@ class Tally:
     def recruits(self) -> list[Recruit]:
         return list(self.listing.phase.recruits.filter(pilot=self.listing.pilot))
 
-    @property
-    def invented(self) -> list[Recruit]:
-        return [each for each in self.recruits if each.standing == Standing.INVENTED]
+    @cached_property
+    def invented(self) -> set[str]:
+        return {each.name for each in self.recruits if each.standing == Standing.INVENTED}
 
     @property
     def is_overdue(self) -> bool:

@@ -1,4 +1,4 @@
-"""When a listing is polled next. It follows from the listing's state, so no change can be missed."""
+"""When a listing is polled next. It follows from its state, so no change can be missed."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
