@@ -42,7 +42,7 @@ def controls_of(stand_in):
             start_response("303 See Other", [("Location", "/")])
             return []
         start_response("200 OK", [("Content-Type", "text/html; charset=utf-8")])
-        return [PAGE.render(Context({"it": stand_in, "faults": FAULTS})).encode()]
+        return [PAGE.render(Context({"it": vars(stand_in), "faults": FAULTS})).encode()]
 
     return app
 
