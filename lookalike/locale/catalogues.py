@@ -32,7 +32,7 @@ Marked = tuple[str | tuple[str, ...], str | None]
 
 def marked(domain: str) -> list[Marked]:
     paths = [path for pattern in SOURCES[domain] for path in sorted(ROOT.glob(pattern))]
-    found = [each for path in paths for each in _marked_in(path)]
+    found = [each for path in paths for each in marked_in(path)]
     ready = [(text, CONTEXT) for text in ready_texts()] if domain == "django" else []
     return list(dict.fromkeys([*found, *ready]))
 
@@ -53,7 +53,7 @@ def update(domain: str) -> None:
             write_mo(mo, catalogue)
 
 
-def _marked_in(path: Path) -> Iterator[Marked]:
+def marked_in(path: Path) -> Iterator[Marked]:
     source = path.read_text(encoding="utf-8")
     if path.suffix == ".html":
         # Django leaves the calls among filler, whose indentation is not Python's.
