@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.intervals import Sample, estimate
+from analysis.ratings.contrasts import rating_contrasts
 from analysis.summary import Summary
 from analysis.survival import METHOD, Interval, KaplanMeier, band, median_interval, share_interval
 from analysis.verdict import LEAST_CLIPS, LEAST_JUDGES, LEAST_PLAYERS, samples
@@ -41,6 +42,19 @@ def time_to_detection(viewings: pd.DataFrame, human: str, order: Sequence[str] =
         "times": times,
         "sources": sources,
     }
+
+
+def between_agents(viewings: pd.DataFrame, a: str, b: str, human: str, horizon: float) -> Summary:
+    """The restricted mean of `a`, less that of `b`."""
+    by_source = {str(name): _Source(rows) for name, rows in viewings.groupby("source")}
+    areas = pd.concat(
+        each.rows.assign(rating=each.curve.area(horizon)) for each in by_source.values()
+    )
+    [found] = rating_contrasts(areas, [a, b], human, METHOD)
+    low, high = _UNKNOWN
+    if found.low is not None and all(by_source[name].has_enough(horizon) for name in (a, b)):
+        low, high = np.clip([found.low, found.high], -horizon, horizon).tolist()
+    return {"a": a, "b": b, "difference": found.difference, "low": low, "high": high}
 
 
 def curve_of(viewings: pd.DataFrame) -> Summary:

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from analysis.figures.survival import survival_curves
 from analysis.presenting import Naming
 from analysis.summary import Summary
-from analysis.time_to_detection import curve_of, time_to_detection
+from analysis.time_to_detection import between_agents, curve_of, time_to_detection
 from replays.models import HUMAN
 from studies.counted import analysed_showings
 from studies.findings.first_marks import Instrument, first_marks, spoken_viewings
@@ -72,4 +72,7 @@ def _summary(study: Study, viewings: pd.DataFrame) -> Summary:
     counts = viewings.groupby("source")[["noted_after_end", "replayed"]].sum()
     for name, row in summary["sources"].items():
         row |= {str(column): int(count) for column, count in counts.loc[name].items()}
+    primary = study.design.judge and study.design.judge.primary
+    if primary and set(primary) <= summary["sources"].keys() - {HUMAN}:
+        summary["primary"] = between_agents(viewings, *primary, HUMAN, summary["horizon"])
     return summary | {str(column): int(count) for column, count in counts.sum().items()}

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from analysis.survival import KaplanMeier
-from analysis.time_to_detection import curve_of, time_to_detection
+from analysis.time_to_detection import between_agents, curve_of, time_to_detection
 
 SECONDS = np.array([0, 2, 2, 3, 3, 4.5, 6, 6, 7, 8, 10, 10])
 DETECTED = np.array([1, 1, 1, 0, 1, 1, 0, 1, 0, 1, 0, 0], bool)
@@ -31,6 +31,17 @@ def viewings(seconds_of, source="agent", judges=12, clips=8, length=lambda clip:
 
 def row_of(table):
     return time_to_detection(table, "human")["sources"]["agent"]
+
+
+def test_two_agents_differ_as_one_would_from_humans_with_the_others_times():
+    quick = viewings(lambda judge, clip: 2 + judge % 3 + clip)
+    slow = viewings(lambda judge, clip: 9 + judge % 4 + 2 * clip, "other")
+    found = between_agents(pd.concat([quick, slow]), "agent", "other", "human", 20)
+    expected = row_of(pd.concat([quick, slow.assign(source="human")]))
+    assert [found[key] for key in ("difference", "low", "high")] == near(
+        [expected[key] for key in ("difference", "difference_low", "difference_high")]
+    )
+    assert found["high"] < 0
 
 
 def test_the_curve_and_its_summaries_are_rs():
