@@ -28,6 +28,7 @@ from console.running import (
     participants,
     pool,
     recruiting,
+    surveys,
     team,
     uploads,
 )
@@ -48,6 +49,7 @@ of_a_study = [
         name="change-recruiting",
     ),
     path("phases/<str:kind>/prolific/", include(prolific.urlpatterns)),
+    path("phases/<str:kind>/surveys/", surveys.surveys, name="surveys"),
     path("translations/", translations.translations, name="translations"),
     path("design/media/", media.library, name="media"),
     path("design/media/<uuid:media_id>/remove/", media.remove_file, name="remove-media"),

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.utils.text import Truncator
-from django.utils.translation import get_language_info
+from django.utils.text import Truncator, get_text_list
 
 from replays.games import GameError
 from replays.models import HUMAN
@@ -18,7 +17,8 @@ from studies.design.steps import Questionnaire
 from studies.findings.live.planning import frozen_plan, latest_plan
 from studies.findings.planned_size import shortfall_of
 from studies.findings.planning import is_planned
-from studies.languages.wording import untranslated
+from studies.languages.gaps import grouped
+from studies.languages.wording import untranslated, words_in
 from studies.live.readiness import doubts_on_live_test
 from studies.media.checks import problems_of
 from studies.media.texts import mentions_of
@@ -32,6 +32,7 @@ from studies.pool.reuse.describing import doubts_on_reuse
 from studies.pool.sufficiency import answer_of, shortfalls
 from studies.pool.uploads.fitness import unfit
 from studies.recruiting.earlier_studies import known_by_cookie_alone, unknown_studies
+from studies.surveys.readiness import doubts_on_surveys
 
 
 class Item(NamedTuple):
@@ -49,7 +50,7 @@ def checklist(phase: Phase) -> list[Item]:
         return [] if value else [advice]
 
     items = [
-        Item("Consent text", missing(len(design.consent.text.split()) >= 20, "It is very short.")),
+        Item("Consent text", missing(words_in(design.consent.text) >= 20, "It is very short.")),
         Item("Contact", missing(design.contact, "Participants have nobody to ask.")),
         Item("Ethics reference", missing(design.ethics, "None is given.")),
         Item("Expected duration", missing(phase.design.minutes, "Participants are not told it.")),
@@ -68,6 +69,8 @@ def checklist(phase: Phase) -> list[Item]:
     # Such an agent makes no clips, so those that judges get were made while it was sound.
     if phase.kind == Phase.Kind.PLAY and (faults := list(dict.fromkeys(_faulty_agents(study)))):
         items.append(Item("Agents' models", faults, blocks=True))
+    if phase.design.surveys:
+        items.append(Item("Outside questionnaires", list(doubts_on_surveys(phase))))
     if phase.design.live:
         items.append(Item("Live test", list(doubts_on_live_test(phase))))
     if design.pool and design.pool.reuse:
@@ -115,9 +118,10 @@ def registration(phase: Phase) -> dict[str, Any]:
 
 
 def _missing_translations(study: Study) -> Iterator[str]:
-    for language, texts in untranslated(study.design).items():
+    for languages, texts in grouped(untranslated(study.design)):
         quoted = [f"“{Truncator(text).chars(40)}”" for text in texts]
-        yield f"{get_language_info(language)['name']} lacks {some_of(quoted, 5)}."
+        verb = "lack" if languages[1:] else "lacks"
+        yield f"{get_text_list([*languages], 'and')} {verb} {some_of(quoted, 5)}."
 
 
 def _stale_agents(study: Study) -> Iterator[str]:
@@ -178,6 +182,9 @@ def _of_recruiting(phase: Phase) -> Iterator[Item]:
     doubts = list(recruiter.doubts(questionnaires))
     if doubts or recruiter.way_back("no_place"):
         yield Item("Ways back", doubts)
+    if phase.listings.filter(pilot=True).recruiting().exists():
+        joining = "It is still recruiting, and its people would join the main study. Stop it first."
+        yield Item("Pilot on Prolific", [joining])
     if unknown := unknown_studies(design.not_after):
         yield Item("Earlier studies", unknown, blocks=True)
     elif design.not_after:

@@ -25,6 +25,7 @@ from studies.pool.reuse.naming import (
 from studies.pool.reuse.taking import take_runs, tie
 from studies.pool.without_humans import make_sets
 from studies.recruiting.earlier_studies import newly_unknown
+from studies.recruiting.prolific.amending import with_listed
 
 OVERTAKEN = "Someone else has changed this study meanwhile. Look at it, and then try again."
 
@@ -48,6 +49,8 @@ def store_design(
     design, earlier = _with_reused(with_uploads(design, study), study, latest, by)
     if after not in (None, latest.number if latest else 0):
         raise StudyError(OVERTAKEN)
+    if latest:
+        design = with_listed(design, latest.design, study)
     keep(study, media)
     if latest and changes_nothing(design, latest.design):
         _fill_pool(study, latest, earlier, by)

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from console.access import study_view
+from console.prolific.questions import question_after_a_change
 from studies.checklist import checklist
 from studies.errors import NotAllowed, Outdated
 from studies.findings.live.frozen import frozen_test
@@ -27,6 +28,9 @@ def change_phase(request: HttpRequest, study: Study, kind: str) -> HttpResponse:
         messages.error(request, str(error))
         if isinstance(error, Outdated) and given.get("state") == "open":
             return redirect("console:opening", study.slug, kind)
+    else:
+        if question := question_after_a_change(phase):
+            return redirect(question)
     return redirect("console:study", study.slug)
 
 
@@ -54,7 +58,12 @@ def _remedies(phase: Phase) -> dict[str, str]:
         return reverse(f"console:{route}", args=[phase.study.slug, *arguments])
 
     basics, own = page("design-part", "basics"), page("design-part", phase.kind)
-    needs_token = phase.design.recruiter.grants_credit and not phase.credit_token
+    recruiter, on_prolific = phase.design.recruiter, page("prolific", phase.kind)
+    for_codes = own
+    if recruiter.grants_credit and not phase.credit_token:
+        for_codes = page("recruiting", phase.kind)
+    elif recruiter.type == "prolific" and not recruiter.codes.completed:
+        for_codes = f"{on_prolific}?main"
     return {
         "Consent text": basics,
         "Pictures and videos": page("media"),
@@ -65,7 +74,8 @@ def _remedies(phase: Phase) -> dict[str, str]:
         "Ways back": own,
         "Earlier studies": own,
         "Ceiling on pay": own,
-        "Completion codes": page("recruiting", phase.kind) if needs_token else own,
+        "Completion codes": for_codes,
+        "Pilot on Prolific": f"{on_prolific}?pilot",
         "Translations": page("translations"),
         "Saved agents": page("lab"),
         "Agents' models": page("design-part", "pool"),

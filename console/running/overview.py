@@ -12,6 +12,7 @@ from console.access import study_view
 from console.monitor import tallies
 from replays.models import Run
 from studies.findings.peeking import hides_results
+from studies.launching.agreement import disagreements_of
 from studies.lifecycle import NEXT_STATES, reopening_is_a_look
 from studies.models import Participant, Phase, Round, Study
 from studies.playing.failures import failures
@@ -111,6 +112,8 @@ def _summary(request: HttpRequest, phase: Phase) -> dict[str, Any]:
         "phase": phase,
         "uncounted": phase.participants.count() - counts["started"],
         "places": places_of(phase, timezone.now()),
+        "listings": phase.listings.all(),
+        "disagreements": disagreements_of(phase, timezone.now()),
         "out_of_clips": is_out_of_clips(phase),
         "link": request.build_absolute_uri(phase.get_absolute_url()),
         "reopening_is_a_look": reopening_is_a_look(phase),

@@ -36,7 +36,13 @@ def tabs(context: Any, study: Study) -> list[Tab]:
     lab = "Lab" if has_lab(study) else "Lab (scavenge only)"
     on_prolific = (str(each.name) for each in prolific.urlpatterns)
     offered = (
-        (Tab("Running", ("study", "recruiting", "opening", "preregistration", *on_prolific)), True),
+        (
+            Tab(
+                "Running",
+                ("study", "recruiting", "surveys", "opening", "preregistration", *on_prolific),
+            ),
+            True,
+        ),
         (Tab("Translations", ("translations",)), len(design.languages) > 1),
         (Tab("Monitor", ("monitor", "run")), True),
         (

@@ -26,5 +26,6 @@ from studies.models.prolific.submissions import PollTimer, Submission
 from studies.models.recruiting import Closure, Recruit, Ticket
 from studies.models.speech import Piece, Take, Utterance
 from studies.models.studies import Phase, Study, Version
+from studies.models.surveys import Handover
 from studies.models.teams import Invitation, Membership, Role
 from studies.models.tokens import Token

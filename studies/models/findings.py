@@ -46,6 +46,7 @@ class LogEntry(models.Model):
         CODERS = "coders", "Changed whose coding counts"
         PAYMENTS = "payments", "Changed the payment lists"
         CONDITIONS = "conditions", "Changed which conditions are open"
+        PROLIFIC = "prolific", "On Prolific"
         USED_LAB = "used-lab", "In the lab"
         REUSED = "reused", "Reused players' runs"
         TEAM = "team", "Changed the team"

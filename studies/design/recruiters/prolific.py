@@ -42,20 +42,31 @@ class Prolific(Recruiter):
 
     def problems(self) -> Iterator[str]:
         if not self.codes.completed:
-            yield "Prolific's code for a completed study is missing."
+            yield (
+                "Prolific's code for a completed study is missing. Make the draft on Prolific "
+                "from here, which generates every code, or enter your own in the design."
+            )
         for outcome, code in self.codes:
             if code and outcome != "completed" and code == self.codes.completed:
                 ending = outcome.replace("_", " ")
                 yield f"The code for {ending} is the one for completing, and would claim pay."
 
     def doubts(self, questionnaires: list[Questionnaire]) -> Iterator[str]:
-        screens = any(question.screens for step in questionnaires for question in step.questions)
-        checks = [s for s in questionnaires if any(q.type == "comprehension" for q in s.questions)]
-        ends = ["no_consent", "incompatible_device", "no_place"]
-        ends += ["screened_out"] * screens + ["failed_comprehension"] * bool(checks)
+        ends = endings(questionnaires) if self.codes.completed else []
         if uncoded := ", ".join(end.replace("_", " ") for end in ends if not self.code_for(end)):
             advice = "These people are asked to return their submission by hand."
             yield f"There is no code for: {uncoded}. {advice}"
-        for step in checks:
+        for step in _comprehension_checks(questionnaires):
             if step.tries == 1:
                 yield f"Prolific asks for two tries at comprehension. “{step.name}” gives one."
+
+
+def endings(questionnaires: list[Questionnaire]) -> list[str]:
+    """The ways in which someone may leave without finishing. Each should have a code."""
+    screens = any(question.screens for step in questionnaires for question in step.questions)
+    ends = ["no_consent", "incompatible_device", "no_place"] + ["screened_out"] * screens
+    return ends + ["failed_comprehension"] * bool(_comprehension_checks(questionnaires))
+
+
+def _comprehension_checks(questionnaires: list[Questionnaire]) -> list[Questionnaire]:
+    return [s for s in questionnaires if any(q.type == "comprehension" for q in s.questions)]

@@ -1,4 +1,3 @@
-import secrets
 from typing import Self
 
 from django.db import models
@@ -7,10 +6,6 @@ from django.utils import timezone
 
 from replays.fields import JSONText
 from studies.models.studies import Phase
-
-
-def new_marker() -> str:
-    return secrets.token_hex(6)
 
 
 class Listings(models.QuerySet["Listing"]):
@@ -40,12 +35,12 @@ class Listing(models.Model):
 
     # It sends people, or will without anyone doing more.
     RECRUITING = (Status.SCHEDULED, Status.PUBLISHING, Status.ACTIVE)
-    NOT_YET_PUBLISHED = (Status.UNCONFIRMED, Status.UNPUBLISHED)
+    NOT_YET_PUBLISHED = (Status.UNCONFIRMED, Status.UNPUBLISHED, Status.SCHEDULED)
+    # It is full, or was stopped.
+    ENDED = (Status.AWAITING_REVIEW, Status.COMPLETED)
 
     phase = models.ForeignKey(Phase, models.CASCADE, related_name="listings")
     pilot = models.BooleanField(default=False)
-    # In the draft's internal name, so that it can be found if the reply with its id is lost.
-    marker = models.CharField(max_length=12, default=new_marker)
     # What the owner chose for the draft, beside all that follows from the design.
     choices = JSONText(default=dict)
     workspace = models.CharField(max_length=100, blank=True)
@@ -57,6 +52,8 @@ class Listing(models.Model):
     status = models.CharField(max_length=30, blank=True)
     reward = models.PositiveIntegerField()
     places = models.PositiveIntegerField()
+    # By ending, once it is published.
+    codes = JSONText(default=dict)
     # When it was first seen to be more than a draft.
     published_at = models.DateTimeField(null=True)
 
@@ -82,6 +79,16 @@ class Listing(models.Model):
     @property
     def is_recruiting(self) -> bool:
         return self.status in self.RECRUITING
+
+    @property
+    def has_ended(self) -> bool:
+        return self.status in self.ENDED
+
+    @property
+    def binds_the_design(self) -> bool:
+        """Whether the design must keep its codes. A pilot that has ended leaves them free."""
+        is_done = self.pilot and (self.has_ended or self.phase.opened_at)
+        return bool(self.published_at and not is_done)
 
     @property
     def status_in_words(self) -> str:

@@ -1,0 +1,1 @@
+"""Launching a phase on Prolific: its draft, what it costs, and publishing it."""
