@@ -22,6 +22,7 @@ from studies.models.participants import (
 from studies.models.pool import ClipSet, Member, Reuse
 from studies.models.prolific.accounts import ProlificAccount
 from studies.models.prolific.listings import Listing
+from studies.models.prolific.payments import Bonus, Payment, Payroll, ReturnRequest
 from studies.models.prolific.submissions import PollTimer, Submission
 from studies.models.recruiting import Closure, Recruit, Ticket
 from studies.models.speech import Piece, Take, Utterance
