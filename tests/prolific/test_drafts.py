@@ -8,13 +8,13 @@ from django.db.models import F
 from studies.design.parsing import StudyError
 from studies.launching.choices import as_paragraphs, as_text
 from studies.models import Listing, Study
+from tests.support.launching import Owner
 from tests.support.prolific.connecting import connect
-from tests.support.prolific.launching import Owner
 from tests.support.recruiting import SCREENING, asking, in_play, recruited_by
 from tests.support.studies import make_study
 
 SIZE = in_play("quota: 3", "minutes: 10")
-ATTENTION = asking("{id: look, type: attention, text: Choose B., options: [A, B], answer: B}")
+ATTENTION = asking("{id: look, type: attention, text: Choose B., options: [A, B], correct: B}")
 
 
 def design():

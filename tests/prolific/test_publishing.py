@@ -5,8 +5,8 @@ import pytest
 from studies.design.parsing import StudyError
 from studies.launching.agreement import is_out_of_reach
 from studies.models import Listing, Participant, Study
+from tests.support.launching import Owner
 from tests.support.prolific.connecting import connect
-from tests.support.prolific.launching import Owner
 from tests.support.recruiting import finished, in_play, recruited_by
 from tests.support.studies import set_state
 

@@ -7,7 +7,7 @@ import replays.fields
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("studies", "0023_token_goes_with_its_owner"),
+        ("studies", "0024_payments_on_prolific"),
     ]
 
     operations = [
