@@ -54,7 +54,7 @@ def compare_submissions(
 ) -> Comparison:
     """Without `quoting`, no sentence has a code. People type their ids in place of one."""
     ours = {recruit.name: recruit for recruit in recruits}
-    door_codes, found = _door_codes(phase), Comparison([], [])
+    door_codes, found = door_codes_of(phase), Comparison([], [])
     causes = " or ".join(causes_of_lost_ids(phase, timezone.now()))
     for who, theirs in submissions.items():
         recruit = ours.get(who)
@@ -97,7 +97,7 @@ def _claim(theirs: Submission) -> tuple[bool, bool, bool]:
     return status in CLAIMS_PAYMENT, status not in GONE, status == SCREENED_OUT
 
 
-def _door_codes(phase: Phase) -> dict[str, str]:
+def door_codes_of(phase: Phase) -> dict[str, str]:
     """The endings that come before consent, and so leave no record, by their codes."""
     designs = (version.design.phases.get(phase.kind) for version in phase.study.versions.all())
     return {
