@@ -23,7 +23,7 @@ def change(request: HttpRequest, study: Study, kind: str) -> HttpResponse:
         if "remove" in request.POST:
             connecting.disconnect(study, request.POST.get("remove", ""), researcher(request))
             messages.success(
-                request, "The token is removed. It works until you delete it on Prolific."
+                request, "The token is removed. It works elsewhere until you delete it on Prolific."
             )
         else:
             _connect(request, study)
