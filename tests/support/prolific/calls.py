@@ -29,6 +29,8 @@ ROUTES = {
     "set_up_bonuses": ("POST", "submissions/bonus-payments/", 201),
     "pay_bonuses": ("POST", "bulk-bonus-payments/ID/pay/", 202),
 }
+# The others wrap an error in {"error": …}.
+BARE_ERRORS = ("estimate", "studies", "cost", "submissions", "approve_all")
 NUMBERS = ("total_available_places", "estimated_completion_time", "reward")
 REQUIRED = ("name", "description", "external_study_url", "prolific_id_option", *NUMBERS)
 IN_A_LIST = ("id", "name", "internal_name", "status", *NUMBERS)
@@ -178,7 +180,7 @@ class Calls:
         if (submission := self._submission(id)).status not in APPROVABLE:
             raise Refusal(f"A submission that is {submission.status} cannot be approved.")
         self.market.approve(submission)
-        return self.submission(id)
+        return _without(self.submission(id), "bonus_payments", "return_requested")
 
     def approve_all(self):
         ids = self.body["submission_ids"]
@@ -192,7 +194,8 @@ class Calls:
         if (submission := self._submission(id)).status not in ("ACTIVE", "AWAITING REVIEW"):
             raise Refusal(f"A submission that is {submission.status} cannot be returned.")
         self.market.ask_to_return(submission, self.body["request_return_reasons"])
-        return _common(submission) | {"participant": submission.participant}
+        reply = _common(submission) | {"participant": submission.participant}
+        return _without(reply, "started_at", "completed_at")
 
     def set_up_bonuses(self):
         study = self.study(self.body["study_id"])
@@ -285,3 +288,7 @@ def _whole_cost(study):
 def _common(submission):
     names = ("id", "status", "started_at", "completed_at", "return_requested")
     return {name: getattr(submission, name) for name in names}
+
+
+def _without(reply, *keys):
+    return {key: value for key, value in reply.items() if key not in keys}

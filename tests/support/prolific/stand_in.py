@@ -14,7 +14,7 @@ from wsgiref.util import request_uri
 
 import httpx
 
-from tests.support.prolific.calls import ROUTES, Calls, route
+from tests.support.prolific.calls import BARE_ERRORS, ROUTES, Calls, route
 from tests.support.prolific.market import Market, Refusal
 
 # Without acting: no connection, 429, 500, and no answer.
@@ -118,7 +118,7 @@ class StandIn(Market):
                 reply = json.loads(json.dumps(getattr(calls, call.name)(*ids)))
             call.status, call.reply = ROUTES[call.name][2], reply
         except Refusal as refusal:
-            call.status, call.reply = refusal.status, _error(refusal.status, refusal.detail)
+            call.status, call.reply = refusal.status, _error(call, refusal.status, refusal.detail)
 
     def _reply(self, call, on_a_socket, start_response):
         status, content = call.status, json.dumps(call.reply)
@@ -136,7 +136,7 @@ class StandIn(Market):
                 # The server takes this for a client that left, and closes without a word.
                 raise ConnectionAbortedError
             case "429" | "down":
-                status, content = 429, json.dumps(_error(429, "Too many calls."))
+                status, content = 429, json.dumps(_error(call, 429, "Too many calls."))
                 headers.append(("Retry-After", "1"))
             case "500" | "500-after":
                 status, content = 500, "<h1>Server error</h1>"
@@ -156,9 +156,10 @@ def serving(app):
             server.shutdown()
 
 
-def _error(status, detail):
+def _error(call, status, detail):
     title = HTTPStatus(status).phrase
-    return {"error": {"status": status, "error_code": status, "title": title, "detail": detail}}
+    error = {"status": status, "error_code": status, "title": title, "detail": detail}
+    return error if call.name in BARE_ERRORS else {"error": error}
 
 
 class _Server(ThreadingMixIn, WSGIServer):
