@@ -5,6 +5,7 @@ from django.contrib.auth.models import User
 from django.db import models
 from django.utils import timezone
 
+from studies.models.findings import LogEntry
 from studies.models.studies import Study
 
 
@@ -42,4 +43,4 @@ class ProlificAccount(models.Model):
     def remove_token(self, by: User, detail: str) -> None:
         self.sealed_token, self.refused_at = "", None
         self.save(update_fields=["sealed_token", "refused_at"])
-        self.study.log.create(user=by, action="prolific", detail=detail)
+        self.study.log.create(user=by, action=LogEntry.Action.PROLIFIC, detail=detail)

@@ -10,7 +10,7 @@ from django.utils import timezone
 from pydantic import SecretStr
 
 from studies.errors import NotAllowed, Outdated
-from studies.models import Listing, Phase, ProlificAccount, Study
+from studies.models import Listing, LogEntry, Phase, ProlificAccount, Study
 from studies.recruiting.prolific import replies
 from studies.recruiting.prolific.client import Prolific
 from studies.recruiting.prolific.errors import Away, NotConnected, Refused
@@ -115,4 +115,4 @@ def _store(study: Study, token: SecretStr, user: replies.User, by: User) -> None
     }
     ProlificAccount.objects.update_or_create(study=study, defaults=fields)
     done = f"replaced the token of {old.email} with one" if old else "entered a token"
-    study.log.create(user=by, action="prolific", detail=f"{done} of {user.email}")
+    study.log.create(user=by, action=LogEntry.Action.PROLIFIC, detail=f"{done} of {user.email}")
