@@ -123,7 +123,7 @@ class DraftForm(forms.Form):
                 "reward": _units(found.reward),
                 "places": found.total_available_places,
                 "devices": found.device_compatibility or list(DEVICES),
-                "keep_out": list(blocked_in(found)),
+                "keep_out": list(blocked_in(found.filters)),
             }
         if self.fields["places"].disabled:
             del initial["places"]

@@ -130,7 +130,17 @@ def confirm(client: Prolific, listing: Listing) -> bool:
 
 def look(client: Prolific, listing: Listing) -> replies.Study:
     note(listing, found := client.study(listing.prolific_id))
+    if found.project and found.project != listing.choices.get("project", found.project):
+        _follow_move(client, listing, found.project)
     return found
+
+
+def _follow_move(client: Prolific, listing: Listing, project_id: str) -> None:
+    """Another workspace has another balance, and may have another currency."""
+    if project := next((each for each in projects_of(client) if each.id == project_id), None):
+        listing.choices["project"] = project.id
+        listing.workspace, listing.currency = project.workspace.id, project.balance.currency
+        listing.save(update_fields=["choices", "workspace", "currency"])
 
 
 def note(listing: Listing, found: replies.Study) -> None:
@@ -156,9 +166,10 @@ def change_draft(
     found = _draft(client, listing)
     listing.choices, listing.reward = choices.model_dump(), choices.reward
     state_draft(listing, choices.minutes, for_attention)
-    terms = terms_of(listing, site, {each.id for each in client.studies()})
-    blocked = blocked_in(replies.Study.model_validate({"id": found.id, **terms}))
-    terms["filters"] = with_blocklist(found.filters, blocked)
+    in_account = {each.id for each in client.studies()}
+    terms, before = terms_of(listing, site, in_account), blocked_in(found.filters)
+    if (blocked := blocked_in(terms.pop("filters")) | (before - in_account)) != before:
+        terms["filters"] = with_blocklist(found.filters, blocked)
     terms["peripheral_requirements"] = sorted(
         {*terms["peripheral_requirements"], *found.peripheral_requirements}
     )

@@ -7,7 +7,6 @@ from django.db.models import Q
 
 from studies.models import Listing, Phase, Recruit
 from studies.pool.origins import earlier_studies
-from studies.recruiting.prolific import replies
 
 BLOCKLIST = "previous_studies_blocklist"
 
@@ -40,8 +39,8 @@ def _phases(phase: Phase, roles_apart: bool) -> list[Phase]:
     return list(Phase.objects.filter(which, study__deleted_slug=""))
 
 
-def blocked_in(found: replies.Study) -> set[str]:
-    lists = (each for each in found.filters if each.get("filter_id") == BLOCKLIST)
+def blocked_in(filters: list[dict[str, Any]]) -> set[str]:
+    lists = (each for each in filters if each.get("filter_id") == BLOCKLIST)
     return {str(study) for each in lists for study in each.get("selected_values") or []}
 
 

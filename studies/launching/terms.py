@@ -102,10 +102,10 @@ def _of_the_design(
 
 
 def _of_who_is_invited(wanted: replies.Study, found: replies.Study) -> Iterator[Difference]:
-    if lacking := blocked_in(wanted) - blocked_in(found):
-        filters = with_blocklist(found.filters, blocked_in(found) | lacking)
-        here, there = len(blocked_in(wanted)), len(blocked_in(wanted) - lacking)
-        yield Difference("Studies kept out", str(here), f"{there} of these", {"filters": filters})
+    ours, theirs = blocked_in(wanted.filters), blocked_in(found.filters)
+    if ours - theirs:
+        both = {"filters": with_blocklist(found.filters, ours | theirs)}
+        yield Difference("Studies kept out", str(len(ours)), f"{len(ours & theirs)} of these", both)
     config = found.submissions_config
     fields = {"submissions_config": config | ONCE_EACH}
     if config.get("max_submissions_per_participant") not in (None, 1):

@@ -185,6 +185,16 @@ def test_the_pilot_the_other_phase_and_earlier_studies_are_kept_out(owner_of, pr
     assert blocked(prolific.study) == [sorted([earlier, pilot, by_hand])]
 
 
+def test_a_draft_that_was_moved_has_the_money_of_its_new_workspace(owner_of, prolific):
+    owner = owner_of().draft()
+    other = prolific.add_workspace("Abroad", currency="USD", funds=5000)
+    prolific.account.workspaces.append(other)
+    prolific.study["project"] = next(iter(other.projects))
+    owner.open().press("Open").press("Open").press("Publish for 6.30 USD")
+    assert "Balance available 43.70 USD" in owner.text
+    assert design().pay.currency == "USD"
+
+
 def test_the_recruiter_stays_until_the_draft_is_discarded(owner_of, prolific):
     owner = owner_of().draft()
     with pytest.raises(StudyError, match="Discard the draft first"):
