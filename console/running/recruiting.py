@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
@@ -19,7 +19,7 @@ from django.views.decorators.http import require_POST
 from analysis.tables import TableError
 from console.access import log_look, researcher, study_view
 from studies.errors import NotAllowed
-from studies.models import LogEntry, Phase, Study, Ticket
+from studies.models import Bonus, LogEntry, Phase, Study, Ticket
 from studies.naming import some_of
 from studies.recruiting import conditions, demographics, payments
 from studies.recruiting.bonuses import bonuses_of, why_not_by_score
@@ -37,6 +37,7 @@ GONE = (
     "They may have withdrawn and already been paid, in which case a bonus may have gone twice, "
     "or they may have been lost in a restore."
 )
+BEING_PAID = "See the page for paying on Prolific."
 
 
 def _money(label: str, help_text: str) -> forms.DecimalField:
@@ -112,12 +113,16 @@ def _conditions(phase: Phase) -> list[dict[str, Any]]:
 def _lists(request: HttpRequest, phase: Phase, pilot: bool) -> dict[str, Any]:
     """A pilot is another study to the recruiter, which refuses ids that it does not know there."""
     recruits, bonus = phase.recruits.filter(pilot=pilot), BonusForm(phase, request.GET)
-    owed = list(recruits.to_pay())
+    listing = phase.listings.exclude(published_at=None).filter(pilot=pilot).first()
+    on_prolific = Q(payment__refusal="") | Q(bonus__state__in=(*Bonus.UNSENT, *Bonus.MAY_BE_PAID))
+    owed = list(recruits.to_pay().exclude(on_prolific))
     lists: dict[str, Any] = {
         "pilot": pilot,
         "has_both": phase.opened_at and phase.recruits.filter(pilot=True).exists(),
         "owed_elsewhere": phase.recruits.to_pay().exclude(pilot=pilot).count(),
         "owed": owed,
+        "listing": listing,
+        "being_paid": recruits.to_pay().filter(on_prolific).count(),
         "restores_since_owed": restores_affecting(phase.study, owed),
         "automated": recruits.to_pay().filter(participant__simulated=True),
         "to_settle": owed,
@@ -128,7 +133,10 @@ def _lists(request: HttpRequest, phase: Phase, pilot: bool) -> dict[str, Any]:
     }
     if owed and bonus.is_valid():
         fixed, for_score = bonus.cleaned_data["fixed"], bonus.cleaned_data.get("for_score")
-        bonuses = bonuses_of(owed, fixed, for_score or Decimal(0))
+        had_bonus = recruits.to_pay().filter(bonus__state=Bonus.State.PAID).names()
+        earning = [each for each in owed if each.name not in had_bonus]
+        bonuses = bonuses_of(earning, fixed, for_score or Decimal(0))
+        lists["had_bonus"] = sorted(had_bonus)
         waiting = set(bonuses.waiting)
         lists |= {"bonuses": bonuses, "to_settle": [each for each in owed if each not in waiting]}
     return lists
@@ -157,7 +165,7 @@ def _make_tickets(request: HttpRequest, phase: Phase, number: str) -> None:
 
 
 def _settle(request: HttpRequest, phase: Phase, listed: str) -> None:
-    people, already_paid, left_out, gone = payments.settle(phase, listed.split())
+    people, already_paid, left_out, gone, being_paid = payments.settle(phase, listed.split())
     if people:
         _note(request, phase, LogEntry.Action.PAYMENTS, f"{people} marked as paid")
     if already_paid:
@@ -166,6 +174,8 @@ def _settle(request: HttpRequest, phase: Phase, listed: str) -> None:
     _name(request, "Already marked as paid", already_paid, PAID_TWICE)
     _name(request, "Not marked, since they have been left out", left_out)
     _name(request, "Not marked, since they are no longer in our records as owed", gone, GONE)
+    problem = "Not marked, since a bonus has been sent to them from here"
+    _name(request, problem, being_paid, f"{PAID_TWICE} {BEING_PAID}")
 
 
 def _owe_again(request: HttpRequest, phase: Phase, typed: str) -> None:
@@ -177,12 +187,13 @@ def _owe_again(request: HttpRequest, phase: Phase, typed: str) -> None:
 
 
 def _leave_out(request: HttpRequest, phase: Phase, typed: str) -> None:
-    people, forgotten = payments.leave_out(phase, _known(request, phase, typed))
+    people, forgotten, being_paid = payments.leave_out(phase, _known(request, phase, typed))
     if people:
         _note(request, phase, LogEntry.Action.PAYMENTS, f"{people} left out")
     if forgotten:
         ids = pluralize(forgotten, "id is,ids are")
         messages.info(request, f"{forgotten} had withdrawn, so their {ids} now erased.")
+    _name(request, "Not left out, since a bonus has been sent to them", being_paid, BEING_PAID)
 
 
 def _known(request: HttpRequest, phase: Phase, typed: str) -> set[str]:
