@@ -1,6 +1,10 @@
 """The design of the sample study on a researcher's own game."""
 
+from pathlib import Path
 from typing import Any
+
+from django.conf import settings as site
+from ruamel.yaml import YAML
 
 from replays.builds.packing import Packed
 from replays.games import GameError
@@ -10,18 +14,7 @@ from studies.design.schema import Design
 from studies.design.starter import first_of, starter
 
 SLUG, SECONDS = "own-game", 16
-CONSENT = """\
-This is a **demonstration** of a study on whether computer players can pass for people. It takes \
-a few minutes.
-
-We store how you play the game, and your answers. Your runs may be shown to other participants as \
-short videos, without your name. Everything stays on the computer that runs this demonstration. \
-You can stop at any time by closing the page."""
-TO_JUDGES = """\
-You will see three short clips of a game. Each may have been played by a person or by a computer. \
-Watch each to its end, then say who you think was playing, and why.
-
-In this demonstration, scripts stand in for people until real players have taken part."""
+WORDS_FILE = Path(__file__).with_suffix(".yaml")
 
 
 def design_for(game: Game[Any], agents: list[str] | None = None, **settings: Any) -> Design:
@@ -37,8 +30,15 @@ def design_for(game: Game[Any], agents: list[str] | None = None, **settings: Any
         content["pool"] |= first_of(agents)
     play, judge = content["play"], content["judge"]
     del play["quota"], judge["quota"]
-    judge["try_the_game"], judge["steps"][0]["text"] = False, TO_JUDGES
-    return Design.model_validate(content | {"demo": True, "consent": {"text": CONSENT}}, context={})
+    words = YAML(typ="safe").load(WORDS_FILE.read_bytes())
+    judge["try_the_game"], judge["steps"][0]["text"] = False, words["to_judges"]
+    content |= {
+        "demo": True,
+        "consent": {"text": words["consent"]},
+        "languages": [code for code, _ in site.LANGUAGES],
+        "translations": words["translations"],
+    }
+    return Design.model_validate(content, context={})
 
 
 def design_for_build(build: Packed) -> Design:

@@ -6,7 +6,7 @@ from django.test import Client
 
 from lookalike.demo import sample
 from lookalike.demo.own_game import design_for
-from lookalike.demo.sample import STUDY_FILE, prepare_demo
+from lookalike.demo.sample import LIVE_STUDY_FILE, STUDY_FILE, prepare_demo
 from lookalike.management.commands.demo import Command
 from replays.games import registry
 from replays.models import Run
@@ -31,10 +31,12 @@ def test_the_tutorial_is_all_that_stands_between_consent_and_the_round(demo):
 
 
 def test_every_text_comes_in_every_language_and_no_translation_is_left_over():
-    design = parse_design(STUDY_FILE.read_bytes())
-    assert design.languages == [code for code, _ in settings.LANGUAGES]
-    assert untranslated(design) == {}
-    assert {entry.text for entry in design.translations} <= set(texts_of(design))
+    designs = [parse_design(file.read_bytes()) for file in (STUDY_FILE, LIVE_STUDY_FILE)]
+    with corridor.added():
+        for design in [*designs, design_for(registry.add("corridor"))]:
+            assert design.languages == [code for code, _ in settings.LANGUAGES]
+            assert untranslated(design) == {}
+            assert {entry.text for entry in design.translations} <= set(texts_of(design))
 
 
 def test_a_spanish_browser_gets_the_consent_in_spanish(demo):
