@@ -30,6 +30,7 @@ from studies.playing.recording import CHECK
 from studies.pool import sets
 from studies.recruiting import credit  # noqa: F401
 from studies.recruiting.prolific import polling  # noqa: F401
+from studies.recruiting.prolific.paying import worker  # noqa: F401
 
 
 @job(CHECK)
