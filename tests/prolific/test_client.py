@@ -103,3 +103,15 @@ def test_a_refusal_gives_its_reason_and_keeps_ids_apart(prolific, api):
     prolific.renew_token()
     with pytest.raises(BadToken):
         api.me()
+
+
+@pytest.mark.parametrize("status", [400, 404])
+def test_a_bad_token_is_never_taken_for_a_missing_submission(prolific, api, status):
+    prolific.refuses_with = status
+    prolific.add_study()
+    for call in api.submission, api.delete_study:
+        with pytest.raises(NotFound):
+            call(prolific.new_id())
+    prolific.renew_token()
+    with pytest.raises(BadToken):
+        api.submission(prolific.arrive().id)

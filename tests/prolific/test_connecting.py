@@ -55,6 +55,8 @@ def list_on_prolific(study, prolific):
     return study.phases.get(kind="play").listings.create(
         prolific_id=prolific.add_study()["id"],
         published_at=timezone.now(),
+        choices={"project": prolific.project, "title": "A", "description": "B"}
+        | {"minutes": 10, "reward": 150, "places": 100, "devices": ["desktop"]},
         **{"status": "ACTIVE", "currency": "GBP", "reward": 150, "places": 100},
     )
 

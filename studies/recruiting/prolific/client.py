@@ -15,6 +15,7 @@ APPROVALS_A_CALL = 1000
 BONUSES_A_CALL = 200
 PAGE_SIZE = 200
 MAX_PAGES = 1000
+ME = "users/me/"
 PAGING = ("page", "page_size", "limit", "offset")
 
 Transition = Literal["PUBLISH", "PAUSE", "START", "STOP", "CANCEL_PUBLISH"]
@@ -34,7 +35,7 @@ class Prolific:
         self._on_verdict = on_verdict
 
     def me(self) -> replies.User:
-        return self._ask(replies.User, "GET", "users/me/")
+        return self._ask(replies.User, "GET", ME)
 
     def workspaces(self) -> list[replies.Workspace]:
         return self._list(replies.Workspace, "workspaces/")
@@ -67,7 +68,12 @@ class Prolific:
         return self._ask(replies.Study, "PATCH", f"studies/{_id(study)}/", dict(fields))
 
     def delete_study(self, study: str) -> None:
-        self._send("DELETE", f"studies/{_id(study)}/")
+        """Only a draft. `NotFound` if it has gone already, whichever way Prolific says so."""
+        try:
+            self._send("DELETE", f"studies/{_id(study)}/")
+        except Refused:
+            self.study(study)
+            raise
 
     def transition_study(self, study: str, action: Transition) -> replies.Study:
         path = f"studies/{_id(study)}/transition/"
@@ -119,8 +125,13 @@ class Prolific:
     ) -> Any:
         try:
             said = transport.send(self._token, method, path, query or {}, body, self._seconds)
-        except BadToken:
-            self._on_verdict(False)
+        except Refused as refusal:
+            if isinstance(refusal, BadToken) or path == ME:
+                self._on_verdict(False)
+                raise BadToken("Prolific does not accept the token.") from None
+            # A bad token may get the same status as a missing thing. Callers act on the latter.
+            if method == "GET":
+                self.me()
             raise
         # Only after a read, so that nothing of ours can fail between a payment and its record.
         if method == "GET":

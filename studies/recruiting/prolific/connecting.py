@@ -13,7 +13,7 @@ from studies.errors import NotAllowed, Outdated
 from studies.models import Listing, LogEntry, Phase, ProlificAccount, Study
 from studies.recruiting.prolific import replies
 from studies.recruiting.prolific.client import Prolific
-from studies.recruiting.prolific.errors import Away, NotConnected, Refused
+from studies.recruiting.prolific.errors import Away, BadToken, NotConnected, Refused
 from studies.recruiting.prolific.tokens import sealed, unsealed
 from studies.teams.tokens import PREFIX
 
@@ -31,7 +31,7 @@ def connect(study: Study, pasted: str, by: User) -> list[Listing]:
     try:
         user = prolific.me()
         unseen = _unseen_listings(study, prolific, user)
-    except Refused:
+    except BadToken:
         raise NotAllowed(
             "Prolific does not accept this token. Check that you copied all of it, and that it "
             "has not been deleted there."

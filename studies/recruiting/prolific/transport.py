@@ -121,7 +121,9 @@ def _failure(method: str, reply: httpx.Response, said: Any, token: SecretStr) ->
     reason = " ".join(_words(error.get("detail") or error.get("title") or error))
     reason = reason.replace(token.get_secret_value(), "…")
     shown = "".join(filter(str.isprintable, PROLIFIC_ID.sub("…", reason)[:MAX_REASON]))
-    kind = NotFound if status == httpx.codes.NOT_FOUND else Refused
+    # Prolific's OpenAPI file gives 400 for whatever is wrong with a read.
+    is_missing = status == httpx.codes.NOT_FOUND or (method, status) == ("GET", 400)
+    kind = NotFound if is_missing else Refused
     return kind(f"Prolific refused: {shown or f'HTTP {status}'}", PROLIFIC_ID.findall(reason))
 
 

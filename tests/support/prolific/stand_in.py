@@ -42,7 +42,8 @@ class StandIn(Market):
     def __init__(self):
         super().__init__()
         self.calls = []
-        self.gives_links = True
+        # The OpenAPI file has no links between pages, and gives every error as 400.
+        self.gives_links, self.refuses_with = True, None
         self._lock = threading.RLock()
         self._stopping = threading.Event()
         self._before, self._after = defaultdict(list), defaultdict(list)
@@ -118,7 +119,8 @@ class StandIn(Market):
                 reply = json.loads(json.dumps(getattr(calls, call.name)(*ids)))
             call.status, call.reply = ROUTES[call.name][2], reply
         except Refusal as refusal:
-            call.status, call.reply = refusal.status, _error(call, refusal.status, refusal.detail)
+            call.status = self.refuses_with or refusal.status
+            call.reply = _error(call, call.status, refusal.detail)
 
     def _reply(self, call, on_a_socket, start_response):
         status, content = call.status, json.dumps(call.reply)
