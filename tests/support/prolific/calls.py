@@ -30,7 +30,7 @@ ROUTES = {
     "pay_bonuses": ("POST", "bulk-bonus-payments/ID/pay/", 202),
 }
 # The others wrap an error in {"error": …}.
-BARE_ERRORS = ("estimate", "studies", "cost", "submissions", "approve_all")
+BARE_ERRORS = ("estimate", "create_study", "studies", "cost", "submissions", "approve_all")
 NUMBERS = ("total_available_places", "estimated_completion_time", "reward")
 REQUIRED = ("name", "description", "external_study_url", "prolific_id_option", *NUMBERS)
 IN_A_LIST = ("id", "name", "internal_name", "status", *NUMBERS)
