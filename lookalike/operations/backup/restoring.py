@@ -21,6 +21,7 @@ from studies.ethics.erasure import empty_the_log
 from studies.ethics.retention import apply_retention
 from studies.models import Token
 from studies.recruiting.forgetting import log_restore
+from studies.recruiting.prolific.paying.decisions import doubt_after_restore
 
 NO_LEDGER = (
     "This backup's ledger of erasures is not here, or is older than the backup, so people who "
@@ -64,6 +65,7 @@ def restore(
             finish_erasures()
             apply_retention(timezone.now())
             log_restore(manifest.made_at)
+            doubt_after_restore()
             # Only now, so that the files of those who withdrew never reach the storage.
             named = rows.files_named_by(apps.get_models())
             wanted = {name: sha256 for name, sha256 in manifest.files.items() if name in named}
