@@ -96,7 +96,7 @@ class DraftForm(forms.Form):
         if room.needed:
             self.initial["places"] = min(room.needed, self.most_places)
             self.fields["places"].disabled = True
-            self.fields["places"].help_text = "As many as fill the quota."
+            self.fields["places"].help_text = "As many as fill the quota, which is in the design."
         if "screened_out" not in needed_endings(design):
             del self.fields["screen_out_reward"], self.fields["screen_out_slots"]
         if not (design.has_attention_checks or self.initial["for_attention"]):
