@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from console.prolific import connection, counts, drafting, page, questions
+from console.prolific import connection, counts, drafting, page, paying, questions
 
 urlpatterns = [
     path("", page.page, name="prolific"),
@@ -19,4 +19,6 @@ urlpatterns = [
     path("token/", connection.change, name="prolific-token"),
     path("poll/", counts.poll_now, name="prolific-poll"),
     path("count-after-all/", counts.count_after_all, name="prolific-count-after-all"),
+    path("pay/", paying.review, name="prolific-pay"),
+    path("pay/change/", paying.change, name="prolific-change-payments"),
 ]

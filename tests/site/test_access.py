@@ -82,6 +82,8 @@ CONSOLE = [
     (OWNERS, POST, "prolific-choose prolific-in-step prolific-discard prolific-restate"),
     (OWNERS, POST, "prolific-token"),
     (OWNERS, POST, "prolific-poll prolific-count-after-all"),
+    (OWNERS, BOTH, "prolific-pay"),
+    (OWNERS, POST, "prolific-change-payments"),
     (OWNERS, GET, "their-data media-export builds"),
     (OWNERS, POST, "add-build add-agent-film give-up-set"),
     (OWNERS, POST, "design-arrange remove-media use-media"),
