@@ -22,6 +22,7 @@ from studies.findings.review.cohorts import included
 from studies.findings.review.statements import statements_of
 from studies.findings.review.stopping import finishers, stopping_rule
 from studies.models import Phase
+from studies.recruiting.prolific.paying.paid import bonuses_paid
 
 
 def phase_records(covered: Covered) -> list[dict[str, Any]]:
@@ -66,6 +67,7 @@ def _record(covered: Covered, phase: Phase) -> dict[str, Any]:
     ]
     duration = _duration(minutes)
     has_people = began.filter(simulated=False).exists()
+    bonuses = None if is_pilot else bonuses_paid(phase)
     return {
         "kind": phase.kind,
         "phase": str(phase),
@@ -88,7 +90,8 @@ def _record(covered: Covered, phase: Phase) -> dict[str, Any]:
         ],
         "expected_minutes": design.minutes,
         "duration": duration,
-        "pay": (design.pay and not is_pilot and _pay(design.pay, duration)) or None,
+        "pay": None if is_pilot else _pay(_with_bonuses(design.pay, bonuses), duration),
+        "bonuses_paid": bonuses,
         "pay_was_amended": not is_pilot and _paid_otherwise(covered, phase, design.pay),
         "frozen": None if is_pilot or not phase.registration else _frozen(covered, phase),
     }
@@ -116,6 +119,13 @@ def _duration(minutes: list[float]) -> dict[str, Any] | None:
         return None
     lower, median, upper = map(float, np.quantile(minutes, [0.25, 0.5, 0.75]))
     return {"n": len(minutes), "median": median, "lower_quartile": lower, "upper_quartile": upper}
+
+
+def _with_bonuses(pay: Pay | None, paid: dict[str, Any] | None) -> Pay | None:
+    """A stated mean stands, since it may include bonuses that were paid by hand."""
+    if pay and paid and pay.mean_bonus is None and pay.currency == paid["currency"]:
+        return pay.model_copy(update={"mean_bonus": paid["mean"]})
+    return pay
 
 
 def _pay(pay: Pay | None, duration: dict[str, Any] | None) -> dict[str, Any] | None:
