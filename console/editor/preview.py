@@ -44,10 +44,13 @@ def preview(request: HttpRequest, study: Study, kind: str, number: int) -> HttpR
         return HttpResponse(status=204)
     offered, asked = study.design.languages, request.GET.get("lang")
     with translation.override(asked if asked in offered else offered[0]):
-        return _page(request, study, kind, number)
+        context = stand_ins(request, study, kind, number)
+        page = render_to_string("console/editor/preview.html", context, request)
+    return HttpResponse(_with_videos(page, context["clips"]) if "clips" in context else page)
 
 
-def _page(request: HttpRequest, study: Study, kind: str, number: int) -> HttpResponse:
+def stand_ins(request: HttpRequest, study: Study, kind: str, number: int) -> dict[str, Any]:
+    """The context of a step's page, in the active language. `previewed` names its template."""
     phase = copy(get_object_or_404(study.phases, kind=kind))
     phase.state, steps = Phase.State.DRAFT, phase.design.steps
     if number > len(steps):
@@ -82,8 +85,7 @@ def _page(request: HttpRequest, study: Study, kind: str, number: int) -> HttpRes
             "form": ConsentForm(terms),
         }
     reword(context["form"], wording_of(study.design, page_language()))
-    page = render_to_string("console/editor/preview.html", context, request)
-    return HttpResponse(_with_videos(page, context["clips"]) if "clips" in context else page)
+    return context
 
 
 def _of_step(phase: Phase, step: Step, here: str) -> dict[str, Any]:
