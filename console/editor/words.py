@@ -72,7 +72,10 @@ FIELDS = {
     "no_place": Words(
         "No place", "The study is full, paused or closed, or they took part in an earlier one."
     ),
-    "codes": Words("The recruiter's completion codes"),
+    "codes": Words(
+        "The recruiter's completion codes",
+        "Leave them empty to launch on Prolific from the Running tab, which generates them.",
+    ),
     "exclude": Words("Left out of the analysis"),
     "failed_checks": Words("Failed attention checks", "This many, or more."),
     "flags": Words("Anyone flagged for"),
