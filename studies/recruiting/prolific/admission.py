@@ -125,7 +125,7 @@ def _line_to_prolific(listing: Listing, now: datetime) -> Iterator[bool]:
 
 
 def _is_within_budget(listing: Listing, now: datetime) -> bool:
-    key = f"look-ups-{listing.marker}-{now:%H%M}"
+    key = f"look-ups-{listing.pk}-{listing.created_at.timestamp()}-{now:%H%M}"
     try:
         cache.add(key, 0, timeout=120)
         return cache.incr(key) <= LOOK_UPS_A_MINUTE

@@ -57,7 +57,7 @@ def store(listing: Listing, said: Iterable[replies.Submission], asked_at: dateti
 
 def _fields(said: replies.Submission, recruits: Collection[str]) -> dict[str, Any]:
     name = said.participant_id.lower()
-    if name not in recruits and said.status != Submission.Status.AWAITING_REVIEW:
+    if name not in recruits and said.status != replies.SubmissionStatus.AWAITING_REVIEW:
         return {"status": said.status.value, **Submission.NAMELESS}
     ended = said.completed_at
     return {

@@ -24,11 +24,6 @@ ALWAYS = {
     "Timed out": (Status.TIMED_OUT,),
 }
 OVERDUE_AFTER = SELDOM + timedelta(minutes=1)
-UNLISTED = {
-    "": "Is in our records, but not on Prolific's list.",
-    Standing.UNCHECKED: "Was let in while Prolific could not be asked, and is not checked yet.",
-    Standing.INVENTED: "Was not sent by Prolific.",
-}
 
 
 @dataclass
@@ -101,7 +96,7 @@ class Tally:
         phase = self.listing.phase
         found = comparing.compare_submissions(phase, settled, self.recruits, self.quoting)
         return found.disagreements + [
-            (each.name, UNLISTED.get(each.standing, UNLISTED[""]))
+            (each.name, _why_unlisted(each))
             for each in self.recruits
             if each.name in doubted or (each.name not in theirs and self.listing.polled_at)
         ]
@@ -115,6 +110,16 @@ class Tally:
     def paid_strangers(self) -> int:
         """Approved there, and in no record here. The mirror keeps no ids of theirs."""
         return self.listing.submissions.filter(name="", status__in=Submission.PAID).count()
+
+
+def _why_unlisted(recruit: Recruit) -> str:
+    if recruit.standing == Standing.INVENTED:
+        return "Was not sent by Prolific."
+    if recruit.standing != Standing.UNCHECKED:
+        return "Is in our records, but not on Prolific's list."
+    if recruit.participant_id:
+        return "Was let in while Prolific could not be asked, and is not checked yet."
+    return "Withdrew before they could be checked, and has not been seen on Prolific's list."
 
 
 def tallies_of(study: Study, now: datetime) -> list[Tally]:

@@ -33,13 +33,14 @@ def due(now: datetime) -> Iterator[Listing]:
         .exclude(timer__not_before__gt=now)
         .select_related("phase", "timer")
         .defer("phase__registration")
-        .annotate(
-            is_busy=Exists(theirs.filter(status__in=Submission.UNDER_WAY)) | Exists(unchecked),
-            is_in_review=Exists(theirs.filter(status=Submission.Status.AWAITING_REVIEW)),
-        )
+    )
+    is_busy = Exists(theirs.filter(status__in=Submission.UNDER_WAY)) | Exists(unchecked)
+    is_in_review = Exists(theirs.filter(status=Submission.Status.AWAITING_REVIEW))
+    busy, in_review = (
+        set(listings.filter(each).values_list("pk", flat=True)) for each in (is_busy, is_in_review)
     )
     for listing in listings:
-        if not (wait := _interval(listing, listing.is_busy, listing.is_in_review)):
+        if not (wait := _interval(listing, listing.pk in busy, listing.pk in in_review)):
             continue
         wait *= 1 + listing.submissions.count() // SUBMISSIONS_A_STEP
         if listing.trouble or not listing.polled_at or listing.polled_at + wait <= now:
