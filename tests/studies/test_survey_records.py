@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from django.template.loader import render_to_string
 
 from studies.checklist import checklist
 from studies.design.parsing import parse_design
@@ -15,6 +16,7 @@ from studies.export.sharing import shared_rows
 from studies.export.tables import builders
 from studies.findings.methods.surveys import sentences
 from studies.findings.review.amendments import MOVED, changes
+from studies.findings.review.materials import materials_of
 from studies.models.surveys import Handover
 from tests.support.recruiting import in_play, page_of, words
 from tests.support.studies import Visitor, edited
@@ -77,6 +79,17 @@ def test_what_is_published_names_the_site_but_not_the_questionnaire(db):
     shared = json.dumps(shared_design(study.design, study.mask))
     assert "SV_" not in shared
     assert parse_design(shared.encode()).play.surveys[0].address == "https://survey.example"
+    context = {"study": study, "materials": materials_of(study)}
+    materials = render_to_string("report/parts/materials.html", context)
+    assert "a questionnaire at https://survey.example. Lookalike has no record" in materials
+    assert "SV_" not in materials
+
+
+def test_a_copy_is_warned_that_its_questionnaire_leads_back_to_the_original(admin_client):
+    surveying(play=None)
+    named = {"slug": "copy", "title": "A copy"}
+    copied = admin_client.post("/console/studies/small/duplicate/", named, follow=True)
+    assert "still leads back to the other study" in copied.text
 
 
 def test_the_report_records_a_change_of_address(db):
