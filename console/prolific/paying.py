@@ -3,6 +3,7 @@
 from datetime import timedelta
 from decimal import Decimal
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
@@ -19,6 +20,7 @@ from studies.errors import NotAllowed
 from studies.launching.costs import money
 from studies.models import Listing, LogEntry, Payroll, Phase
 from studies.naming import some_of
+from studies.recruiting.bonuses import why_not_by_score
 from studies.recruiting.forgetting import restores_affecting
 from studies.recruiting.prolific.paying import decisions, orders
 from studies.recruiting.prolific.paying.costs import costs_of
@@ -57,10 +59,12 @@ def review(request: HttpRequest, phase: Phase, pilot: bool) -> HttpResponse:
     form = _formula_form(request, payroll)
     found = review_of(listing, form.formula if form.is_valid() else None)
     if request.method == "POST" and form.is_valid():
+        if "list" in request.POST:
+            return redirect(_list_with(listing, form))
         payments = _ticked(request, "pay", {line.name: line for line in found.to_pay})
         returns = _ticked(request, "return", {line.submission_id: line for line in found.to_return})
         if payments or returns:
-            return _ask_to_confirm(request, listing, payments, returns, form.formula)
+            return _ask_to_confirm(request, listing, payments, returns, form)
         messages.error(request, "Nobody on the list was ticked.")
     owed = list(listing.phase.recruits.to_pay().filter(pilot=listing.pilot))
     context = _context(listing) | {
@@ -81,7 +85,15 @@ def review(request: HttpRequest, phase: Phase, pilot: bool) -> HttpResponse:
 def _formula_form(request: HttpRequest, payroll: Payroll) -> FormulaForm:
     phase = payroll.listing.phase
     last_used = {"fixed": payroll.fixed, "for_score": str(payroll.for_score)}
-    return FormulaForm(phase, request.GET if "fixed" in request.GET else last_used)
+    if why_not_by_score(phase.study):
+        del last_used["for_score"]
+    given = (data for data in (request.POST, request.GET) if "fixed" in data)
+    return FormulaForm(phase, next(given, last_used))
+
+
+def _list_with(listing: Listing, form: FormulaForm) -> str:
+    page = address("prolific-pay", listing.phase, listing.pilot)
+    return f"{page}&{urlencode(form.cleaned_data)}#review"
 
 
 def _ticked(request: HttpRequest, field: str, lines: dict[str, Any]) -> list[Any]:
@@ -95,11 +107,13 @@ def _ask_to_confirm(
     listing: Listing,
     payments: list[ToPay],
     returns: list[ToReturn],
-    formula: Formula | None,
+    form: FormulaForm,
 ) -> HttpResponse:
-    """The form carries the very lines that the page shows, signed."""
+    """The page carries the very lines that it shows, signed."""
+    formula = form.formula
     shown = [payments, returns, formula and [str(amount) for amount in formula]]
     context = _context(listing) | {
+        "back": _list_with(listing, form),
         "payments": payments,
         "returns": returns,
         "costs": costs_of(listing, payments),
@@ -173,6 +187,7 @@ def _context(listing: Listing) -> dict[str, Any]:
         "study": phase.study,
         "phase": phase,
         "listing": listing,
+        "here": address("prolific-pay", phase, pilot),
         "change": address("prolific-change-payments", phase, pilot),
     }
 

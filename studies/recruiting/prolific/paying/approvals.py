@@ -61,6 +61,7 @@ def _give_up(listing: Listing, payment: Payment, reason: str) -> None:
         state=Bonus.State.UNKNOWN, why_unknown=f"It could not be looked up. {reason}"
     )
     Payment.objects.filter(pk=payment.pk).update(refusal=reason)
+    forget_the_withdrawn(listing.phase)
 
 
 @transaction.atomic
@@ -69,5 +70,5 @@ def _finish(listing: Listing, payment: Payment) -> None:
     # An owner may have stopped it meanwhile, or another worker's bonus been refused.
     if Payment.objects.filter(pk=payment.pk, refusal="").delete()[0] and payment.settles:
         Recruit.objects.filter(pk=payment.recruit_id).update(settled_at=timezone.now())
-        if not Recruit.objects.filter(pk=payment.recruit_id).exclude(participant=None).exists():
-            forget_the_withdrawn(listing.phase)
+    if Recruit.objects.filter(pk=payment.recruit_id, participant=None).exists():
+        forget_the_withdrawn(listing.phase)

@@ -10,6 +10,7 @@ from jobs.models import Job
 from jobs.queue import enqueue
 from studies.models import Bonus, Listing, Payment, Payroll, ReturnRequest
 from studies.models.recruiting import MAY_BE_PAID
+from studies.recruiting.payments import forget_the_withdrawn
 from studies.recruiting.prolific.paying.review import Formula, ToPay, ToReturn
 
 PAY = "prolific-pay"
@@ -77,7 +78,9 @@ def stop(listing: Listing) -> int:
     listing.bonuses.filter(state=Bonus.State.QUEUED).delete()
     payments = Payment.objects.filter(listing=listing, refusal="", recruit__bonus=None)
     requests = ReturnRequest.objects.filter(listing=listing, refusal="")
-    return payments.delete()[0] + requests.delete()[0]
+    stopped = payments.delete()[0] + requests.delete()[0]
+    forget_the_withdrawn(listing.phase)
+    return stopped
 
 
 def wake(listing: Listing) -> None:
