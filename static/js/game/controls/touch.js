@@ -54,6 +54,7 @@ function stickSide(presses, controls) {
 
 function useSide(presses, controls, label) {
   const side = element("div", "game-side", element("div", "game-use", label));
+  side.style.setProperty("--letters", label.length);
   followFinger(side, controls, {
     down: () => presses.hold("use", USE),
     up: () => presses.hold("use", 0),
