@@ -6,11 +6,15 @@ from django.conf import settings
 from django.test import Client
 
 from studies.checklist import checklist
-from studies.design.parsing import StudyError
+from studies.design.fields import TypedNumber
+from studies.design.parsing import StudyError, parse_design
 from studies.design.translations import Language
+from studies.findings.methods import languages
 from studies.languages.editing import box_name
+from studies.languages.wording import words_in
 from studies.models import Allocation, Answer, Judgment, Participant, Study
-from tests.support.studies import Visitor, exported, make_study, with_clips
+from studies.notes.speech.recogniser import language_spoken_by
+from tests.support.studies import Visitor, edited, exported, make_study, with_clips
 
 pytestmark = pytest.mark.django_db
 
@@ -162,3 +166,91 @@ def test_error_pages_speak_the_browsers_language(monkeypatch):
     answers.append(german.get("/s/small/play/"))
     assert [answer.status_code for answer in answers] == [404, 403, 500]
     assert all('<html lang="de">' in answer.text for answer in answers)
+
+
+ELEVEN = ("consent:", f"languages: [{', '.join(get_args(Language))}]\nconsent:")
+
+
+@pytest.mark.parametrize("typed", ["pt-br", "pt-BR", "pt_BR", "PT_br"])
+def test_brazilian_portuguese_may_be_typed_as_people_do(typed):
+    text = f"languages: [en, {typed}]\ntranslations: [{{text: Yes, {typed}: Sim}}]\nconsent:"
+    design = parse_design(edited(("consent:", text)).encode())
+    assert design.languages == ["en", "pt-br"]
+    # The four first languages are always stored, and the later ones only where they are given.
+    [stored] = design.model_dump()["translations"]
+    assert stored == dict.fromkeys(("en", "de", "es", "zh_hans")) | {"text": "Yes", "pt_br": "Sim"}
+
+
+def test_a_regional_preference_gets_the_nearest_language():
+    study = make_study(ELEVEN)
+    nearest = {"pt": "pt-br", "pt-PT": "pt-br", "fr-CA": "fr", "nl,ko-KR;q=0.5": "ko", "uk": "en"}
+    for preferred, shown in nearest.items():
+        for path in "/s/small/play/", "/no-such-page/":
+            assert f'<html lang="{shown}">' in browser(preferred).get(path).text
+    page = Visitor(study, "play", browser("ja"), "?lang=pt_BR").soup
+    assert (page.html["lang"], len(page.select(".languages a"))) == ("pt-br", 10)
+
+
+def test_a_long_study_is_translated_into_ten_languages(admin_client):
+    options = ", ".join(f"Option {number}" for number in range(20))
+    questions = "".join(
+        f"        - {{id: {x}, type: choice, text: {x}, options: [{options.replace('O', x)}]}}\n"
+        for x in "abcdef"
+    )
+    make_study(ELEVEN, ("    - type: ins", questions + "    - type: ins"))
+    assert len(missing()) == 1
+
+    def boxes(query):
+        page = BeautifulSoup(admin_client.get(CONSOLE + query).text, "html.parser")
+        return [box["name"] for box in page.select("textarea")]
+
+    everything = dict.fromkeys(boxes(""), "…")
+    assert admin_client.post(CONSOLE, everything | {"version": 1}).status_code == 302
+    polish = boxes("?language=pl")
+    assert len(polish) > 120 and all(name.startswith("pl-") for name in polish)
+    admin_client.post(CONSOLE + "?language=pl", dict.fromkeys(polish, "Tak") | {"version": 2})
+    first = Study.objects.get().design.translations[0]
+    assert (first.pl, first.pt_br) == ("Tak", "…")
+
+
+def test_the_methods_name_the_languages_that_people_used():
+    study = make_study(ELEVEN)
+
+    def methods():
+        return " ".join(languages.sentences(study, "play", "player"))
+
+    Visitor(study, "play", browser("ko")).consent()
+    Participant.objects.update(simulated=True)
+    assert methods() == ""
+    Visitor(study, "play").consent()
+    assert methods() == "Players took part in English, by their own choice or their browser's."
+    for language in "pt", "ja", "ja":
+        Visitor(study, "play", browser(language)).consent()
+    assert "in Brazilian Portuguese, English and Japanese, by" in methods()
+    assert "own texts in Brazilian Portuguese and Japanese, such" in methods()
+    assert "machine-translated" in methods()
+
+
+@pytest.mark.parametrize(
+    ("offered", "setting", "expected"),
+    [
+        ("en, pt-br", "en", "pt"),
+        ("zh-hans", "", "zh"),
+        ("en", "", None),
+        ("en", "nl_BE", "nl"),
+    ],
+)
+def test_the_recogniser_is_told_the_speakers_language(settings, offered, setting, expected):
+    settings.SPEECH_LANGUAGE = setting
+    study = make_study(("consent:", f"languages: [{offered}]\nconsent:"))
+    speaker = Visitor(study, "play", browser("pt")).consent().participant
+    assert language_spoken_by(speaker) == expected
+
+
+def test_a_number_may_be_typed_with_an_input_method():
+    full_width = "".join(chr(ord(each) + 0xFEE0) for each in "-12.5")
+    assert TypedNumber().clean(full_width) == -12.5
+
+
+def test_words_are_counted_without_spaces_too():
+    assert (words_in("We store keys."), words_in("キーと回答を保存する")) == (3, 5)
