@@ -56,7 +56,9 @@ PAGES = [
     # The link is the key.
     (ANYONE, BOTH, "join withdraw"),
     (ANYONE, GET, "own-page own-data media build-file"),
-    (PARTICIPANT, GET, "run video"),
+    # The first only redirects a stranger to the door. The second is tried with a wrong code.
+    (ANYONE, GET, "survey"),
+    (PARTICIPANT, GET, "survey-return run video"),
     (PARTICIPANT, POST, "notes run-notes speech run-speech run-film unplayable"),
 ]
 CONSOLE = [
@@ -74,7 +76,7 @@ CONSOLE = [
     (ANALYSTS, POST, "change-experiment"),
     (ANALYSTS, GET, "monitor run participant"),
     (ANALYSTS, POST, "retry-job retry-jobs transcribe look-early delete-export"),
-    (OWNERS, BOTH, "opening recruiting team log erase uploads translations"),
+    (OWNERS, BOTH, "opening recruiting surveys team log erase uploads translations"),
     (OWNERS, BOTH, "design design-part design-export design-import preview duplicate delete-study"),
     (OWNERS, BOTH, "media"),
     (OWNERS, BOTH, "prolific prolific-draft prolific-publish prolific-add"),
@@ -197,6 +199,7 @@ def world(added_game, transactional_db, settings, tmp_path):
         "address": "judge/steps/2",
         "number": 2,
         "name": "houses",
+        "code": "WRONG",
         "language": "de",
         "game": "corridor",
         "about": "judges",
