@@ -62,7 +62,7 @@ def test_a_flood_of_invented_ids_costs_few_calls_and_keeps_nobody_real_out(proli
     monkeypatch.setattr(timezone, "now", lambda: now)
     flood = [knock(listing, session=f"made-up-{n}") for n in range(5)]
     assert [each.response.status_code for each in flood] == [403, 403, 429, 429, 429]
-    assert len(prolific.calls) == 2
+    assert len(prolific.called("submission")) == 2
 
     real = knock(listing, prolific.arrive())
     assert WAIT in real.text and real.response["Refresh"] == "3"

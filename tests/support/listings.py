@@ -13,8 +13,15 @@ def listed(prolific, *settings, changes=(), play="open", study=None):
     study = study or recruited_by(PROLIFIC, in_play(*settings), *changes, play=play)
     connect(study, prolific)
     there = prolific.add_study()
+    offer = {name: there[name] for name in ("project", "description", "reward")}
+    choices = offer | {"title": there["name"], "minutes": 10, "places": 100, "devices": ["desktop"]}
     listing = study.phases.get(kind="play").listings.create(
-        pilot=play == "pilot", prolific_id=there["id"], currency="GBP", reward=150, places=100
+        pilot=play == "pilot",
+        prolific_id=there["id"],
+        currency="GBP",
+        reward=150,
+        places=100,
+        choices=choices,
     )
     assert poll(listing)
     prolific.calls.clear()
