@@ -18,7 +18,8 @@ class Recruits(models.QuerySet["Recruit"]):
         return self.filter(OWED)
 
     def not_owed(self) -> Self:
-        return self.exclude(OWED)
+        """Nor being approved on Prolific, as someone who failed attention checks may be."""
+        return self.exclude(OWED).exclude(payment__refusal="")
 
     def paid(self) -> Self:
         return self.filter(settled_at__isnull=False, left_out=False)
