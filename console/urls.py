@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from console import session
 from console.coding import codebook, coders, notes, transcripts
@@ -35,7 +35,7 @@ from console.running import (
 
 app_name = "console"
 
-of_a_study = [
+of_a_study: list[URLPattern | URLResolver] = [
     path("", overview.study, name="study"),
     path("phases/<str:kind>/", opening.change_phase, name="change-phase"),
     path("jobs/<int:job_id>/retry/", jobs.retry, name="retry-job"),

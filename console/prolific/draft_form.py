@@ -183,5 +183,5 @@ def _others(studies: list[replies.Study], by_rule: set[str]) -> dict[str, str]:
     return {
         each.id: f"{each.name} ({each.internal_name})" if each.internal_name else each.name
         for each in studies
-        if each.id not in by_rule and each.status not in Listing.NOT_YET_PUBLISHED
+        if each.id not in by_rule and each.status.value not in Listing.NOT_YET_PUBLISHED
     }

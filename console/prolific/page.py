@@ -43,7 +43,7 @@ def page(request: HttpRequest, study: Study, kind: str) -> HttpResponse:
         context["is_connected"] = False
     except ProlificError as error:
         context |= {"trouble": str(error), "is_gone": isinstance(error, NotFound)}
-    if listing:
+    if listing and listing.published_at:
         context["door"] = closed_door(listing, timezone.now())
     context["disagreements"] = disagreements_of(phase, timezone.now())
     return render(request, "console/prolific/page.html", context)

@@ -16,6 +16,7 @@ from studies.models import Listing, Phase
 from studies.recruiting.prolific import replies
 from studies.recruiting.prolific.client import Prolific
 from studies.recruiting.prolific.errors import NotFound, ProlificError, Unknown
+from studies.recruiting.prolific.replies import StudyStatus
 
 # After this long, a call that got no reply is taken not to act any more.
 SETTLES_WITHIN = timedelta(minutes=2)
@@ -44,7 +45,7 @@ def projects_of(client: Prolific) -> list[Project]:
 def made_for(phase: Phase, pilot: bool, studies: list[replies.Study]) -> replies.Study | None:
     """A copy that was made on Prolific has the marker too, so one that is published comes first."""
     marked = [each for each in studies if marker_of(phase, pilot) in each.internal_name]
-    return min(marked, key=lambda each: each.status == Listing.Status.UNPUBLISHED, default=None)
+    return min(marked, key=lambda each: each.status == StudyStatus.UNPUBLISHED, default=None)
 
 
 def make_draft(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from studies.models import Listing, Phase, Submission
 from studies.models.recruiting import MAY_BE_PAID
-from studies.recruiting.places import places_of
+from studies.recruiting.places import Places, places_of
 
 MOST_PLACES = 1_000_000
 HOLD_A_PLACE = (Submission.Status.AWAITING_REVIEW, *Submission.PAID)
@@ -19,9 +19,11 @@ class Room(NamedTuple):
 
 def room_for_draft(phase: Phase, pilot: bool, now: datetime) -> Room:
     """Some may have come already, from a study that was made on Prolific by hand."""
-    if pilot:
-        return Room(0, MOST_PLACES)
-    places, quota, ceiling = places_of(phase, now), phase.design.quota, phase.design.ceiling
+    return Room(0, MOST_PLACES) if pilot else _left_of(places_of(phase, now))
+
+
+def _left_of(places: Places) -> Room:
+    quota, ceiling = places.design.quota, places.design.ceiling
     allowed = max(0, ceiling - places.paid) if ceiling else MOST_PLACES
     return Room(max(0, quota - places.filled) if quota else 0, allowed)
 
@@ -30,12 +32,12 @@ def room_for_more(listing: Listing, now: datetime) -> Room:
     phase = listing.phase
     if listing.pilot:
         return Room(0, MOST_PLACES)
-    whole = room_for_draft(phase, False, now)
+    whole = _left_of(places := places_of(phase, now))
     paid = phase.recruits.filter(pilot=False, left_out=False, outcome__in=MAY_BE_PAID)
     earlier = paid.filter(created_at__lt=listing.published_at or now).count()
     # The last poll may be behind our records. They in turn lack those who claim without finishing.
     taken = listing.submissions.filter(status__in=HOLD_A_PLACE).count()
-    vacant = max(0, listing.places - max(taken, places_of(phase, now).paid - earlier))
+    vacant = max(0, listing.places - max(taken, places.paid - earlier))
     # Only a new place starts a stopped study again.
     least = 1 if whole.needed and listing.has_ended else 0
     return Room(max(least, whole.needed - vacant), max(0, whole.allowed - vacant))

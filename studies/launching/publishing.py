@@ -31,7 +31,7 @@ LOCAL_LINK = (
 
 
 class Review(NamedTuple):
-    """A draft as Prolific holds it now."""
+    """A listing as Prolific holds it now, and what keeps a draft from being published."""
 
     found: replies.Study
     bill: Bill
@@ -52,6 +52,8 @@ def review(
 ) -> Review:
     design = listing.phase.design
     differences = [] if listing.has_ended else compare(client, listing, found, site)
+    if listing.published_at:
+        return Review(found, bill_of(client, listing), differences, False, [])
     lacks_a_code = not all(map(design.recruiter.code_for, needed_endings(design)))
     is_stale = lacks_a_code or any(each.remedy for each in differences)
     obstacles = list(barriers(listing, link_to(listing.phase, site), now))

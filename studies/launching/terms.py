@@ -37,14 +37,13 @@ def link_to(phase: Phase, site: str) -> str:
 def terms_of(listing: Listing, site: str, in_account: Collection[str]) -> dict[str, Any]:
     """The fields of Prolific's study. `in_account` are the studies that it could keep out."""
     phase, design, choices = listing.phase, listing.phase.design, Choices(**listing.choices)
-    room = room_for_draft(phase, listing.pilot, timezone.now())
     earlier = {each.prolific_id for each in kept_out(phase, listing.pilot, choices.roles_apart)}
     return {
         "name": choices.title,
         "description": as_paragraphs(choices.description),
         "external_study_url": link_to(phase, site),
         "prolific_id_option": "url_parameters",
-        "total_available_places": max(1, min(room.needed or choices.places, room.allowed)),
+        "total_available_places": _places(listing, choices),
         "estimated_completion_time": design.minutes or choices.minutes,
         "reward": _stated_reward(listing) or choices.reward,
         "device_compatibility": choices.devices,
@@ -52,6 +51,13 @@ def terms_of(listing: Listing, site: str, in_account: Collection[str]) -> dict[s
         "completion_codes": codes.for_prolific(design.recruiter.codes, choices),
         "filters": with_blocklist([], {*earlier, *choices.keep_out} & set(in_account)),
     }
+
+
+def _places(listing: Listing, choices: Choices) -> int:
+    if listing.published_at:
+        return listing.places
+    room = room_for_draft(listing.phase, listing.pilot, timezone.now())
+    return max(1, min(room.needed or choices.places, room.allowed))
 
 
 def _stated_reward(listing: Listing) -> int | None:
@@ -83,7 +89,7 @@ def _of_the_design(
         here, there = map(str, minutes)
         yield Difference("Minutes", here, there, remedy("estimated_completion_time"))
     places = wanted.total_available_places, found.total_available_places
-    if places[0] != places[1] and not listing.published_at:
+    if places[0] != places[1]:
         room = room_for_draft(listing.phase, listing.pilot, timezone.now())
         is_fixed = room.needed or places[1] > room.allowed
         fields = remedy("total_available_places") if is_fixed else None

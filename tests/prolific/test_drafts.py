@@ -137,7 +137,7 @@ def test_a_stale_draft_is_not_published_and_the_owners_edits_there_stay(owner_of
     prolific.study["completion_codes"][0]["actions"] = [{"action": "AUTOMATICALLY_APPROVE"}]
     prolific.study.update(name="Edited", reward=200, filters=[age])
     prolific.study["submissions_config"] = {"auto_rejection_categories": ["EXCEPTIONALLY_FAST"]}
-    owner.open().press("Open").press("Open")
+    owner.open("../opening/").press("Open")
     differing = {each.text for each in owner.page.select("#differences tbody th")}
     assert differing == {
         *("Minutes", "Places", "Completion codes", "Automatic rejection", "Reward", "Title")
@@ -186,11 +186,11 @@ def test_the_pilot_the_other_phase_and_earlier_studies_are_kept_out(owner_of, pr
 
 
 def test_a_draft_that_was_moved_has_the_money_of_its_new_workspace(owner_of, prolific):
-    owner = owner_of().draft()
+    owner = owner_of().question()
     other = prolific.add_workspace("Abroad", currency="USD", funds=5000)
     prolific.account.workspaces.append(other)
     prolific.study["project"] = next(iter(other.projects))
-    owner.open().press("Open").press("Open").press("Publish for 6.30 USD")
+    owner.open("publish/").press("Publish for 6.30 USD")
     assert "Balance available 43.70 USD" in owner.text
     assert design().pay.currency == "USD"
 

@@ -33,7 +33,7 @@ def test_each_change_of_the_phase_asks_for_the_same_on_prolific(owner, prolific)
     owner.draft().open("publish/")
     assert "playing has not been opened" in owner.text
     assert owner.control("Publish for").has_attr("disabled")
-    owner.open().press("Open").press("Open").press("Publish for 4.20 GBP")
+    owner.open("../opening/").press("Open").press("Publish for 4.20 GBP")
     assert prolific.study["status"] == "ACTIVE"
 
     owner.open(owner.running).press("Pause").open(owner.running)
@@ -56,7 +56,7 @@ def test_each_change_of_the_phase_asks_for_the_same_on_prolific(owner, prolific)
 
 
 def test_only_the_cost_that_was_shown_is_paid_and_only_once(owner, prolific):
-    publish = owner.draft().press("Open").press("Open").prepare("Publish for 4.20 GBP")
+    publish = owner.question().prepare("Publish for 4.20 GBP")
     prolific.study["reward"] = 300
     assert "Nothing was published" in publish().text
 
@@ -74,7 +74,7 @@ def test_only_the_cost_that_was_shown_is_paid_and_only_once(owner, prolific):
 
 
 def test_a_publication_of_unknown_outcome_counts_as_live(owner, prolific):
-    publish = owner.draft().press("Open").press("Open").prepare("Publish for")
+    publish = owner.question().prepare("Publish for")
     prolific.fail("transition_study", "lost")
     prolific.before("transition_study", lambda: prolific.fail("study", "down"))
     assert "may have made the change" in publish().text
@@ -82,7 +82,7 @@ def test_a_publication_of_unknown_outcome_counts_as_live(owner, prolific):
 
 
 def test_a_link_that_others_cannot_follow_is_never_published(owner, prolific, settings):
-    publish = owner.draft().press("Open").press("Open").prepare("Publish for")
+    publish = owner.question().prepare("Publish for")
     settings.PROLIFIC_API = settings.PROLIFIC_API.replace("127.0.0.1", "prolific.example")
     assert "works only on this computer" in publish().text
     assert prolific.study["status"] == "UNPUBLISHED"

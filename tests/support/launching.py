@@ -2,7 +2,9 @@
 
 from urllib.parse import urljoin
 
+from studies.models import Study
 from tests.support.recruiting import page_of, words
+from tests.support.studies import set_state
 
 
 class Owner:
@@ -10,6 +12,7 @@ class Owner:
 
     def __init__(self, client, study, kind="play"):
         self.client, self.running = client, f"/console/studies/{study.slug}/"
+        self.slug, self.kind = study.slug, kind
         self.home = f"{self.running}phases/{kind}/prolific/"
 
     def open(self, path=""):
@@ -38,9 +41,15 @@ class Owner:
     def draft(self, which="main", **typed):
         return self.open(f"draft/?{which}").press("Make the draft", **typed)
 
+    def question(self, **typed):
+        """Goes straight to the question before publishing."""
+        form = self.open("draft/?main").page.select_one("#draft")
+        self.client.post(self.url, _values(form) | typed)
+        set_state(Study.objects.get(slug=self.slug), self.kind, "open")
+        return self.open("publish/")
+
     def launch(self, **typed):
-        self.draft(**typed).press("Open").press("Open")
-        return self.press("Publish for")
+        return self.question(**typed).press("Publish for")
 
     @property
     def text(self):

@@ -61,4 +61,4 @@ def _check(after: PhaseDesign, before: PhaseDesign, listing: Listing) -> None:
 
 
 def _reward(pay: Pay | None) -> tuple[float | None, str | None] | None:
-    return pay and (pay.amount, pay.currency)
+    return (pay.amount, pay.currency) if pay else None
