@@ -98,7 +98,10 @@ def add_places(request: HttpRequest, phase: Phase, pilot: bool) -> HttpResponse 
     context: dict[str, Any] = {"form": form, "room": room}
     if form.is_valid() and (more := form.cleaned_data["more"]) <= room.allowed:
         bill = bill_of(client, listing)
-        context |= {"more": more, "bill": bill, "cost": bill.of_more(more, listing.reward)}
+        # Starting a stopped study again also offers, and pays for, the places that it left empty.
+        revived = room.vacant if listing.has_ended else 0
+        cost = bill.of_more(more + revived, listing.reward)
+        context |= {"more": more, "revived": revived, "bill": bill, "cost": cost}
     return _ask(request, listing, "add", **context)
 
 

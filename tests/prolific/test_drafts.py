@@ -5,13 +5,13 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from studies.design.parsing import StudyError
-from studies.launching.choices import as_paragraphs, as_text
+from studies.design.parsing import StudyError, parse_design
+from studies.launching.choices import DEVICES, as_paragraphs, as_text, peripherals, proposed_devices
 from studies.models import Listing, Study
 from tests.support.launching import Owner
 from tests.support.prolific.connecting import connect
 from tests.support.recruiting import SCREENING, asking, in_play, recruited_by
-from tests.support.studies import make_study
+from tests.support.studies import edited, make_study
 
 SIZE = in_play("quota: 3", "minutes: 10")
 ATTENTION = asking("{id: look, type: attention, text: Choose B., options: [A, B], correct: B}")
@@ -98,6 +98,14 @@ def test_the_form_names_what_is_wrong_and_outlives_an_outage(owner_of, prolific)
     prolific.fail("workspaces", "down")
     owner.press("Make the draft", reward="1.15", description="Is a < b?").press("Try again")
     assert (prolific.study["reward"], prolific.study["description"]) == (115, "<p>Is a &lt; b?</p>")
+
+
+def test_devices_and_equipment_follow_the_steps():
+    plain = parse_design(edited().encode())
+    assert (proposed_devices(plain.judge), peripherals(plain.judge)) == (list(DEVICES), [])
+    spoken = "    - type: microphone\n    - type: judge\n      think_aloud: spoken"
+    judging = parse_design(edited(("    - type: judge", spoken)).encode()).judge
+    assert peripherals(judging) == ["microphone"]
 
 
 def test_a_description_keeps_its_paragraphs_and_stays_text():

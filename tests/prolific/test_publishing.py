@@ -47,7 +47,7 @@ def test_each_change_of_the_phase_asks_for_the_same_on_prolific(owner, prolific)
     for here, there, status in [
         ("Open", "Resume on Prolific", "ACTIVE"),
         ("Close", "Stop on Prolific", "COMPLETED"),
-        ("Reopen", "Add 1 place for 2.10 GBP", "ACTIVE"),
+        ("Reopen", "Add 1 place for 6.30 GBP", "ACTIVE"),
     ]:
         owner.open(owner.running).press(here).press(there)
         assert prolific.study["status"] == status
@@ -73,19 +73,24 @@ def test_only_the_cost_that_was_shown_is_paid_and_only_once(owner, prolific):
     assert len(prolific.called("transition_study")) == 2
 
 
-def test_a_publication_of_unknown_outcome_counts_as_live(owner, prolific):
-    publish = owner.question().prepare("Publish for")
+def test_no_local_link_is_published_and_an_unknown_outcome_counts_as_live(
+    owner, prolific, settings
+):
+    publish, stand_in = owner.question().prepare("Publish for"), settings.PROLIFIC_API
+    settings.PROLIFIC_API = stand_in.replace("127.0.0.1", "prolific.example")
+    assert "works only on this computer" in publish().text
+    assert prolific.study["status"] == "UNPUBLISHED"
+
+    settings.PROLIFIC_API = stand_in
     prolific.fail("transition_study", "lost")
     prolific.before("transition_study", lambda: prolific.fail("study", "down"))
     assert "may have made the change" in publish().text
     assert Listing.objects.get().is_recruiting
 
 
-def test_a_link_that_others_cannot_follow_is_never_published(owner, prolific, settings):
-    publish = owner.question().prepare("Publish for")
+def test_a_link_that_others_cannot_follow_is_out_of_reach(settings):
+    assert not is_out_of_reach("http://127.0.0.1:8000/s/small/play/")
     settings.PROLIFIC_API = settings.PROLIFIC_API.replace("127.0.0.1", "prolific.example")
-    assert "works only on this computer" in publish().text
-    assert prolific.study["status"] == "UNPUBLISHED"
     for host in "localhost:8000", "127.0.0.1", "[::1]", "192.168.1.4", "lab-pc.local":
         assert is_out_of_reach(f"http://{host}/s/small/play/")
     assert not is_out_of_reach("https://studies.example.org/s/small/play/")
