@@ -39,10 +39,10 @@ def rows(page, table):
 
 def to_confirm(client, query="?fixed=0.50&for_score=0", untick=()):
     fields = {}
-    for box in page_of(client.get(PAY + query)).select("#review [checked]"):
-        if box["value"] not in untick:
-            fields.setdefault(box["name"], []).append(box["value"])
-    return page_of(client.post(PAY + query, fields))
+    for box in page_of(client.get(PAY + query)).select("#review :is([checked], [type=number])"):
+        if (value := box.get("value", "on")) not in untick:
+            fields.setdefault(box["name"], []).append(value)
+    return page_of(client.post(PAY, fields))
 
 
 def change(client, **fields):
@@ -133,7 +133,7 @@ def test_everyone_who_finished_is_offered_or_listed_with_advice(published, proli
     payments.settle(published.phase, [marked.participant, erased.participant])
     poll(published.listing)
 
-    page = page_of(admin_client.get(PAY + "?fixed=0.50&for_score=1"))
+    page = page_of(admin_client.post(PAY, {"fixed": 0.5, "for_score": 1, "list": ""}, follow=True))
     listed = rows(page, "main")
     for note, theirs in people.items():
         assert note in listed[theirs.participant]
@@ -170,6 +170,15 @@ def test_bonuses_can_follow_the_approval(published, prolific, admin_client):
     published.order(FIFTY)
     published.wait(times=2)
     assert (theirs.bonuses, Recruit.objects.to_pay().count()) == ([50], 0)
+
+
+def test_an_id_stays_while_an_approval_needs_it(published, prolific):
+    theirs = published.finisher(outcome="failed_attention")
+    orders.order(published.listing, published.review(FIFTY).to_pay, [], FIFTY)
+    erase(theirs.recruit.participant)
+    published.turn()
+    assert (theirs.status, theirs.bonuses) == ("APPROVED", [])
+    assert not (Recruit.objects.exists() or Submission.objects.named().exists())
 
 
 def test_an_approval_that_takes_time_is_waited_for(published, prolific, monkeypatch):

@@ -170,6 +170,8 @@ class Run:
         mishap = self.dice.choice([self.die, self.die, self.lose_the_lease, self.meddle])
         with suppress(Killed), self.interrupted(mishap):
             self.site.turn()
+        # A kill inside a delete spoils the test's own transaction, which a worker does not have.
+        transaction.set_rollback(False)
 
     def die(self):
         self.met["kill"] += 1
