@@ -12,6 +12,8 @@ export function centre(cell, width) {
 /** The cell and its four neighbours. */
 export const beside = (cell, width) => [cell, cell - 1, cell + 1, cell - width, cell + width];
 
-/** The cell and its eight neighbours. */
-export const around = (cell, width) =>
-  [cell - width, cell, cell + width].flatMap((middle) => [middle - 1, middle, middle + 1]);
+/** The cell and its eight neighbours. Written out, as `flatMap` would double the cost of a run. */
+export function around(cell, width) {
+  const [above, below] = [cell - width, cell + width];
+  return [above - 1, above, above + 1, cell - 1, cell, cell + 1, below - 1, below, below + 1];
+}
