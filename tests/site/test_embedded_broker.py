@@ -1,8 +1,9 @@
-"""What `forget_delivered` assumes of kombu's table."""
+"""What the embedded broker assumes of kombu's tables."""
 
 import sqlite3
 from contextlib import closing
 
+import pytest
 from django.utils import timezone
 from kombu import Connection
 
@@ -23,3 +24,15 @@ def test_delivered_messages_are_forgotten_and_waiting_ones_are_kept(settings, tm
         message = queue.get_nowait()
         message.ack()
     assert message.payload == "waiting"
+
+
+def test_an_idle_worker_takes_no_write_lock(settings, tmp_path):
+    file = tmp_path / "broker.sqlite3"
+    settings.CELERY_BROKER_URL = f"sqlite:///{file}"
+    broker = Connection(settings.CELERY_BROKER_URL, transport=Transport)
+    with broker, broker.SimpleQueue("quick") as idle, broker.SimpleQueue("video") as busy:
+        busy.put("for another worker")
+        with closing(sqlite3.connect(file)) as writer:
+            writer.execute("BEGIN IMMEDIATE")
+            with pytest.raises(idle.Empty):
+                idle.get_nowait()
