@@ -42,7 +42,9 @@ def steer(page, key):
 
 def play_and_rate(*labelled):
     keys = cycle(("ArrowLeft", "ArrowUp", "ArrowRight"))
-    wait_for(lambda: sum(steer(page, next(keys)) for page, _ in labelled) == len(labelled))
+    wait_for(
+        lambda: sum(steer(page, next(keys)) for page, _ in labelled) == len(labelled), every=0.1
+    )
     for page, label in labelled:
         press(page, "Continue")
         page.get_by_label(label).check()

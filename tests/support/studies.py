@@ -177,9 +177,10 @@ class Visitor:
         return batches(game.play(game.agents()[0], run, run.seed + 1))
 
     def stream(self, messages):
+        run_id = self.run.pk
         for message in messages:
             batch = Batch.model_validate_json(json.dumps(message))
-            assert take_batches([Delivery(self.run.pk, batch, timezone.now() + LATER)]) == [None]
+            assert take_batches([Delivery(run_id, batch, timezone.now() + LATER)]) == [None]
         return self
 
     def play(self, **in_last_batch):

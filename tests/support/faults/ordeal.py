@@ -97,7 +97,7 @@ class Ordeal:
                 os.kill(worker, signal.SIGKILL if rendering else signal.SIGCONT)
                 return rendering
 
-        wait_for(caught)
+        wait_for(caught, every=0.1)
 
     def kill_postgres(self):
         self._bounce(self.postgres)
