@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from math import ceil
-from typing import Any
+from typing import Any, cast
 from unicodedata import normalize
 
 from django import forms
@@ -95,7 +95,7 @@ class Age(TypedNumber):
     def validate(self, value: Any) -> None:
         super().validate(value)
         if value is not None and value < self.min_value:
-            raise forms.ValidationError(too_young(ceil(self.min_value)))
+            raise forms.ValidationError(too_young(ceil(cast(float, self.min_value))))
         if value is not None and not value.is_integer():
             raise forms.ValidationError(forms.IntegerField.default_error_messages["invalid"])
 
