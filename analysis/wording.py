@@ -93,7 +93,11 @@ def head_to_head(row: Summary, wins: Summary, names: Mapping[str, str]) -> str:
     if len(wins) > 2:
         is_opposed = (row["difference"] or 0) * (met["wins"] - met["losses"]) < 0
         told += " Strengths rest on the pairs with all opponents"
-        told += ", and here point the other way." if is_opposed else ", and not only on these."
+        told += (
+            ", and here point the other way from that count."
+            if is_opposed
+            else ", and not only on these."
+        )
     return told
 
 

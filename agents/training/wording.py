@@ -11,14 +11,16 @@ SIMPLE_RULES = {BEHAVIOUR: "the commonest behaviour", ITEM: "the nearest item"}
 def sentences(report: Mapping[str, Any]) -> Iterator[str]:
     levels = len(report["levels"])
     # An agent's runs are grouped as players would be, but are not by any.
-    by = f" by {report['players']} players" * (not report["source"].startswith("the agent "))
+    is_of_agent = report["source"].startswith("the agent ")
+    by = f" by {report['players']} players" * (not is_of_agent)
     yield (
         f"Learned from {report['source']}: {report['runs']} runs{by} on {levels} "
         f"level{'s' * (levels > 1)}."
     )
     if report["runs_left_out"]:
         yield f"Runs left out: {report['runs_left_out']}."
-    unseen = "players and levels" if levels > 1 else "players (one level cannot be held out)"
+    who = "runs" if is_of_agent else "players"
+    unseen = f"{who} and levels" if levels > 1 else f"{who} (one level cannot be held out)"
     for about, simple in SIMPLE_RULES.items():
         if found := report["held_out"][about]:
             yield (
@@ -29,10 +31,13 @@ def sentences(report: Mapping[str, Any]) -> Iterator[str]:
         else:
             yield f"No choice of {about} could be held out: too few players share their levels."
     if any(report["held_out"].values()):
-        yield "Those shares are from cross-validation. The model itself learned from all the runs."
+        yield (
+            "Those shares are from cross-validation, and reference is a hand-written agent. The "
+            "model itself learned from all the runs and levels."
+        )
     if reward := report.get("reward"):
         yield (
-            f"After {reward['runs']} runs for reward, the mean full score on "
+            f"After {reward['runs']} runs for reward (REINFORCE), the mean full score on "
             f"{reward['check_runs']} fresh episodes went from {reward['before']:.3f} to "
             f"{reward['after']:.3f} (standard error of the change {reward['standard_error']:.3f}), "
             f"so the {'new' if reward['kept'] else 'cloned'} weights were kept. The full score is "

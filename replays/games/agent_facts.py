@@ -19,3 +19,5 @@ class AgentFacts(NamedTuple):
     adjusted: Mapping[str, float] = {}
     # Whether a trained model decides for it.
     is_learned: bool = False
+    # Whose runs that model was cloned from, in words.
+    learned_from: str = ""

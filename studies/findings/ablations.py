@@ -25,6 +25,19 @@ def primary_gaps(judgments: Found, review: Found) -> list[str]:
     return gaps_among(row for row in review["sources"] if row["source"] in primary)
 
 
+def primary_training(judgments: Found, review: Found) -> list[str]:
+    """What a reader should know of a learned agent before taking the primary comparison."""
+    primary, said = (judgments.get("primary") or {}).get("sources", []), []
+    for row in (row for row in review["sources"] if row["source"] in primary):
+        if teacher := row.get("learned_from"):
+            said.append(f"{row['label']} learned from {teacher}.")
+        if levels := row.get("levels_trained_on"):
+            said.append(
+                f"{row['label']} was trained on {levels} of the {row['levels']} levels judged."
+            )
+    return said
+
+
 def _unnamed_gaps(a: Found, b: Found) -> list[str]:
     named = set(re.findall(r"(\w+)=", f"{a['source']} {b['source']}"))
     ours, theirs = (row["parameters"] | row["hands"] | row["adjusted"] for row in (a, b))

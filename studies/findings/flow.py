@@ -39,6 +39,7 @@ def participant_flow(study: Study) -> list[dict[str, Any]]:
                 "started": started,
                 "simulated": people.filter(simulated=True).count(),
                 "finished": people.exclude(finished_at=None).count(),
+                "withdrew": withdrew,
                 "left_out": fates.most_common(),
                 "included": started - fates.total(),
             }

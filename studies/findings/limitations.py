@@ -165,12 +165,13 @@ def _unsaid(judgments: Found, review: Found) -> Iterator[str]:
 def _rejudged(earlier: Sequence[Found]) -> Iterator[str]:
     for study in earlier:
         for row in study["rows"]:
-            if None not in (row["difference"], row["here"]):
+            if None not in (row["difference"], row["here"]) and not row.get("is_control"):
+                apart = ", and the intervals do not overlap" * row["is_apart"]
                 yield (
                     f"{row['source']} was judged against these runs before, in “{study['slug']}”. "
                     f"By {'ratings' if row['evidence'] == 'ratings' else 'pairs'}, it differed "
                     f"from the baseline by {row['difference']:+z.2f} there, and by "
-                    f"{row['here']:+z.2f} here."
+                    f"{row['here']:+z.2f} here{apart}."
                 )
 
 

@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from replays.models import HUMAN
 from studies.design.credit import terms_of
 from studies.findings import references
-from studies.findings.ablations import primary_gaps
+from studies.findings.ablations import primary_gaps, primary_training
 from studies.findings.automatic_judge import AUTOMATIC_JUDGE
 from studies.findings.cached_results import current
 from studies.findings.example_clip import with_frame
@@ -100,6 +100,7 @@ def outline(
         "precision": precision_of(judgments),
         "limitations": limitations(study, judgments, review, earlier) if review else {},
         "primary_gaps": primary_gaps(judgments, review) if review else [],
+        "primary_training": primary_training(judgments, review) if review else [],
         "earlier_results": earlier,
         "strangers": _described_in_vain(study),
         "materials": materials_of(study),

@@ -53,7 +53,8 @@ def test_a_contrast_of_strengths_comes_with_the_direct_record():
     wins, row = {"a": {"b": record}, "b": {}, "c": {}}, {"a": "a", "b": "b", "difference": 0.61}
     assert head_to_head(row, wins, {}) == (
         " Head to head, a won 8 and b won 10 of their 20 pairs, with 2 tied (45% to 55%). "
-        "Strengths rest on the pairs with all opponents, and here point the other way."
+        "Strengths rest on the pairs with all opponents, "
+        "and here point the other way from that count."
     )
     assert "other way" not in head_to_head(row | {"difference": -0.61}, wins, {})
     assert "never met" in head_to_head(row | {"b": "c"}, wins, {})
@@ -175,8 +176,8 @@ def test_earlier_results_are_listed_unless_hidden_or_another_teams():
     first, later = (
         make_study(("slug: small", f"slug: {slug}"), play=None) for slug in ("a1", "a2")
     )
-    fill(first, Size(12, 6, 4, 4), [-0.5, -1])
-    fill(later, Size(12, 6, 4, 4), [-1.5, -1])
+    fill(first, Size(12, 6, 4, 4), [0.8, -1])
+    fill(later, Size(12, 6, 4, 4), [-2.4, -1])
     Member.objects.update(run=Run.objects.first())
     later.reuses.create(earlier=first, slug=first.slug)
     first.phases.update(state="closed")
@@ -187,6 +188,11 @@ def test_earlier_results_are_listed_unless_hidden_or_another_teams():
     page = page_of(later)
     assert "“A small study” (a1)" in page.select_one("#earlier-results").text
     assert f"by {there:+.2f} there, and by {here:+.2f} here" in page.select_one("#limitations").text
+    [warning] = page.select("#earlier-results .notice")
+    assert "of reference-v1 do not overlap, and 1 of its 1 different runs" in warning.text
+    assert "No link to a public pre-registration is given." in page.select_one("#frozen").text
+    assert "gathered under version 1 of the design." in page.select_one("#amendments").text
+    assert "withdrew0" in page.select_one("#flow").text
     assert not earlier_results(first)
 
     stored = earlier_results(later)

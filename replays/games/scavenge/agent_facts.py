@@ -24,8 +24,17 @@ def facts_of(name: str) -> AgentFacts:
         training += _of_hands(of_hands, adjusted)
     levels = (agent.provenance.get("levels") for agent in lineage)
     names = {str(level) for each in levels if isinstance(each, list | dict) for level in each}
-    planner, is_learned = plain.info.versioned_name, any(agent.model for agent in lineage)
-    return AgentFacts(values, of_hands, training, sorted(names), planner, adjusted, is_learned)
+    modelled = next((agent for agent in lineage if agent.model), None)
+    return AgentFacts(
+        values,
+        of_hands,
+        training,
+        sorted(names),
+        plain.info.versioned_name,
+        adjusted,
+        is_learned=bool(modelled),
+        learned_from=str(modelled.provenance.get("source", "")) if modelled else "",
+    )
 
 
 def story_of(agent: SavedAgent) -> list[str]:

@@ -85,6 +85,7 @@ def _verdicts(phase: JudgePhase, found: dict[str, Any]) -> Iterator[str]:
             f"choices lay within 0.5 ± {phase.pair_margin:g}."
         )
     yield "Otherwise it was called different if the 95% interval lay wholly on one side."
+    yield "Only an equivalent agent could pass."
 
 
 def _intervals(phase: JudgePhase, clusters: str) -> Iterator[str]:

@@ -96,7 +96,7 @@ def of_pairs(study: Study, found: dict[str, Any]) -> Iterator[str]:
         model = "a Bradley-Terry model" + " with Davidson's ties" * bool(pairs["ties"])
         yield (
             f"Strengths came from {model} of {count(pairs['pairs'], 'pair')}, with intervals that "
-            f"allow for judges and {found['clustered_by']}."
+            f"allow for judges and {found['clustered_by']} by a two-way cluster-robust variance."
         )
 
 

@@ -6,7 +6,7 @@ from studies.findings.cached_results import Request, computes, made_before
 from studies.findings.covered import Covered
 from studies.findings.example_clip import example_clips
 from studies.findings.judgments import naming_of, question_of, rated
-from studies.findings.review.amendments import versions_record
+from studies.findings.review.amendments import versions_record, versions_seen
 from studies.findings.review.blinding import audit_record, early_looks
 from studies.findings.review.cohorts import Cohort, cohorts_of
 from studies.findings.review.earlier_results import earlier_results
@@ -89,6 +89,7 @@ def review_of(covered: Covered) -> dict[str, Any]:
         "ethics": ethics_record(study),
         "audit": audit_record(study),
         "versions": versions_record(study),
+        "versions_seen": versions_seen(study),
         "looks": early_looks(study),
         "software": versions_used(design),
     }

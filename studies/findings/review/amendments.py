@@ -52,6 +52,12 @@ def versions_record(study: Study) -> list[dict[str, Any]]:
     ]
 
 
+def versions_seen(study: Study) -> list[int]:
+    """The numbers of those under which anyone took part."""
+    seen = counted_participants(study).values_list("version__number", flat=True)
+    return list(seen.order_by("version__number").distinct())
+
+
 def changes(study: Study, old: Design, new: Design) -> list[str]:
     """Read from what may be published, so that no completion code is quoted."""
     before, after = (shared_design(each, study.mask) for each in (old, new))

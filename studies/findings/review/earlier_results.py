@@ -1,10 +1,12 @@
 """What earlier studies found with the human runs that this one reuses."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
 from analysis.summary import by_pair, by_source
+from replays.games.registry import games
 from replays.models import HUMAN
 from studies.counted import analysed_members
 from studies.findings.agent_versions.choosing import judged_family
@@ -30,7 +32,7 @@ def earlier_results(study: Study) -> list[Record]:
         withheld = _why_withheld(study, other)
         if (shared := own & _human_runs(other)) and (other in origins or withheld != "team"):
             about = {"slug": other.slug, "title": other.mask(other.title), "runs": len(shared)}
-            rows = [] if withheld else list(_verdicts(other))
+            rows = [] if withheld else list(_verdicts(other, _runs_played(study)))
             found += [about | {"withheld": withheld, "rows": rows}] if rows or withheld else []
     return found
 
@@ -41,15 +43,23 @@ def as_shown(study: Study, records: list[Record], judgments: Record) -> list[Rec
     for record in records:
         if other := Study.objects.filter(slug=record["slug"]).first():
             withheld = _why_withheld(study, other) or record["withheld"]
-            rows = [row | {"here": _here(row, judgments)} for row in record["rows"]]
+            rows = [row | _here(row, judgments) for row in record["rows"]]
             shown.append(record | {"withheld": withheld, "rows": [] if withheld else rows})
     return shown
 
 
-def _here(row: Record, judgments: Record) -> float | None:
-    sources = judgments.get(row["evidence"], {}).get("sources", {})
-    difference: float | None = sources.get(row["source"], {}).get("difference")
-    return difference
+def _here(row: Record, judgments: Record) -> Record:
+    own = judgments.get(row["evidence"], {}).get("sources", {}).get(row["source"], {})
+    lows, highs = (
+        [each.get(f"difference_{end}") for each in (row, own)] for end in ("low", "high")
+    )
+    return {
+        "limit": 0.5 if row["evidence"] == "choices" else None,
+        "here": own.get("difference"),
+        "here_low": lows[1],
+        "here_high": highs[1],
+        "is_apart": None not in lows + highs and max(lows) > min(highs),
+    }
 
 
 def _why_withheld(study: Study, other: Study) -> str | None:
@@ -70,7 +80,17 @@ def _human_runs(study: Study) -> set[object]:
     return set(analysed_members(study).filter(source=HUMAN).values_list("run", flat=True))
 
 
-def _verdicts(study: Study) -> Iterator[Record]:
+def _runs_played(study: Study) -> dict[str, set[object]]:
+    """Each agent's, by their inputs. An uploaded video has none."""
+    runs = defaultdict[str, set[object]](set)
+    members = analysed_members(study).exclude(source=HUMAN).filter(run__game__in=games())
+    for source, *inputs in members.values_list("source", "run__level", "run__seed", "run__keys"):
+        runs[source].add(repr(inputs))
+    return runs
+
+
+def _verdicts(study: Study, played_here: dict[str, set[object]]) -> Iterator[Record]:
+    played_there = _runs_played(study)
     ratings, pairs = rated(study), judged_pairs(study)
     choices = for_the_verdict(pairs) if len(pairs) else pairs
     for evidence, table, summary_of in (
@@ -79,9 +99,12 @@ def _verdicts(study: Study) -> Iterator[Record]:
     ):
         question = question_of(study, pairs=evidence == "choices")
         for name, row in (summary_of(table, question) if len(table) else {}).items():
-            if row["verdict"] and name != question.control:
+            if row["verdict"]:
                 yield {key: row[key] for key in _OF_A_VERDICT} | {
                     "source": name,
+                    "is_control": name == question.control,
+                    "runs_here": len(played_here[name]),
+                    "same_runs": len(played_here[name] & played_there[name]),
                     "evidence": evidence,
                     "points": question.scale[1],
                     "judges": table["judge"].nunique(),

@@ -78,6 +78,7 @@ def agent_record(study: Study, name: str, levels: set[str], players: set[str]) -
         "planner": known.planner,
         "adjusted": dict(known.adjusted),
         "training": study.mask(" ".join([*known.training, *_since_then(saved)])),
+        "learned_from": study.mask(known.learned_from),
         "is_learned": known.is_learned,
         "levels_trained_on": len(levels.intersection(known.levels)),
         "players_trained_on": len(players & {str(pk) for row in saved for pk in row.fitted_to}),
