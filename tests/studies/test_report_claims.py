@@ -97,7 +97,9 @@ def test_the_briefings_are_those_that_the_game_shows():
     script = (ROOT / "static/js/game/words.js").read_text("utf-8")
     assert words.BRIEFINGS.keys() == GOALS.keys()
     for line in (words.SCOUTING, *(line for lines in words.BRIEFINGS.values() for line in lines)):
-        assert f'gettext("{line}")' in script
+        assert f'"{line}"' in script
+    of_one = re.sub(r"%\(\w+\)s", "1", script)
+    assert all(singular in of_one for singular in words.SINGULARS.values())
 
 
 @pytest.mark.django_db
@@ -176,8 +178,8 @@ def test_earlier_results_are_listed_unless_hidden_or_another_teams():
     first, later = (
         make_study(("slug: small", f"slug: {slug}"), play=None) for slug in ("a1", "a2")
     )
-    fill(first, Size(12, 6, 4, 4), [0.8, -1])
-    fill(later, Size(12, 6, 4, 4), [-2.4, -1])
+    fill(first, Size(12, 6, 4, 4), [0.6, -1])
+    fill(later, Size(12, 6, 4, 4), [-1.9, -1])
     Member.objects.update(run=Run.objects.first())
     later.reuses.create(earlier=first, slug=first.slug)
     first.phases.update(state="closed")

@@ -80,7 +80,10 @@ class Scavenge(Game[ScavengeSettings]):
         values = asdict(settings.rules) | {"quota": settings.rules.targets_to_tag}
         title, *steps = words.BRIEFINGS[settings.goal]
         scouts = settings.rules.scouting_seconds > 0 and self.seats(settings) == 1
-        return [line % values for line in (title, *[words.SCOUTING] * scouts, *steps)]
+        lines = [line % values for line in (title, *[words.SCOUTING] * scouts, *steps)]
+        for plural, singular in words.SINGULARS.items():
+            lines = [line.replace(plural, singular) for line in lines]
+        return lines
 
     def timing(self, rules: Mapping[str, Any]) -> tuple[int, int]:
         played_by = Rules(**rules)

@@ -49,6 +49,11 @@ BRIEFINGS = {
         "Each hit costs health. The more you keep, the better.",
     ),
 }
+# What a line's words become when its number is 1.
+SINGULARS = {
+    " 1 seconds": " 1 second",
+    " 1 targets. Walk up to each": " 1 target. Walk up to it",
+}
 
 OF_TEAMS = (
     "The players of a team shared one shelter and one score, and always saw where the other was. "
