@@ -12,6 +12,9 @@ from scipy.special import expit, logit
 from analysis.errors import NotEstimable
 from analysis.intervals import Sample, Values
 
+# For integrating over a normal distribution, by Gauss-Hermite quadrature.
+_NODES, _WEIGHTS = hermegauss(60)
+
 
 @dataclass(frozen=True)
 class Population:
@@ -38,9 +41,8 @@ class Population:
         """Of attentive judges, for an agent with this effect, or for the humans if None."""
         sds = [self.judge_sd, self.clip_sd, self.judge_by_source_sd]
         spread = np.linalg.norm([*sds, self.player_sd] if effect is None else sds)
-        nodes, weights = hermegauss(60)
-        above = expit((effect or 0) + spread * nodes[:, None] - np.array(self.thresholds))
-        return 1 + float(weights @ above.sum(axis=1) / weights.sum())
+        above = expit((effect or 0) + spread * _NODES[:, None] - np.array(self.thresholds))
+        return 1 + float(_WEIGHTS @ above.sum(axis=1) / _WEIGHTS.sum())
 
     def effect_for(self, difference: float) -> float:
         """The effect of an agent whose mean rating is this far above the humans'."""

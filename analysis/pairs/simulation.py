@@ -12,6 +12,9 @@ from analysis.intervals import Codes, Values
 from analysis.pairs.choices import LEANS, Choices, Tally
 from analysis.pairs.davidson import chances, fit
 
+# For integrating over a normal distribution, by Gauss-Hermite quadrature.
+_NODES, _WEIGHTS = hermegauss(60)
+
 
 @dataclass(frozen=True)
 class PairPopulation:
@@ -33,9 +36,8 @@ class PairPopulation:
         """Of wins, ties and losses, over all judges and clips, along a new first axis."""
         variance = 2 * (self.clip_sd**2 + self.judge_by_source_sd**2)
         spread = np.sqrt(variance + self.player_sd**2 * np.asarray(with_human))
-        nodes, weights = hermegauss(60)
-        seen = np.asarray(difference)[..., None] + spread[..., None] * nodes
-        return np.asarray(chances(seen, self.tie) @ weights / weights.sum())
+        seen = np.asarray(difference)[..., None] + spread[..., None] * _NODES
+        return np.asarray(chances(seen, self.tie) @ _WEIGHTS / _WEIGHTS.sum())
 
     def effect_for(self, lead: float, with_human: bool) -> float:
         """The effect of a source whose win rate against another is this far above a half."""
