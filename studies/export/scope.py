@@ -1,6 +1,7 @@
 """What goes into one package. Every table and file is drawn from these few sets of rows."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -73,6 +74,11 @@ class Scope:
 
     @property
     def showings(self) -> QuerySet[Showing]:
+        return self._showings.all()
+
+    @cached_property
+    def _showings(self) -> QuerySet[Showing]:
+        """Most tables need this query, which is slow to build. Only its copies are ever run."""
         return Showing.objects.filter(trial__judge__in=self.participants, member__in=self.members)
 
     @property

@@ -33,6 +33,6 @@ def with_same_run(table: pd.DataFrame, study: Study) -> pd.DataFrame:
     """Adds `same_run`: the shortest cut of each `clip`'s run, which is mostly the clip itself."""
     shortest: dict[UUID, UUID] = {}
     # A design that names no method for intervals was frozen when each cut counted by itself.
-    if study.design.judge and study.design.judge.interval:
+    if len(table) and study.design.judge and study.design.judge.interval:
         shortest = {clip.pk: clips[0].pk for clips in cuts_of_one_run(study) for clip in clips}
     return table.assign(same_run=table["clip"].map(lambda clip: shortest.get(clip, clip)))
