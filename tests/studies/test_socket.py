@@ -55,24 +55,29 @@ async def test_a_run_survives_a_dropped_connection_and_is_verified(player):
     assert (run.state, run.flags, run.score["seconds"]) == ("checked", [], 5)
 
 
+MALFORMED = [
+    {"number": -1},
+    {"number": "1"},
+    {"keys": "xyz"},
+    {"keys": "0" * 14 + "\n"},
+    {"keys": "0" * 285, "hashes": [1] * 10},
+    {"keys": "", "hashes": []},
+    {"hashes": [2**40]},
+    {"score": {"weight": 43}},
+    {"end": {"device": "keyboard", "fps": 60, "score": 43}},
+    "not json",
+    "[" * 5000,
+    "null",
+]
+
+
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
         ({"number": 5}, "out-of-order"),
-        ({"number": -1}, "malformed"),
-        ({"number": "1"}, "malformed"),
         ({"tab": "another-tab"}, "elsewhere"),
-        ({"keys": "xyz"}, "malformed"),
-        ({"keys": "0" * 14 + "\n"}, "malformed"),
-        ({"keys": "0" * 285, "hashes": [1] * 10}, "malformed"),
-        ({"keys": "", "hashes": []}, "malformed"),
         ({"hashes": []}, "malformed"),
-        ({"hashes": [2**40]}, "malformed"),
-        ({"score": {"weight": 43}}, "malformed"),
-        ({"end": {"device": "keyboard", "fps": 60, "score": 43}}, "malformed"),
-        ("not json", "malformed"),
-        ("[" * 5000, "malformed"),
-        ("null", "malformed"),
+        *(pytest.param(each, "malformed", marks=pytest.mark.sqlite_only) for each in MALFORMED),
     ],
     ids=lambda value: str(value)[:30],
 )

@@ -121,14 +121,19 @@ def test_a_second_connection_ends_the_first():
     twice()
 
 
+BREAKDOWNS = [
+    (toy_env.HANG, "It hangs: it did not answer within 1.5 s."),
+    (toy_env.LEAK, "It leaks memory: it grew by more than 50 MB."),
+    (toy_env.BLIND, "render() gave NoneType"),
+    (toy_env.CRASH, "Its process crashed"),
+]
+
+
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
         (toy_env.RAISE, "It raised KeyError (toy_env.py, line"),
-        (toy_env.HANG, "It hangs: it did not answer within 1.5 s."),
-        (toy_env.LEAK, "It leaks memory: it grew by more than 50 MB."),
-        (toy_env.BLIND, "render() gave NoneType"),
-        (toy_env.CRASH, "Its process crashed"),
+        *(pytest.param(*each, marks=pytest.mark.sqlite_only) for each in BREAKDOWNS),
     ],
 )
 def test_an_environment_that_breaks_down_fails_its_own_run(fault, cause, folder):
@@ -220,12 +225,14 @@ def test_a_run_in_real_time_that_does_not_count(how, flags):
     assert player.reload().page == ("debrief" if flags == ["lagging"] else "play")
 
 
+@pytest.mark.sqlite_only
 def test_only_a_game_in_real_time_checks_the_connection_before_consent():
     assert not Visitor(make_study(text=STUDY), "play").soup.select("#lagging")
     study = make_study(REAL_TIME, ("slug: small", "slug: quick"), text=STUDY)
     assert Visitor(study, "play").soup.select_one("#lagging")["data-limit"] == "400"
 
 
+@pytest.mark.sqlite_only
 def test_playing_does_not_open_with_an_agent_that_cannot_play(folder):
     (folder / "armed").unlink(missing_ok=True)
     study = make_study(("walking", "faulty"), ("wanderer", "thrower"), text=STUDY, play=None)
@@ -329,6 +336,7 @@ def test_who_may_connect(django_user_model):
 
 
 @pytest.mark.parametrize("text", ["{", '{"control": 3}', '{"control": "1"}', '{"keys": "1"}'])
+@pytest.mark.sqlite_only
 def test_nonsense_closes_the_socket_and_leaves_the_run_open(text):
     player = a_player()
 
