@@ -178,8 +178,8 @@ def test_earlier_results_are_listed_unless_hidden_or_another_teams():
     first, later = (
         make_study(("slug: small", f"slug: {slug}"), play=None) for slug in ("a1", "a2")
     )
-    fill(first, Size(12, 6, 4, 4), [0.6, -1])
-    fill(later, Size(12, 6, 4, 4), [-1.9, -1])
+    fill(first, Size(20, 8, 8, 8), [0, -1])
+    fill(later, Size(20, 8, 8, 8), [-1.9, -1])
     Member.objects.update(run=Run.objects.first())
     later.reuses.create(earlier=first, slug=first.slug)
     first.phases.update(state="closed")
