@@ -27,7 +27,6 @@ def test_every_call_from_a_draft_to_its_bonuses(prolific, api):
     assert api.me().email == prolific.account.email
     [workspace] = api.workspaces()
     [project] = api.projects(workspace.id)
-    assert api.estimate(150, 2) == 420
     api.delete_study(api.create_study(DRAFT).id)
     study = api.create_study(DRAFT | {"project": project.id}).id
     assert [each.id for each in api.studies()] == [each.id for each in api.studies(project.id)]
@@ -52,12 +51,12 @@ def test_every_call_from_a_draft_to_its_bonuses(prolific, api):
         (second.participant, "AWAITING REVIEW", "DONE"),
     ]
 
-    assert api.approve(first.id).status is SubmissionStatus.APPROVED
-    api.approve_all([first.id, second.id])
+    for each in first, second, first:
+        assert api.approve(each.id).status is SubmissionStatus.APPROVED
     batch = api.set_up_bonuses(study, {first.id: 5, second.participant: 1230})
     assert (batch.amount, batch.total_amount) == (1235, 1729)
     api.pay_bonuses(batch.id)
-    assert len(prolific.ledger) == 1
+    assert not prolific.paid("bonus")
     prolific.settle()
     assert prolific.paid("reward") == {first.participant: [300], second.participant: [300]}
     assert prolific.paid("bonus") == {first.participant: [5], second.participant: [1230]}
@@ -93,11 +92,10 @@ def test_a_failure_says_whether_prolific_may_have_acted(prolific, api, fault, er
     assert (len(prolific.called("pay_bonuses")), len(prolific.ledger)) == (1, payments)
 
 
-def test_a_refusal_gives_its_reason_and_keeps_ids_apart(prolific, api):
+def test_a_refusal_gives_its_reason_without_ids(prolific, api):
     study, stranger = prolific.add_study()["id"], prolific.new_id()
-    with pytest.raises(Refused, match="csv_bonuses: … is not in this study") as refusal:
+    with pytest.raises(Refused, match="csv_bonuses: … is not in this study"):
         api.set_up_bonuses(study, {stranger: 50})
-    assert refusal.value.ids == {stranger}
     with pytest.raises(NotFound):
         api.submission(stranger)
     prolific.renew_token()

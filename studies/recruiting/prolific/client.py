@@ -11,7 +11,6 @@ from studies.recruiting.prolific import replies, transport
 from studies.recruiting.prolific.errors import Away, BadToken, NotFound, Refused
 
 # The most that Prolific advises for one call.
-APPROVALS_A_CALL = 1000
 BONUSES_A_CALL = 200
 PAGE_SIZE = 200
 MAX_PAGES = 1000
@@ -45,11 +44,6 @@ class Prolific:
 
     def balance(self, workspace: str) -> replies.Balance:
         return self._ask(replies.Balance, "GET", f"workspaces/{_id(workspace)}/balance/")
-
-    def estimate(self, reward: int, places: int) -> int:
-        """With fees and tax, at the account's rates. A workspace may have others."""
-        body = {"reward": reward, "total_available_places": places}
-        return self._ask(replies.Estimate, "POST", "study-cost-calculator/", body).total_cost
 
     def create_study(self, fields: Mapping[str, Any]) -> replies.Study:
         """Not idempotent: after `Unknown`, look for the draft in `studies`."""
@@ -96,11 +90,6 @@ class Prolific:
         """Idempotent. There is no method that rejects."""
         path = f"submissions/{_id(submission)}/transition/"
         return self._ask(replies.Submission, "POST", path, {"action": "APPROVE"})
-
-    def approve_all(self, submissions: Sequence[str]) -> None:
-        """Takes effect later."""
-        body = {"submission_ids": [_id(each) for each in submissions]}
-        self._send("POST", "submissions/bulk-approve/", body=body)
 
     def request_return(self, submission: str, reasons: Sequence[str]) -> None:
         """Each call sends the participant a message."""

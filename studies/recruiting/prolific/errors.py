@@ -1,7 +1,5 @@
 """How a call to Prolific fails. The kind says whether it acted, and the text is for an owner."""
 
-from collections.abc import Iterable
-
 
 class ProlificError(Exception):
     pass
@@ -9,11 +7,6 @@ class ProlificError(Exception):
 
 class Refused(ProlificError):
     """It did not act, and said why."""
-
-    def __init__(self, reason: str, ids: Iterable[str] = ()) -> None:
-        super().__init__(reason)
-        # Those that the reason named. They are personal data, so the text leaves them out.
-        self.ids = frozenset(ids)
 
 
 class BadToken(Refused):

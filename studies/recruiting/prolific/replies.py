@@ -125,10 +125,6 @@ class Study(Reply):
     project: str | None = None
 
 
-class Estimate(Reply):
-    total_cost: Whole
-
-
 class Charges(Reply):
     paid: Whole = Field(validation_alias=AliasPath("rewards", "amount"))
     fees: Whole = Field(0, validation_alias=AliasPath("fees", "amount"))

@@ -120,11 +120,12 @@ def _failure(method: str, reply: httpx.Response, said: Any, token: SecretStr) ->
     error = said["error"] if isinstance(said.get("error"), dict) else said
     reason = " ".join(_words(error.get("detail") or error.get("title") or error))
     reason = reason.replace(token.get_secret_value(), "…")
+    # The text is stored, where erasing a participant would not reach their id.
     shown = "".join(filter(str.isprintable, PROLIFIC_ID.sub("…", reason)[:MAX_REASON]))
     # Prolific's OpenAPI file gives 400 for whatever is wrong with a read.
     is_missing = status == httpx.codes.NOT_FOUND or (method, status) == ("GET", 400)
     kind = NotFound if is_missing else Refused
-    return kind(f"Prolific refused: {shown or f'HTTP {status}'}", PROLIFIC_ID.findall(reason))
+    return kind(f"Prolific refused: {shown or f'HTTP {status}'}")
 
 
 def _words(detail: object, depth: int = 5) -> Iterator[str]:

@@ -13,7 +13,6 @@ ROUTES = {
     "workspaces": ("GET", "workspaces/", 200),
     "projects": ("GET", "workspaces/ID/projects/", 200),
     "balance": ("GET", "workspaces/ID/balance/", 200),
-    "estimate": ("POST", "study-cost-calculator/", 200),
     "create_study": ("POST", "studies/", 201),
     "studies": ("GET", "(?:projects/ID/)?studies/", 200),
     "study": ("GET", "studies/ID/", 200),
@@ -24,13 +23,12 @@ ROUTES = {
     "submissions": ("GET", "submissions/", 200),
     "submission": ("GET", "submissions/ID/", 200),
     "approve": ("POST", "submissions/ID/transition/", 200),
-    "approve_all": ("POST", "submissions/bulk-approve/", 200),
     "request_return": ("POST", "submissions/ID/request-return/", 200),
     "set_up_bonuses": ("POST", "submissions/bonus-payments/", 201),
     "pay_bonuses": ("POST", "bulk-bonus-payments/ID/pay/", 202),
 }
 # The others wrap an error in {"error": …}.
-BARE_ERRORS = ("estimate", "create_study", "studies", "cost", "submissions", "approve_all")
+BARE_ERRORS = ("create_study", "studies", "cost", "submissions")
 NUMBERS = ("total_available_places", "estimated_completion_time", "reward")
 REQUIRED = ("name", "description", "external_study_url", "prolific_id_option", *NUMBERS)
 IN_A_LIST = ("id", "name", "internal_name", "status", *NUMBERS)
@@ -78,9 +76,6 @@ class Calls:
             "total_balance": workspace.funds,
             "available_balance": self.market.available(workspace),
         }
-
-    def estimate(self):
-        return {"total_cost": float(_whole_cost(self.body))}
 
     def create_study(self):
         first = next(iter(self.account.workspaces[0].projects))
@@ -182,14 +177,6 @@ class Calls:
         self.market.approve(submission)
         return _without(self.submission(id), "bonus_payments", "return_requested")
 
-    def approve_all(self):
-        ids = self.body["submission_ids"]
-        if strangers := [id for id in ids if not self._sees(id)]:
-            raise Refusal({"submission_ids": [f"No submission {id}." for id in strangers]})
-        for id in ids:
-            self.market.later(partial(self._approve_if_waiting, self._submission(id)))
-        return "The approvals are under way."
-
     def request_return(self, id):
         if (submission := self._submission(id)).status not in ("ACTIVE", "AWAITING REVIEW"):
             raise Refusal(f"A submission that is {submission.status} cannot be returned.")
@@ -222,10 +209,6 @@ class Calls:
         for submission, cents in bonuses:
             self.market.later(partial(self.market.give_bonus, submission, cents))
         return "The bonuses are under way."
-
-    def _approve_if_waiting(self, submission):
-        if submission.status == "AWAITING REVIEW":
-            self.market.approve(submission)
 
     def _projects(self):
         return [id for workspace in self.account.workspaces for id in workspace.projects]

@@ -81,9 +81,8 @@ class Market:
         # By id. A study is the fields that were sent, with its id and status.
         self.studies, self.submissions, self.batches = {}, {}, {}
         self.ledger = []
-        # What was accepted and takes effect at `settle`, or straight away if `settles_at_once`.
+        # What was accepted and takes effect at `settle`.
         self.pending = []
-        self.settles_at_once = False
 
     def new_id(self):
         return self._random.randbytes(12).hex()
@@ -208,8 +207,6 @@ class Market:
 
     def later(self, action):
         self.pending.append(action)
-        if self.settles_at_once:
-            self.settle()
 
     def settle(self):
         """Some minutes pass."""
