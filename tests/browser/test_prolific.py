@@ -14,7 +14,11 @@ from tests.support.pages import FEWER_PIXELS, consent, log_in, press
 from tests.support.prolific.stand_in import StandIn
 from tests.support.studies import lend_videos
 
-pytestmark = [pytest.mark.chromium(FEWER_PIXELS), pytest.mark.usefixtures("own_storage")]
+pytestmark = [
+    pytest.mark.chromium(FEWER_PIXELS),
+    pytest.mark.usefixtures("own_storage"),
+    pytest.mark.filterwarnings("ignore:StreamingHttpResponse must consume"),
+]
 
 # It names no recruiter, code or pay.
 STUDY = b"""\

@@ -12,6 +12,7 @@ from studies.export.package import write_package
 from studies.export.scope import Scope
 from studies.models import ProlificAccount, Study
 from studies.recruiting.prolific.errors import BadToken, NotConnected
+from studies.recruiting.prolific.polling import poll
 from studies.recruiting.prolific.tokens import client_for
 from studies.teams.tokens import make_token
 from tests.support.recruiting import PROLIFIC, page_of, recruited_by
@@ -54,6 +55,7 @@ def logged(study):
 def list_on_prolific(study, prolific):
     return study.phases.get(kind="play").listings.create(
         prolific_id=prolific.add_study()["id"],
+        workspace=prolific.workspace.id,
         published_at=timezone.now(),
         choices={"project": prolific.project, "title": "A", "description": "B"}
         | {"minutes": 10, "reward": 150, "places": 100, "devices": ["desktop"]},
@@ -191,6 +193,10 @@ def test_the_token_is_nowhere_but_in_its_own_column(
     pages = [owner.post(f"{PAGE}token/", {"token": prolific.token}, follow=True)]
     prolific.fail("me", "hang")
     pages += [owner.post(f"{PAGE}token/", {"token": prolific.token}, follow=True)]
+    listing = list_on_prolific(study, prolific)
+    prolific.fail("submissions", "lost")
+    assert not poll(listing)
+    pages += [owner.get(PAGE)]
     sealed = ProlificAccount.objects.get().sealed_token
     pages += [owner.get(STUDY + page) for page in ("", "log/", "team/", "design/study.yaml")]
     bearer = {"Authorization": f"Bearer {make_token(owner.user, 'script')}"}
@@ -214,3 +220,8 @@ def test_the_token_is_nowhere_but_in_its_own_column(
     assert ProlificAccount.objects.get().prolific_id == prolific.account.id
     with pytest.raises(NotConnected, match="left out of a backup"):
         client_for(study)
+
+
+def test_a_token_can_be_removed_when_the_phase_has_another_recruiter(study, owner, prolific):
+    post(owner, token=prolific.token)
+    assert page_of(owner.get(f"{STUDY}phases/judge/prolific/")).select("[name=remove]")
