@@ -115,7 +115,6 @@ class Study(Reply):
     reward: Whole = 0
     total_available_places: Whole = 0
     estimated_completion_time: Whole = 0
-    maximum_allowed_time: Whole | None = None
     external_study_url: str | None = None
     completion_codes: list[CompletionCode] = []
     device_compatibility: list[str] = []
@@ -129,7 +128,6 @@ class Charges(Reply):
     paid: Whole = Field(validation_alias=AliasPath("rewards", "amount"))
     fees: Whole = Field(0, validation_alias=AliasPath("fees", "amount"))
     tax: Whole = Field(0, validation_alias=AliasPath("tax", "amount"))
-    currency: Text = Field("", validation_alias=AliasPath("rewards", "currency"))
 
     @property
     def total(self) -> int:
@@ -138,7 +136,6 @@ class Charges(Reply):
 
 class Cost(Reply):
     rewards: Charges
-    bonuses: Charges | None = None
 
 
 class Submission(Reply):
@@ -149,7 +146,6 @@ class Submission(Reply):
     participant_id: Text = Field("", validation_alias=AliasChoices("participant_id", "participant"))
     status: SubmissionStatus
     code: Text = Field("", validation_alias=AliasChoices("study_code", "entered_code"))
-    started_at: Time | None = None
     completed_at: Time | None = None
     return_requested: Time | None = None
     # A list need not give these. A study with quotas is the parent of several.
