@@ -2,6 +2,7 @@
 
 import gc
 from importlib import import_module
+from importlib.util import find_spec
 from pkgutil import walk_packages
 
 LIBRARIES = """
@@ -17,8 +18,9 @@ LIBRARIES = """
 """
 WITHOUT_DJANGO = "analysis", "scavenge"
 AGENTS = "agents.batch", "agents.registry"
+FOR_S3 = ["boto3.s3.transfer"] if find_spec("boto3") else []
 
-for name in *LIBRARIES.split(), *AGENTS:
+for name in *LIBRARIES.split(), *AGENTS, *FOR_S3:
     import_module(name)
 for package in WITHOUT_DJANGO:
     for module in walk_packages(import_module(package).__path__, f"{package}."):
