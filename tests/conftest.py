@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import signal
@@ -32,6 +33,11 @@ def pytest_itemcollected(item):
 def pytest_collection_modifyitems(items):
     """The long ones first, so that no core is left idle at the end."""
     items.sort(key=lambda item: item.path.parent.name not in FOLDERS_WITH_LONG_FILES)
+
+
+def pytest_collection_finish():
+    """The modules and tests stay to the end, so the garbage collector need not walk them."""
+    gc.freeze()
 
 
 def pytest_runtest_setup(item):
