@@ -26,7 +26,7 @@ banerjee:
   cite:
     - Banerjee, S. K. (1960). Approximate confidence interval for linear functions of means of k populations when the population variances are not equal. Sankhya, 22.
 mid-p:
-  method: The mid-p value, in the rule for lapses
+  method: The mid-p value, in the rule on clearly caught clips
   cite:
     - Lancaster, H. O. (1961). Significance tests in discrete distributions. Journal of the American Statistical Association, 56(294), 223–234. doi:10.1080/01621459.1961.10482105
 holm:

@@ -22,6 +22,7 @@ from studies.findings.precision import precision_of
 from studies.findings.review import REVIEW
 from studies.findings.review.earlier_results import as_shown
 from studies.findings.review.materials import materials_of
+from studies.findings.review.sensitivity import between_at_equal_score
 from studies.findings.review.sources import spellings
 from studies.findings.standalone import standalone
 from studies.findings.suspicion import SUSPICION
@@ -100,6 +101,9 @@ def outline(
         "precision": precision_of(judgments),
         "limitations": limitations(study, judgments, review, earlier) if review else {},
         "primary_gaps": primary_gaps(judgments, review) if review else [],
+        "primary_at_equal_score": between_at_equal_score(
+            (review or {}).get("sensitivity"), study.design.judge and study.design.judge.primary
+        ),
         "primary_training": primary_training(judgments, review) if review else [],
         "earlier_results": earlier,
         "strangers": _described_in_vain(study),
@@ -137,7 +141,12 @@ def maps_part(study: Study) -> Part:
 
     heatmaps = of_top_levels(HEATMAPS)
     suspicions = of_top_levels(SUSPICION) if study.design.judge else []
-    context = {"study": study, "heatmaps": list(map(_tested, heatmaps)), "suspicions": suspicions}
+    context = {
+        "study": study,
+        "heatmaps": list(map(_tested, heatmaps)),
+        "suspicions": suspicions,
+        "levels": len(heatmaps[0].get("levels", [])),
+    }
     html = render_to_string("report/maps.html", context)
     return Part("maps", "Maps", html, references.of_maps(heatmaps, suspicions))
 

@@ -1,5 +1,7 @@
 """The blinding audit of a study's pool."""
 
+from typing import Any
+
 import pandas as pd
 
 from analysis.blinding import AMOUNTS, KINDS, Finding, audit, compared
@@ -28,22 +30,30 @@ def audit_pool(study: Study) -> list[Finding]:
     return found + [Finding("logger", text) for text in (draw["warnings"] if draw else [])]
 
 
-def audit_between(study: Study, one: str, other: str) -> dict[str, list[str]] | None:
+def audit_between(study: Study, one: str, other: str) -> dict[str, Any] | None:
     """Of two agents, whom the pool's audit compares only with the humans."""
     if HUMAN in (one, other):
         return None
     clips = _pool_of(study)[0]
     clips = clips[clips["source"].isin([one, other])]
     found = audit(clips, other, baseline=other)
-    scores = []
+    scores, by_set = [], None
     for column, shown in ("score", "{:.0%} collection"), ("points", "{:.4g} points"):
         medians = clips[column].astype(float).groupby(clips["source"]).median().dropna()
         if len(medians) == 2:
             scores += [f"{shown.format(medians[name])} for {name}" for name in (one, other)]
+            of_sets = clips.astype({column: float}).pivot_table(column, "set", "source")
+            gaps = (of_sets[one] - of_sets[other]).dropna()
+            by_set = {
+                "above": int((gaps > 0).sum()),
+                "below": int((gaps < 0).sum()),
+                "of": len(gaps),
+            }
     return {
         "compared": compared(clips, other),
         "warnings": [each.text for each in found if each.topic != "players"],
         "scores": scores,
+        "scores_by_set": by_set,
     }
 
 
@@ -64,7 +74,7 @@ def _pool_of(study: Study) -> tuple[pd.DataFrame, str, str | None]:
     members = analysed_members(study).select_related("clip", "clip_set", "run__level")
     large = "keys", "hashes", "log", "events", "path", "measures"
     members = members.defer(*(f"run__{field}" for field in large))
-    clips = pd.DataFrame(map(_row, members), columns=["source", "player", *AMOUNTS, *KINDS])
+    clips = pd.DataFrame(map(_row, members), columns=["source", "player", "set", *AMOUNTS, *KINDS])
     if not (pool := study.design.pool):
         return clips, HUMAN, None
     return clips, next(each for each in pool.sources if each != pool.control), pool.control_source
@@ -78,6 +88,7 @@ def _row(member: Member) -> dict[str, object]:
     return {
         "source": member.source,
         "player": member.player or None,
+        "set": member.clip_set_id,
         "seconds": clip.seconds,
         "resolution": "{width}x{height}".format(**original) if original else filmed_at,
         "fps": round(original["fps"]) if original else None,

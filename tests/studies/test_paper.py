@@ -106,7 +106,7 @@ def test_the_report_gives_both_kinds_of_evidence_quotations_and_its_own_limits()
 
     assert text("#primary .claim") == "Judges find reference-v1 more human-like than greedy-v1."
     assert text("#other-evidence").startswith(
-        "By pairs, which are secondary and give another answer. Judges find greedy-v1 more "
+        "The pairs are secondary and give another answer. Judges find greedy-v1 more "
         "human-like than reference-v1. The difference in strength (log odds), greedy-v1 less "
         "reference-v1, is +"
     )

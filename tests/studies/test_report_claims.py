@@ -30,7 +30,7 @@ from studies.findings.report import outline
 from studies.findings.review import REVIEW
 from studies.findings.review.earlier_results import as_shown, earlier_results
 from studies.findings.review.materials import materials_of
-from studies.models import Judgment, Member, Participant
+from studies.models import Judgment, Member, Participant, Study
 from tests.support.runs import open_run
 from tests.support.simulated import add_pairs, fill
 from tests.support.studies import make_study
@@ -91,6 +91,19 @@ def test_a_perfect_agents_chance_to_pass(margin, chance):
     ends |= {"difference_low_90": -norm.isf(0.05), "difference_high_90": norm.isf(0.05)}
     [row] = precision_of({"ratings": {"sources": {"a": ends}, "margin": margin}})
     assert row["chance_to_pass"] == pytest.approx(chance)
+
+
+def test_the_calibration_that_the_report_quotes_is_the_manuals():
+    manual = (ROOT / "docs/verdict.md").read_text("utf-8")
+    rows = re.findall(
+        r"^\| \d+ judges.*?\| ([\d.]+)% \| ([\d.]+)% \|",
+        manual.partition("### Coverage and")[2].partition("Small studies")[0],
+        re.M,
+    )
+    covered, passed = (sorted(map(float, column)) for column in zip(*rows, strict=True))
+    quoted = (ROOT / "templates/report/parts/references.html").read_text("utf-8")
+    for figure in f"In {8 * len(rows)} settings", f"least {covered[0]}%", f"most {passed[-1]}%":
+        assert figure in quoted
 
 
 def test_the_briefings_are_those_that_the_game_shows():
@@ -195,6 +208,8 @@ def test_earlier_results_are_listed_unless_hidden_or_another_teams():
     assert "No link to a public pre-registration is given." in page.select_one("#frozen").text
     assert "gathered under version 1 of the design." in page.select_one("#amendments").text
     assert "withdrew0" in page.select_one("#flow").text
+    make_study(("slug: small", "slug: a2"), ("pool:", "ethics: E-7\npool:"), play=None)
+    assert "E-7" in page_of(Study.objects.get(slug="a2")).select_one("#amendments li").text
     assert not earlier_results(first)
 
     stored = earlier_results(later)

@@ -308,6 +308,14 @@ def test_the_ratings_are_given_by_clip_without_each_player_and_at_equal_score():
     header, *_, between_agents = rows(page, "#sensitivity")
     assert header[-1] == "At equal score" and between_agents[-1] != between_agents[1]
     assert numbers_in(between_agents[-1])[0] == pytest.approx(-true[6], abs=0.2)
+    said = page.select_one("#primary-audit").text
+    scores = {
+        (each.clip_set_id, each.source): each.run.score["collection"]
+        for each in Member.objects.all()
+    }
+    above = sum(scores[each.pk, "greedy-v1"] > scores[each.pk, "reference-v1"] for each in sets)
+    assert f"Of the 12 matched sets, greedy-v1 scored higher in {above} and lower in" in said
+    assert numbers_in(said.partition("mean rating is")[2])[0] == -numbers_in(between_agents[-1])[0]
     assert "greedy-v1 \N{MINUS SIGN} reference-v1 is \N{MINUS SIGN}" in (
         page.select_one("#ordinal-primary").text
     )

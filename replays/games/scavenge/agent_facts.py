@@ -11,6 +11,9 @@ from agents.spec import AgentSpec
 from agents.training.wording import sentences
 from replays.games.agent_facts import AgentFacts
 
+# How `train` ends the name of an agent whose runs it learned from.
+AS_PLAYERS = ", each run as one player"
+
 
 def facts_of(name: str) -> AgentFacts:
     spec = registry.find(name)
@@ -33,7 +36,9 @@ def facts_of(name: str) -> AgentFacts:
         plain.info.versioned_name,
         adjusted,
         is_learned=bool(modelled),
-        learned_from=str(modelled.provenance.get("source", "")) if modelled else "",
+        learned_from=str(modelled.provenance.get("source", "")).removesuffix(AS_PLAYERS)
+        if modelled
+        else "",
     )
 
 

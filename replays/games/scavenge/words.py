@@ -63,5 +63,5 @@ OF_TEAMS = (
 # Those of which the arcade has no blurb.
 AGENTS = {
     "context-guided": "Its choices of behaviour and of item come from two conditional logit "
-    "models, which were cloned from recorded runs. Its training says whose."
+    "models, which were cloned from recorded runs."
 }

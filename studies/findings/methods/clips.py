@@ -47,7 +47,7 @@ def sentences(study: Study, pool: Pool) -> Iterator[str]:
         if game and pool.agents and not (pool.uploaded or pool.recorded or game.films_itself):
             yield "Each agent played each set once, and none of its runs was chosen or retried."
         if scripted := sum(row.clip_set__simulated for row in humans):
-            yield f"A script stood in for the player in {scripted} of those runs."
+            yield f"A script stood in for the player in {scripted} of the players' runs."
         yield from _devices(study)
         yield from part_shown(study, pool)
         yield from _overlays(study, pool)

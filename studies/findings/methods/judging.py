@@ -76,7 +76,7 @@ def _assignment(study: Study, steps: list[Judging]) -> Iterator[str]:
     if judged := [times.get(clip, 0) for clip in clips]:
         yield f"Assignment aimed to even out {evened}; a clip was judged {counts(judged, 'time')}."
         own = ", and none that they had played in" * study.design.has_players
-        yield f"Within that balance, the order was random. A judge got no set twice{own}."
+        yield f"Within each step, the order was otherwise random. A judge got no set twice{own}."
 
 
 def of_pairs(study: Study, found: dict[str, Any]) -> Iterator[str]:
@@ -124,7 +124,7 @@ def _of_people(study: Study, trials: QuerySet[Trial]) -> Iterator[str]:
 
 
 def _blinding(study: Study, warned_of: list[str]) -> Iterator[str]:
-    untold = "Judges were not told who played the clips that were analysed"
+    untold = "No page told judges who played the clips that were analysed"
     if warned_of:
         yield f"{untold}, but the blinding audit warned about {listed(warned_of)}."
     elif topics := alike_in(study):

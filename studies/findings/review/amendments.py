@@ -52,10 +52,15 @@ def versions_record(study: Study) -> list[dict[str, Any]]:
     ]
 
 
-def versions_seen(study: Study) -> list[int]:
-    """The numbers of those under which anyone took part."""
-    seen = counted_participants(study).values_list("version__number", flat=True)
-    return list(seen.order_by("version__number").distinct())
+def versions_seen(study: Study) -> dict[str, Any]:
+    """The numbers of those under which anyone took part, and what has changed since the first."""
+    numbers = counted_participants(study).values("version__number")
+    seen = list(study.versions.filter(number__in=numbers).order_by("number"))
+    has_changed = seen and seen[0] != study.version
+    return {
+        "numbers": [version.number for version in seen],
+        "changes": changes(study, seen[0].design, study.design) if has_changed else [],
+    }
 
 
 def changes(study: Study, old: Design, new: Design) -> list[str]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from analysis.contrasts import Contrast
 from analysis.ratings.adjusted import at_equal_score
 from analysis.ratings.contrasts import rating_contrasts
 from analysis.summary import Question
@@ -51,6 +52,16 @@ def sensitivity(
         columns[AT_EQUAL_SCORE] = adjusted
     compared = comparison_rows(study, list(columns.values()))
     return {"columns": list(columns), "rows": compared} if compared and len(columns) > 1 else None
+
+
+def between_at_equal_score(
+    table: dict[str, Any] | None, pair: tuple[str, str] | None
+) -> dict[str, Any] | None:
+    """One comparison's cell of that column, the way round that it is asked for."""
+    if not (table and pair and table["columns"][-1] == AT_EQUAL_SCORE):
+        return None
+    rows = (row for row in table["rows"] if row["cells"][-1])
+    return column_of(Contrast(row["a"], row["b"], **row["cells"][-1]) for row in rows).get(pair)
 
 
 def _at_equal_score(study: Study, ratings: pd.DataFrame, question: Question) -> Column:
