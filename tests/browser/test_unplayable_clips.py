@@ -119,7 +119,7 @@ def test_a_page_stops_asking_for_a_clip_that_only_its_browser_cannot_get(page):
             page.wait_for_timeout(50)
         return len(asked) == before
 
-    wait_for(asks_no_more, seconds=30)
+    wait_for(asks_no_more, seconds=30, every=0.1)
     page.unroute(VIDEOS)
     page.get_by_role("link", name="Try again").click()
     answer(page)
