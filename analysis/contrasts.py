@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
+from analysis.intervals import Estimate
 from analysis.scores import holm
 
 LEVEL = 0.05
@@ -19,6 +20,12 @@ class Contrast(NamedTuple):
     p: float | None = None
     # Why there is no interval.
     reason: str = ""
+    t: float | None = None
+    df: float | None = None
+
+    @classmethod
+    def estimated(cls, a: str, b: str, result: Estimate) -> Self:
+        return cls(a, b, result.value, *result.interval(), result.p_value(), "", *result.t_test())
 
     @classmethod
     def of(cls, row: Mapping[str, Any]) -> Self:
@@ -26,8 +33,9 @@ class Contrast(NamedTuple):
         return cls(*(row[name] for name in cls._fields))
 
     def swapped(self) -> Self:
-        difference, low, high = (each and -each for each in (self.difference, self.high, self.low))
-        return self._replace(a=self.b, b=self.a, difference=difference, low=low, high=high)
+        signed = self.difference, self.high, self.low, self.t
+        difference, low, high, t = (each and -each for each in signed)
+        return self._replace(a=self.b, b=self.a, difference=difference, low=low, high=high, t=t)
 
 
 def contrast_rows(

@@ -75,6 +75,12 @@ class Estimate(NamedTuple):
         half = self.half_width(level)
         return self.value - half, self.value + half
 
+    def t_test(self) -> tuple[float, float] | tuple[None, None]:
+        """Its t and df. Banerjee's method has neither."""
+        if df := self._pooled_df():
+            return self.value / float(np.sqrt(sum(part.variance for part in self.parts))), df
+        return None, None
+
     def p_value(self) -> float:
         """The level at which the interval just touches 0, subtracted from 1."""
         least = 1e-12
@@ -84,9 +90,9 @@ class Estimate(NamedTuple):
 
         if not self.value:
             return 1.0
-        if df := self._pooled_df():
-            error = np.sqrt(sum(part.variance for part in self.parts))
-            return max(float(2 * stdtr(df, -abs(self.value) / error)), least)
+        t, df = self.t_test()
+        if t and df:
+            return max(float(2 * stdtr(df, -abs(t))), least)
         return least if gap(least) <= 0 else float(brentq(gap, least, 1, xtol=least))
 
 

@@ -169,6 +169,8 @@ def _fields(verdict: Verdict, table: pd.DataFrame) -> Summary:
         "difference_high": high,
         "difference_low_90": low_90,
         "difference_high_90": high_90,
+        "t": verdict.t,
+        "df": verdict.df,
         "p": verdict.p,
         "p_holm": verdict.p_holm,
         "verdict": verdict.outcome,

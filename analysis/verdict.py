@@ -44,6 +44,8 @@ class Verdict:
     lapses: Lapses | None = None
     # Whether it would have passed, but for its lapses.
     withheld: bool = False
+    t: float | None = None
+    df: float | None = None
 
 
 def default_margin(points: Sequence[float]) -> float:
@@ -251,8 +253,18 @@ def conclude(source: str, result: Estimate, margin: float, reason: str, scarce: 
         else:
             reason = _more_needed(result, margin, scarce)
     interval, interval_90 = (low, high), (low_90, high_90)
+    t, df = result.t_test()
     return Verdict(
-        source, outcome, result.value, interval, interval_90, result.p_value(), None, reason
+        source,
+        outcome,
+        result.value,
+        interval,
+        interval_90,
+        result.p_value(),
+        None,
+        reason,
+        t=t,
+        df=df,
     )
 
 

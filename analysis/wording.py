@@ -75,6 +75,8 @@ def contrast_sentences(row: Summary, measure: str, names: Mapping[str, str]) -> 
     evidence = f"The difference in {measure}, {a} less {b}, is {row['difference']:+z.2f}"
     if (p := row["p"]) is not None:
         evidence += f" (95% interval {_ends(row['low'], row['high'])}; "
+        if row.get("df"):
+            evidence += f"t({row['df']:.1f}) = {row['t']:z.2f}, "
         evidence += "p < 0.001)" if p < 0.001 else f"p = {p:.3f})"
     return claim, f"{evidence}. {row['reason']}".strip()
 
@@ -89,7 +91,7 @@ def head_to_head(row: Summary, wins: Summary, names: Mapping[str, str]) -> str:
         f"pair{'s' * (met['n'] != 1)}"
     )
     told += f", with {met['ties']} tied" * bool(met["ties"])
-    told += f" ({met['win_rate']:.0%} to {1 - met['win_rate']:.0%})."
+    told += f" ({met['win_rate']:.0%} against {1 - met['win_rate']:.0%})."
     if len(wins) > 2:
         is_opposed = (row["difference"] or 0) * (met["wins"] - met["losses"]) < 0
         told += " Strengths rest on the pairs with all opponents"

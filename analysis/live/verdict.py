@@ -120,7 +120,7 @@ def rating_contrasts(
         difference = float(of_a.value.mean() - of_b.value.mean())
         reason = too_few([of_a, of_b], "A comparison")
         if not reason and (result := estimate(of_a, of_b, method)) and result.half_width(0.95):
-            found.append(Contrast(a, b, difference, *result.interval(), result.p_value()))
+            found.append(Contrast.estimated(a, b, result))
         else:
             found.append(Contrast(a, b, difference, reason=reason or NO_SPREAD))
     return found

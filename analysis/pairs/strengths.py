@@ -50,8 +50,9 @@ def strengths(choices: Choices, sources: Sequence[str]) -> Strengths:
         from_their_mean = identity[scaled] - identity[scaled].sum(axis=0) / max(len(scaled), 1)
         result = estimates(within, model, np.r_[identity[a] - identity[b], from_their_mean])
         numbers = np.c_[result.value, *result.interval(), result.p_value()].tolist()
-        for one, other, row in zip(a.tolist(), b.tolist(), numbers, strict=False):
-            contrast = Contrast(sources[one], sources[other], *row)
+        tests = np.c_[result.value / result.error, result.df].tolist()
+        for one, other, row, (t, df) in zip(a.tolist(), b.tolist(), numbers, tests, strict=False):
+            contrast = Contrast(sources[one], sources[other], *row)._replace(t=t, df=df)
             found[frozenset(contrast[:2])] = contrast if row[0] >= 0 else contrast.swapped()
         of = {
             sources[at]: Strength(*row[:3])

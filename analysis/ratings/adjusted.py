@@ -49,7 +49,7 @@ def at_equal_score(
     residual = residual_variance(made)
     parts = Part(clusters, _df(by_cluster)), Part(max(judges - residual, 0), _df(by_judge))
     result = Estimate(float(difference), parts, method, residual)
-    return Contrast(a, b, result.value, *result.interval(), result.p_value())
+    return Contrast.estimated(a, b, result)
 
 
 def _sums(made: list[Sample], scores: list[Values], by: str) -> Values:

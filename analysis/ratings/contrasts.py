@@ -50,4 +50,4 @@ def _contrast(a: str, b: str, of_a: Sample, of_b: Sample, method: Method, peers:
         return Contrast(a, b, difference, reason=NO_SPREAD)
     result = estimate(of_a, of_b, method, peers=peers)
     assert result
-    return Contrast(a, b, difference, *result.interval(), result.p_value())
+    return Contrast.estimated(a, b, result)

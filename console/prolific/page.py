@@ -14,6 +14,7 @@ from studies.launching.choices import as_text
 from studies.launching.keeping_out import blocked_in
 from studies.launching.terms import devices_in_words
 from studies.models import Listing, Study
+from studies.recruiting.prolific import replies
 from studies.recruiting.prolific.client import Prolific
 from studies.recruiting.prolific.errors import NotConnected, NotFound, ProlificError
 from studies.recruiting.prolific.tokens import client_for
@@ -35,22 +36,25 @@ def page(request: HttpRequest, study: Study, kind: str) -> HttpResponse:
         "offers_pilot": not phase.opened_at or phase.listings.filter(pilot=True).exists(),
         "is_connected": True,
     }
+    found = None
     try:
         client = client_for(study, SECONDS_A_CALL)
         if listing and (listing.prolific_id or drafts.confirm(client, listing)):
-            context |= as_on_prolific(request, client, listing)
+            found = drafts.look(client, listing)
+            context |= as_on_prolific(request, client, listing, found)
     except NotConnected:
         context["is_connected"] = False
     except ProlificError as error:
-        context |= {"trouble": str(error), "is_gone": isinstance(error, NotFound)}
+        context |= {"trouble": str(error), "is_gone": isinstance(error, NotFound) and not found}
     if listing and listing.published_at:
         context["door"] = closed_door(listing, timezone.now())
     context["disagreements"] = disagreements_of(phase, timezone.now())
     return render(request, "console/prolific/page.html", context)
 
 
-def as_on_prolific(request: HttpRequest, client: Prolific, listing: Listing) -> dict[str, Any]:
-    found = drafts.look(client, listing)
+def as_on_prolific(
+    request: HttpRequest, client: Prolific, listing: Listing, found: replies.Study
+) -> dict[str, Any]:
     review = publishing.review(client, listing, found, site_of(request), timezone.now())
     endings = {code: codes.ENDINGS[name].who for name, code in listing.phase.design.recruiter.codes}
     hourly = costs.hourly(found.reward, found.estimated_completion_time)

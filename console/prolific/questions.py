@@ -38,7 +38,7 @@ def question_after_a_change(phase: Phase) -> str | None:
 def publish(request: HttpRequest, phase: Phase, pilot: bool) -> HttpResponse | None:
     listing, client = listing_of(phase, pilot), client_for(phase.study)
     if request.method != "POST":
-        context = as_on_prolific(request, client, listing)
+        context = as_on_prolific(request, client, listing, drafts.look(client, listing))
         if listing.status == Listing.Status.UNPUBLISHED:
             return _ask(request, listing, "publish", **context)
         return _tell(request, listing, False, "")

@@ -25,6 +25,14 @@ def between(a, b, ratings, method="satterthwaite"):
     return found
 
 
+def test_t_and_df_give_the_p_value_and_the_interval():
+    found = between("a", "c", RATINGS)
+    error = found.difference / found.t
+    assert 2 * stats.t.sf(found.t, found.df) == pytest.approx(found.p, abs=1e-11)
+    assert found.difference + stats.t.ppf(0.975, found.df) * error == pytest.approx(found.high)
+    assert (found.swapped().t, between("a", "c", RATINGS, "banerjee").df) == (-found.t, None)
+
+
 def paired(a, b):
     """Five judges who agree, and one set for each two values."""
     return pd.DataFrame(

@@ -52,7 +52,7 @@ def test_a_contrast_of_strengths_comes_with_the_direct_record():
     record = {"n": 20, "wins": 8, "ties": 2, "losses": 10, "win_rate": 0.45}
     wins, row = {"a": {"b": record}, "b": {}, "c": {}}, {"a": "a", "b": "b", "difference": 0.61}
     assert head_to_head(row, wins, {}) == (
-        " Head to head, a won 8 and b won 10 of their 20 pairs, with 2 tied (45% to 55%). "
+        " Head to head, a won 8 and b won 10 of their 20 pairs, with 2 tied (45% against 55%). "
         "Strengths rest on the pairs with all opponents, "
         "and here point the other way from that count."
     )

@@ -92,7 +92,7 @@ def _changed(old: Any, new: Any, place: tuple[str, ...]) -> Iterator[str]:
         return
     if _are_parts(old) and _are_parts(new):
         yield from _of_parts(old, new, place)
-    elif isinstance(old or new, dict) and (place[-1:] == ("pay",) or (old and new)):
+    elif isinstance(old or new, dict) and (place[-1:] in (("pay",), ("paper",)) or (old and new)):
         for name in (old or {}) | (new or {}):
             yield from _changed((old or {}).get(name), (new or {}).get(name), (*place, name))
     else:

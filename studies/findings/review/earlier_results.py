@@ -50,6 +50,7 @@ def as_shown(study: Study, records: list[Record], judgments: Record) -> list[Rec
 
 def _here(row: Record, judgments: Record) -> Record:
     own = judgments.get(row["evidence"], {}).get("sources", {}).get(row["source"], {})
+    lows: list[Any]
     lows, highs = (
         [each.get(f"difference_{end}") for each in (row, own)] for end in ("low", "high")
     )

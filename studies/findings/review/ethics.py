@@ -3,10 +3,23 @@
 from typing import Any
 
 from django.db.models import Count, Q
+from django.utils import translation
 
+from studies.consent.forms import ConsentForm
+from studies.consent.terms import terms_of
 from studies.findings.covered import Covered
 from studies.findings.review.participants import earlier_studies
+from studies.findings.review.phases import phase_records
 from studies.models import Study
+
+
+@translation.override("en")
+def _terms_of_play(earlier: Study) -> dict[str, Any]:
+    """A reader of this report may not have that study's."""
+    [record] = (each for each in phase_records(Covered.whole(earlier)) if each["kind"] == "play")
+    tick = ConsentForm(terms_of(earlier.design, "play", "en")).fields.get("reuse")
+    told = {name: record[name] for name in ("first", "last", "recruiter", "pay")}
+    return told | {"tick": str(tick.label) if tick else None}
 
 
 def ethics_record(study: Study) -> dict[str, Any]:
@@ -30,6 +43,7 @@ def ethics_record(study: Study) -> dict[str, Any]:
                 "title": earlier.mask(earlier.title),
                 "slug": earlier.slug,
                 "reference": earlier.design.ethics and earlier.mask(earlier.design.ethics),
+                **_terms_of_play(earlier),
                 "people": players.get(False, 0),
                 "scripts": players.get(True, 0),
             }
