@@ -8,11 +8,6 @@ from replays.fields import JSONText
 from studies.models.studies import Phase
 
 
-def new_marker() -> str:
-    """Only the migration that made the table names this."""
-    return ""
-
-
 class Listings(models.QuerySet["Listing"]):
     def published(self) -> Self:
         """Those that people may have come from, whatever their status is now."""
