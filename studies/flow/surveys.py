@@ -1,7 +1,7 @@
 """The way out to a questionnaire on another site, and the way back in.
 
 The visit key must not leave this site, so a cookie minds it meanwhile. That cookie is sent only to
-these two addresses, and only the return address, with the right code, gives the key back.
+these two addresses, and only the return address gives the key back, to someone who had left.
 """
 
 from datetime import datetime, timedelta
@@ -28,6 +28,8 @@ COOKIE = "lookalike.visit"
 WHILE_AWAY = timedelta(hours=12)
 # Long enough for Back, which makes some questionnaires redirect again.
 ONCE_BACK = timedelta(minutes=10)
+# Tells the step's page why they are there again. No recruiter's parameter has a dot.
+MISDIRECTED = "survey.misdirected"
 
 
 @never_cache
@@ -54,12 +56,17 @@ def come_back(request: HttpRequest, slug: str, kind: str, code: str) -> HttpResp
         return _in_another_browser(request, slug, kind, code)
     surveys = participant.phase_design.surveys
     step = next((each for each in surveys if is_code_of(participant.phase, each, code)), None)
-    if not (step and _returns(participant, step, timezone.now())):
-        return redirect(participant.phase)
+    returned = step is not None and _returns(participant, step, timezone.now())
+    misdirected = not returned and _is_away(participant)
     key = key_for(participant.phase, participant.browser)
-    if not constant_time_compare(request.COOKIES.get(COOKIE, ""), key):
+    minded = constant_time_compare(request.COOKIES.get(COOKIE, ""), key)
+    with_key = minded and (returned or misdirected)
+    address = onward_address(participant, with_key=with_key)
+    if misdirected:
+        return HttpResponseRedirect(f"{address}&{MISDIRECTED}")
+    if not with_key:
         return redirect(participant.phase)
-    response = HttpResponseRedirect(onward_address(participant, with_key=True))
+    response = HttpResponseRedirect(address)
     _mind_key(request, response, participant, ONCE_BACK)
     return response
 
@@ -72,6 +79,11 @@ def _participant(request: HttpRequest, slug: str, kind: str) -> Participant | No
 def _current_survey(participant: Participant) -> Survey | None:
     step = participant.step
     return step if isinstance(step, Survey) and not participant.has_ended else None
+
+
+def _is_away(participant: Participant) -> bool:
+    step = _current_survey(participant)
+    return step is not None and participant.handovers.filter(step=step.name).exists()
 
 
 def _returns(participant: Participant, step: Survey, now: datetime) -> bool:

@@ -102,6 +102,20 @@ def test_nothing_counts_before_they_have_left_or_with_another_steps_code(db):
     assert [each.outcome for each in Handover.objects.all()] == ["redirect", ""]
 
 
+def test_a_wrong_return_address_is_named_and_keeps_the_link_to_their_data(db):
+    visitor = at_the_step()
+    visitor.url = "/s/small/play/survey/done/AAAAAA/"
+    assert "wrong address" not in visitor.client.get(visitor.url, follow=True).text
+    leave(visitor)
+    assert "sent you back to the wrong address" in visitor.reload().text
+    assert has_own_link(visitor)
+    assert Handover.objects.get().outcome == ""
+    assert visitor.submit(skip="yes").page == "questionnaire"
+    assert has_own_link(visitor)
+    later = visitor.client.get("/s/small/play/survey/done/AAAAAA/")
+    assert later["Location"] == "/s/small/play/"
+
+
 def test_someone_who_only_resumed_does_not_inherit_the_link_to_the_data(db):
     visitor = at_the_step()
     leave(visitor)
@@ -190,6 +204,8 @@ def test_a_withdrawal_says_what_it_cannot_erase_and_keeps_no_key(db):
     said = f"on survey.example is stored there, under the key {Handover.objects.get().key}"
     assert said in visitor.client.get(own).text
     assert said in visitor.client.get(own + "withdraw/").text
-    assert said in visitor.client.post(own + "withdraw/").text
+    erased = visitor.client.post(own + "withdraw/").text
+    assert said in erased
+    assert "Write the key down" in erased
     assert not Handover.objects.exists()
     assert visitor.client.get(return_address(visitor)).status_code == 200

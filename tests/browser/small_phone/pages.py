@@ -95,7 +95,7 @@ def _others(contexts):
         "ended": ("consent", returning),
         "own_page": ("consent", {"me": me, "reused_in": [{"title": "A"}], "elsewhere": [survey]}),
         "withdraw": ("consent", {"me": me | {"has_ended": True}}),
-        "erased": ("consent", returning),
+        "erased": ("consent", returning | {"elsewhere": [survey]}),
         "survey_elsewhere": ("consent", {"code": "C1A2B3C4"}),
         "not_erased": ("consent", {}),
         "turned_away": ("instructions", returning | {"own_page": None}),
