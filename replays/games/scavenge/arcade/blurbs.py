@@ -16,6 +16,7 @@ CHALLENGES = {
 AGENTS = {
     "reference": _("A behaviour tree that fetches a random item of those it has seen."),
     "greedy": _("Plans each trip for weight per second, and gets home just in time."),
+    "context-guided": _("A behaviour tree that has learnt its choices from example runs."),
     "teammate": _("Leaves its partner the rooms and items that they head for, and takes the rest."),
     "random": _("Heads for a random edge of what it has seen."),
     "nearest": _("Heads for the nearest edge of what it has seen."),

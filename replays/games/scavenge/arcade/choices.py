@@ -56,7 +56,12 @@ class Choices:
             return None
         usual = self.challenge.rules.scouting_seconds
         own = next((name for name, time in SCOUTING_SECONDS.items() if time == usual), "normal")
-        names = {"easy": _("easy"), "normal": _("normal"), "hard": _("hard")}
+        names = {
+            "easy": _("easy"),
+            "normal": _("normal"),
+            "hard": _("hard"),
+            "evaluation": _("Evaluation"),
+        }
         options = {
             name: _difficulty_label(names.get(name, name), seconds)
             for name, seconds in SCOUTING_SECONDS.items()
