@@ -24,7 +24,7 @@ from studies.pool.reuse.naming import (
 )
 from studies.pool.reuse.taking import take_runs, tie
 from studies.pool.without_humans import make_sets
-from studies.recruiting.earlier_studies import newly_unknown
+from studies.recruiting.amending import check_recruiting
 from studies.recruiting.prolific.amending import with_listed
 
 OVERTAKEN = "Someone else has changed this study meanwhile. Look at it, and then try again."
@@ -70,9 +70,8 @@ def store_design(
             f"{in_use} has participants, whose data or payments would go with it. "
             "Erase and pay them first, or duplicate the study and change the copy."
         )
-    if latest and (problem := newly_unknown(latest.design, design, opened)):
-        raise StudyError(problem)
     if latest and opened:
+        check_recruiting(latest.design, design, opened)
         check_amendment(study, latest.design, design)
     study.title, study.demo = design.title, design.demo
     study.save()

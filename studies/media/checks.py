@@ -41,6 +41,9 @@ def check_amendment(study: Study, old: Design, new: Design) -> None:
             f"A text names {path_of(min(missing))}, which this study does not have. "
             "Upload it under Pictures and videos, and copy its Markdown from there."
         )
+    lost = study.media.filter(name__in=added, file__in=LostFile.objects.values("name"))
+    if file := lost.first():
+        raise StudyError(f"A text shows {file}, which was lost from the storage. Upload it again.")
 
 
 def _problems(study: Study, design: Design, kinds: Collection[str]) -> Iterator[Problem]:

@@ -17,7 +17,7 @@ def unknown_studies(slugs: Iterable[str]) -> list[str]:
 
 
 def newly_unknown(old: Design, new: Design, opened: Iterable[str]) -> str:
-    """An amendment passes no checklist. One slug whose study was deleted since must not bar it."""
+    """Only the slugs that were added, since an older one's study may have been deleted."""
     added = {
         slug
         for kind in opened

@@ -11,7 +11,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from replays.storage.models import LooseFile
+from replays.storage.models import LooseFile, LostFile
 from studies.checklist import checklist
 from studies.design.parsing import StudyError
 from studies.errors import NotAllowed
@@ -220,3 +220,12 @@ def test_paths_are_found_as_people_write_them():
     ]
     file = MediaFile(name="0" * 32 + ".png", description='A [big] *map*\n<b> & "`more`" \\')
     assert mentions_in(to_paste(file))[0].description == 'A [big] *map* <b> & "`more`" \\'
+
+
+def test_an_amendment_cannot_add_a_lost_file():
+    file = shown_in_consent(make_study(play=None))
+    make_study()
+    Path(file.file.path).unlink()
+    LostFile.objects.create(name=file.file.name)
+    with pytest.raises(StudyError, match="lost from the storage"):
+        make_study(("Fetch things.", f"'{to_paste(file)}'"))
