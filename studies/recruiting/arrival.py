@@ -48,9 +48,21 @@ def returning(phase: Phase, arrival: Arrival) -> Participant | None:
     """Whoever came by this link before, even in another browser."""
     if not (recruit := phase.recruits.filter(name=arrival.name).first()):
         return None
+    if recruit.pilot and phase.opened_at:
+        _keep_out_of_main_study(phase, recruit, arrival)
     if not recruit.participant or recruit.session.lower() != arrival.session.lower():
         raise Refused("took-part")
     return recruit.participant
+
+
+def _keep_out_of_main_study(phase: Phase, recruit: Recruit, arrival: Arrival) -> None:
+    """The pilot's way back must not complete an assignment of the main study."""
+    if arrival.session and recruit.session.lower() != arrival.session.lower():
+        raise Refused("earlier-study")
+    # An id alone does not tell a new assignment from the old one, so they are not told to cancel.
+    names_its_assignment = arrival.session or phase.design.recruiter.by_ticket
+    if not names_its_assignment and recruit.participant and recruit.participant.has_ended:
+        raise Refused("took-part")
 
 
 def check_newcomer(phase: Phase, arrival: Arrival | None, cookies: Mapping[str, str]) -> None:
