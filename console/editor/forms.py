@@ -12,7 +12,7 @@ from console.editor.games import FILLED_IN
 from console.editor.inputs import RowsInput, Ticks, bare, field_for, is_part
 from console.editor.places import SECTIONS, TYPES, Content, class_of
 from console.editor.problems import problems
-from console.editor.recruiters import all_in_one
+from console.editor.recruiters import all_in_one, hints_of
 from console.editor.words import is_setting, plain, words_for
 from replays.builds.naming import NamesABuild
 from replays.games.interface import POINTS
@@ -57,6 +57,9 @@ class PartForm(forms.Form):
         if location == ("play",):
             for name in OF_JUDGES_ALONE:
                 del self.fields[name]
+        if "recruiter.type" in self.fields:
+            for name, hint in hints_of(self["recruiter.type"].value()).items():
+                self.fields[f"recruiter.{name}"].help_text = hint
         if issubclass(kind, NamesABuild):
             del self.fields[FILLED_IN]
         if issubclass(kind, Playing) and part.get("game", DEFAULT) == DEFAULT:

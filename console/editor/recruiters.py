@@ -5,8 +5,9 @@ from typing import Any, Literal
 
 from pydantic import create_model
 
+from console.editor.words import words_for
 from studies.design.recruiters import recruiters
-from studies.design.recruiters.base import Recruiter
+from studies.design.recruiters.base import REDIRECTS, Recruiter
 
 
 def all_in_one() -> type[Recruiter]:
@@ -19,7 +20,14 @@ def all_in_one() -> type[Recruiter]:
 def boxes() -> dict[str, Any]:
     """Those that each uses, and those that keep what they hold under any recruiter."""
     used = {name: [*each.used_fields()] for name, each in recruiters().items()}
-    return {"used": used, "kept": [*Recruiter.model_fields]}
+    hints = {name: hints_of(name) for name in recruiters()}
+    return {"used": used, "kept": [*Recruiter.model_fields], "hints": hints}
+
+
+def hints_of(recruiter: str) -> dict[str, str]:
+    """Recruiters share the boxes for return addresses, but want different things in them."""
+    kind = recruiters().get(recruiter, Recruiter)
+    return {name: words_for(kind, name).help for name in REDIRECTS}
 
 
 def drop_fields_of_others(recruiter: dict[str, Any]) -> None:

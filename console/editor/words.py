@@ -56,7 +56,10 @@ FIELDS = {
         "Most people paid",
         "Nobody new is let in beyond it, however many are excluded. Empty for twice the quota.",
     ),
-    "completion_code": Words("Completion code", "Empty gives everyone a code of their own."),
+    "completion_code": Words(
+        "Completion code",
+        "Empty gives everyone a code of their own. Prolific's or Connect's code takes its place.",
+    ),
     "minutes": Words("Expected duration, in minutes", "Shown before consent."),
     "not_after": Words("Not after these studies", "Slugs. Their participants are turned away."),
     "conditions": Words("Conditions", "Each participant is put in one, at random."),
@@ -64,6 +67,16 @@ FIELDS = {
     "redirect": Words("Return address", "For those who finish. {id} and {code} are filled in."),
     "redirect_screened_out": Words(
         "Return address after a screen-out", "{id} is filled in. Empty treats them like the others."
+    ),
+    "Connect.redirect": Words(
+        "Return address",
+        "The redirect URL of your project on Connect, as it stands. The phase cannot open without "
+        "it. Those who finish are shown the code in it.",
+    ),
+    "Connect.redirect_screened_out": Words(
+        "Return address after a screen-out",
+        "The URL of a completion branch with a partial payment on Connect, never the main one. "
+        "Empty asks the screened out to return the project unpaid.",
     ),
     "redirect_unfinished": Words(
         "Return address for others who cannot finish",

@@ -66,3 +66,15 @@ def test_the_checklist_finds_a_wrong_address(fields, said):
     recruiter = Connect(type="connect", **fields)
     [found] = [*recruiter.problems(), *recruiter.doubts([])]
     assert said in found
+
+
+def test_the_editor_says_what_connect_needs(admin_client):
+    recruited_by(CONNECT, play=None)
+    page = page_of(admin_client.get("/console/studies/small/design/play/"))
+    hints = json.loads(page.select_one("#recruiter-boxes").text)["hints"]
+    for name, said in ("redirect", "redirect URL"), ("redirect_screened_out", "partial payment"):
+        shown = page.select_one(f"[data-name='recruiter.{name}'] .quiet").text
+        assert said in shown
+        assert shown == hints["connect"][name]
+        assert "{id}" not in shown
+        assert "{id}" in hints["parameter"][name]

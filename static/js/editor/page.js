@@ -14,9 +14,13 @@ function showIf(applies, name, isKept = true) {
 
 function showWhatApplies() {
   const type = form.elements["recruiter.type"]?.value;
-  const { used, kept } = JSON.parse(document.getElementById("recruiter-boxes").textContent);
+  const boxes = document.getElementById("recruiter-boxes");
+  const { used, kept, hints } = JSON.parse(boxes.textContent);
   for (const name of type ? Object.values(used).flat() : []) {
     showIf(used[type].includes(name), `recruiter.${name}`, kept.includes(name));
+  }
+  for (const [name, hint] of Object.entries(hints[type] ?? {})) {
+    form.querySelector(`[data-name="recruiter.${name}"] .quiet`).textContent = hint;
   }
   if (form.elements["guards.guard_speed"]) {
     showIf(form.elements.challenge?.value === "sneak", "guards");
