@@ -32,6 +32,7 @@ from studies.languages.choice import page_language
 from studies.languages.wording import reword, wording_of
 from studies.live.rating import PartnerForm
 from studies.models import Phase, Showing, Study, Trial
+from studies.models.surveys import PREVIEW_KEY
 
 NOBODY = UUID(int=0)
 
@@ -97,9 +98,9 @@ def _of_step(phase: Phase, step: Step, here: str) -> dict[str, Any]:
         case Survey():
             condition = next(iter(step.only or phase.design.conditions), "")
             return {
-                "link": step.link("PREVIEW", condition, page_language()),
+                "link": step.link(PREVIEW_KEY, condition, page_language()),
                 "site": step.site_in(page_language()),
-                "remark": "But the other site stores what you answer, under the key PREVIEW.",
+                "remark": f"But the other site stores your answers, under the key {PREVIEW_KEY}.",
             }
         case Tutorial():
             return {"game": step.page_data()}

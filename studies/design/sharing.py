@@ -56,7 +56,8 @@ def _hide_surveys(content: dict[str, Any]) -> None:
     steps = (step for kind in ("play", "judge") for step in content.get(kind, {}).get("steps", []))
     for step in (each for each in steps if each["type"] == "survey"):
         for part in step, *step["addresses"]:
-            part["address"] = f"https://{site_of(part['address'])}"
+            address = part["address"]
+            part["address"] = f"{urlsplit(address).scheme}://{site_of(address)}"
 
 
 def _ways_to_claim_pay(design: Design) -> Iterator[str]:

@@ -9,6 +9,8 @@ from studies.models.participants import Participant
 CODE_CHARACTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
 # It begins with letters, so that no spreadsheet takes it for a number.
 A_KEY = re.compile(rf"(?<![A-Z0-9])LK[{CODE_CHARACTERS}]{{12}}(?![A-Z0-9])")
+# What the link in a preview sends in place of a key.
+PREVIEW_KEY = "PREVIEW"
 
 
 def new_key() -> str:

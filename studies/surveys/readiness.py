@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from django.template.defaultfilters import pluralize
+
 from studies.design.survey import Survey
 from studies.models import Phase
 from studies.models.surveys import RETURNED
@@ -16,12 +18,17 @@ def doubts_on_surveys(phase: Phase) -> Iterator[str]:
         sum(step.minutes for step in phase.design.surveys if step.is_for(condition))
         for condition in phase.design.conditions or [""]
     )
-    if phase.design.minutes and phase.design.minutes <= outside:
-        yield f"They take {outside} minutes, and the whole phase is said to take no longer."
+    if (whole := phase.design.minutes) and whole <= outside:
+        yield (
+            f"They take {outside} minute{pluralize(outside)}, but the whole phase is said to take "
+            f"{whole}. Include them in its expected duration."
+        )
 
 
 def _doubts(phase: Phase, step: Survey) -> Iterator[str]:
-    came_back = trips(phase).filter(step=step.name, outcome__in=RETURNED)
+    came_back = trips(phase).filter(
+        step=step.name, outcome__in=RETURNED, participant__simulated=False
+    )
     if step.returns_by == "redirect":
         came_back = came_back.filter(outcome="redirect")
     if not came_back.exists():

@@ -45,6 +45,11 @@ def tallies(phase: Phase, people: QuerySet[Participant], now: datetime) -> list[
     ]
 
 
+def current_participants(phase: Phase) -> QuerySet[Participant]:
+    """Those who count or, until the phase opens, the people of its pilot."""
+    everyone = phase.participants
+    return everyone.counted() if phase.opened_at else everyone.filter(pilot=True, simulated=False)
+
+
 def current_tallies(phase: Phase, now: datetime) -> list[Tally]:
-    """Of the pilot until the phase opens."""
-    return tallies(phase, phase.participants.filter(pilot=not phase.opened_at), now)
+    return tallies(phase, current_participants(phase), now)

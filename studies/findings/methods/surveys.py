@@ -30,7 +30,7 @@ def sentences(study: Study, kind: str, role: str) -> Iterator[str]:
         }
         skipped = f", and {tally.skipped} went on without it" * bool(tally.skipped)
         yield (
-            f"Of {count(tally.opened, role)}{in_conditions(step.only)} who opened a questionnaire "
-            f"on {listed(sorted(sites), 'or')}, {tally.returned} came back with the code from its "
-            f"end{skipped}. Its answers are not part of these data."
+            f"Of {count(tally.opened, role)}{in_conditions(step.only)} who opened the "
+            f"questionnaire “{step.name}” on {listed(sorted(sites), 'or')}, {tally.returned} came "
+            f"back with the code from its end{skipped}. Its answers are not part of these data."
         )

@@ -13,6 +13,7 @@ from studies.design.live import Live
 from studies.design.playing import Playing
 from studies.design.reasons import ask_why
 from studies.design.sharing import shared_design
+from studies.design.translations import names_of
 from studies.judging.form import attention_check
 from studies.judging.trials.base import TrialType
 from studies.models import Phase, Study
@@ -31,7 +32,7 @@ def materials_of(study: Study) -> dict[str, Any]:
             if lines
         ],
         "consent": design["consent"]["text"],
-        "languages": design["languages"],
+        "languages": names_of(design["languages"]),
         "whom_to_judge": study.design.whom_to_judge,
         "phases": [
             {
@@ -39,13 +40,21 @@ def materials_of(study: Study) -> dict[str, Any]:
                 "consent": _consent_page(study, kind),
                 "rating": _rating_in(design[kind]),
                 "steps": [
-                    shared | _asked_in(step, len(pool.sources) if pool else 0)
+                    _with_languages_named(shared)
+                    | _asked_in(step, len(pool.sources) if pool else 0)
                     for shared, step in zip(design[kind]["steps"], phase.steps, strict=True)
                 ],
             }
             for kind, phase in study.design.phases.items()
         ],
     }
+
+
+def _with_languages_named(step: dict[str, Any]) -> dict[str, Any]:
+    if step["type"] != "survey":
+        return step
+    named = [each | {"language": names_of([each["language"]])[0]} for each in step["addresses"]]
+    return step | {"addresses": named}
 
 
 def _rating_in(phase: dict[str, Any]) -> dict[str, Any] | None:
