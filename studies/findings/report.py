@@ -84,7 +84,8 @@ def outline(
     **of_the_page: Any,
 ) -> dict[str, Any]:
     """What `report/outline.html` takes. A part with nothing to say is left out."""
-    interval = study.design.judge and study.design.judge.interval_method
+    judge = study.design.judge
+    interval = judge and judge.interval_method
     methods = [
         *references.of_judgments(judgments | (review or {}) | {"interval": interval}),
         *(method for part in more for method in part.methods),
@@ -102,7 +103,7 @@ def outline(
         "limitations": limitations(study, judgments, review, earlier) if review else {},
         "primary_gaps": primary_gaps(judgments, review) if review else [],
         "primary_at_equal_score": between_at_equal_score(
-            (review or {}).get("sensitivity"), study.design.judge and study.design.judge.primary
+            (review or {}).get("sensitivity"), judge.primary if judge else None
         ),
         "primary_training": primary_training(judgments, review) if review else [],
         "earlier_results": earlier,

@@ -66,10 +66,12 @@ def console_pages(study, client):
     pages = ["/", "/play/", "/console/", "/console/login/", "/console/reset/", "/console/new/"]
     pages += [f"/console/studies/{study.slug}/{part}/" for part in EDITOR]
     pages += [f"/console/studies/{study.slug}/lab/{tool}" for tool in ("", "tune/", "regress/")]
-    for route in urls.of_a_study:
-        arguments = {name: known.get(name) for name in route.pattern.converters}
-        with suppress(NoReverseMatch):
-            pages.append(reverse(f"console:{route.name}", kwargs={"slug": study.slug, **arguments}))
+    for outer in urls.of_a_study:
+        for route in getattr(outer, "url_patterns", [outer]):
+            names = {*outer.pattern.converters, *route.pattern.converters}
+            arguments = {"slug": study.slug} | {name: known.get(name) for name in names}
+            with suppress(NoReverseMatch):
+                pages.append(reverse(f"console:{route.name}", kwargs=arguments))
     responses = {page: client.get(page, follow=True) for page in pages if "None" not in page}
     work()
     return [

@@ -50,10 +50,8 @@ def as_shown(study: Study, records: list[Record], judgments: Record) -> list[Rec
 
 def _here(row: Record, judgments: Record) -> Record:
     own = judgments.get(row["evidence"], {}).get("sources", {}).get(row["source"], {})
-    lows: list[Any]
-    lows, highs = (
-        [each.get(f"difference_{end}") for each in (row, own)] for end in ("low", "high")
-    )
+    lows: list[Any] = [each.get("difference_low") for each in (row, own)]
+    highs: list[Any] = [each.get("difference_high") for each in (row, own)]
     return {
         "limit": 0.5 if row["evidence"] == "choices" else None,
         "here": own.get("difference"),
