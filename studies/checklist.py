@@ -183,8 +183,8 @@ def _of_recruiting(phase: Phase) -> Iterator[Item]:
     if doubts or recruiter.way_back("no_place"):
         yield Item("Ways back", doubts)
     if phase.listings.filter(pilot=True).recruiting().exists():
-        joining = "It is still recruiting, and its people would join the main study. Stop it first."
-        yield Item("Pilot on Prolific", [joining])
+        in_vain = "It is still recruiting, and its people would be turned away. Stop it first."
+        yield Item("Pilot on Prolific", [in_vain])
     if unknown := unknown_studies(design.not_after):
         yield Item("Earlier studies", unknown, blocks=True)
     elif design.not_after:

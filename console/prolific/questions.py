@@ -28,7 +28,9 @@ class PlacesForm(forms.Form):
 
 def question_after_a_change(phase: Phase) -> str | None:
     """Where to go once the phase has changed its state."""
-    for listing, disagreement in disagreements_of(phase, timezone.now()):
+    found = disagreements_of(phase, timezone.now())
+    # The pilot is stopped before the main study is published, but a pause is about the main one.
+    for listing, disagreement in found if phase.state == Phase.State.OPEN else reversed(found):
         if disagreement.change not in (None, "restate"):
             return address(f"prolific-{disagreement.change}", phase, listing.pilot)
     return None

@@ -73,11 +73,10 @@ def _of_recruiting(listing: Listing, now: datetime) -> Disagreement | None:
     is_over = bool(phase.opened_at) if listing.pilot else phase.state == State.CLOSED
     study = "The pilot's study" if listing.pilot else "The study"
     if door and listing.is_recruiting:
-        joins = listing.pilot and phase.state == State.OPEN
-        fate = "join the main study at the pilot's pay" if joins else "cannot take part"
         text = f"{study} is {listing.status_in_words} on Prolific, but {door}."
         stops = is_over and listing.status != Status.SCHEDULED
-        return Disagreement(f"{text} Those it sends {fate}.", "stop" if stops else "pause", True)
+        text += " Those it sends cannot take part."
+        return Disagreement(text, "stop" if stops else "pause", True)
     if is_over and listing.status == Status.PAUSED:
         return Disagreement(f"{study} is only paused on Prolific, but {door}.", "stop")
     if door:

@@ -37,7 +37,13 @@ def link_to(phase: Phase, site: str) -> str:
 def terms_of(listing: Listing, site: str, in_account: Collection[str]) -> dict[str, Any]:
     """The fields of Prolific's study. `in_account` are the studies that it could keep out."""
     phase, design, choices = listing.phase, listing.phase.design, Choices(**listing.choices)
-    earlier = {each.prolific_id for each in kept_out(phase, listing.pilot, choices.roles_apart)}
+    # Once it is published, only those that came before it could have been kept out.
+    until = listing.published_at or timezone.now()
+    earlier = {
+        each.prolific_id
+        for each in kept_out(phase, listing.pilot, choices.roles_apart)
+        if each.published_at and each.published_at <= until
+    }
     return {
         "name": choices.title,
         "description": as_paragraphs(choices.description),

@@ -19,6 +19,8 @@ AN_ID = re.compile(r"\w[\w.@:-]{0,99}", re.ASCII)
 class Arrival(NamedTuple):
     name: str
     session: str = ""
+    # The recruiter's id of the study that sent them, as the link has it.
+    listing: str = ""
     # As on `Recruit`, once Prolific has been asked.
     standing: str = ""
     # They may have been sent in place of someone whose leaving we have not heard of.
@@ -41,7 +43,8 @@ def arrival_at(phase: Phase, query: Mapping[str, str]) -> Arrival | None:
         raise Refused("unfilled-link")
     if not (AN_ID.fullmatch(name) and AN_ID.fullmatch(session or name)):
         raise Refused("unusable-id")
-    return Arrival(recruiter.normalised(name), session)
+    listing = given.get(recruiter.listing_parameter.lower(), "")
+    return Arrival(recruiter.normalised(name), session, listing)
 
 
 def returning(phase: Phase, arrival: Arrival) -> Participant | None:

@@ -17,7 +17,7 @@ from studies.recruiting.prolific import admission, timing
 from studies.recruiting.prolific.polling import poll
 from studies.recruiting.prolific.standing import reinstate
 from tests.support.listings import enrolled, finish, knock, listed
-from tests.support.studies import Visitor
+from tests.support.studies import Visitor, set_state
 
 pytestmark = pytest.mark.django_db
 UNKNOWN, LOST, WAIT = "does not know this link", "no longer have a place", "checking your place"
@@ -160,6 +160,43 @@ def test_a_second_submission_goes_on_where_the_first_stopped(prolific):
         again.id,
         "confirmed",
     )
+
+
+@pytest.mark.parametrize("main_is_published", [False, True])
+def test_the_pilots_study_sends_nobody_into_the_main_one(prolific, main_is_published):
+    pilot = listed(prolific, play="pilot")
+    study, polled, at_consent = pilot.phase.study, prolific.arrive(), prolific.arrive()
+    reading = knock(pilot, at_consent)
+    poll(pilot)
+    new = prolific.arrive()
+    set_state(study, "play", "open")
+    if main_is_published:
+        listed(prolific, study=study)
+    link = f"?PROLIFIC_PID={new.participant}&STUDY_ID={pilot.prolific_id}&SESSION_ID={new.id}"
+    reading.send({"old_enough": "on", "agrees": "on"})
+    for visitor in reading, knock(pilot, polled), Visitor(study, "play", None, link):
+        assert "This study has ended. Please return your submission" in visitor.text
+    assert not Participant.objects.exists()
+
+
+def test_someone_who_is_paid_for_a_pilot_is_not_offered_another_go(prolific):
+    pilot = listed(prolific, play="pilot")
+    paid, trying = knock(pilot, prolific.arrive()), Visitor(pilot.phase.study, "play")
+    for visitor, is_offered in (paid.consent(), False), (trying.consent(), True):
+        last = len(visitor.phase.design.steps) - 1
+        Participant.objects.filter(pk=visitor.participant.pk).update(position=last)
+        assert visitor.reload().page == "debrief"
+        assert ("Start again" in visitor.text) == is_offered
+
+
+@pytest.mark.parametrize("reward", [None, 20])
+def test_a_screen_out_is_asked_to_return_unless_it_is_paid(prolific, reward):
+    listing = listed(prolific)
+    listing.choices["screen_out_reward"] = reward
+    listing.save()
+    visitor = knock(listing, prolific.arrive()).consent()
+    Participant.objects.update(turned_away="screened-out")
+    assert ("Please return your submission" in visitor.reload().text) == (not reward)
 
 
 def test_a_researcher_can_try_a_pilot_and_scripts_can_rehearse(prolific):

@@ -104,7 +104,8 @@ def test_excluded_people_are_replaced_within_the_ceiling(owner, prolific):
     prolific.study["status"] = "AWAITING REVIEW"
     Participant.objects.filter(recruit__in=[first, second]).update(excluded_because="speeding")
     owner.open().press("Add places on Prolific")
-    assert "it needs 2 more. Most people paid allows 1 more" in owner.text
+    assert "it needs 2 more." in owner.text
+    assert "” allows 1 more" in owner.text
     add = owner.prepare("Add 1 place for 2.10 GBP")
     assert "allows 1 more" in owner.press("Add 1 place", more=2).text
     prolific.fail("update_study", "lost")
@@ -117,11 +118,18 @@ def test_a_pilot_has_its_own_listing_which_stops_as_the_phase_opens(owner, proli
     owner.draft("pilot", places=4).press("Start the pilot").press("Publish for 8.40 GBP")
     pilot = prolific.study
     assert afresh().design.play.pay is None
-    assert "would join the main study" in owner.draft().press("Open").text
+    assert "would be turned away" in owner.draft().press("Open").text
 
     owner.press("Open").press("Stop on Prolific").press("Publish for 4.20 GBP")
     assert (pilot["status"], prolific.study["status"]) == ("COMPLETED", "ACTIVE")
     assert prolific.study["filters"][0]["selected_values"] == [pilot["id"]]
+    assert not owner.open("?pilot").page.select("#differences")
+
+
+def test_a_pause_asks_about_the_main_study_although_the_pilot_is_still_recruiting(owner):
+    owner.draft("pilot", places=4).press("Start the pilot").press("Publish for 8.40 GBP")
+    owner.draft().press("Open").press("Open").open("publish/?main").press("Publish for")
+    assert "Pause playing on Prolific?" in owner.open(owner.running).press("Pause").text
 
 
 def test_published_codes_and_pay_outlive_a_study_file_and_follow_prolific(owner, prolific):

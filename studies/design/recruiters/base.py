@@ -52,6 +52,8 @@ class Recruiter(Part):
     # The link's parameters that hold someone's id, and a secret that must match when they rejoin.
     id_parameter: ClassVar[str] = ""
     session_parameter: ClassVar[str] = ""
+    # The one that names the recruiter's own study.
+    listing_parameter: ClassVar[str] = ""
     # Whether its ids are tickets that we issue, each of which lets one person in.
     by_ticket: ClassVar[bool] = False
     # Whether it sends only as many as it has places for, and replaces those who leave.

@@ -19,6 +19,7 @@ class Prolific(Recruiter):
     label = "Prolific"
     id_parameter = "PROLIFIC_PID"
     session_parameter = "SESSION_ID"
+    listing_parameter = "STUDY_ID"
     query: ClassVar[str] = "?" + "&".join(f"{name}={{{{%{name}%}}}}" for name in IN_LINK)
     home: ClassVar[str] = SUBMISSIONS
     replaces_dropouts = True

@@ -85,6 +85,10 @@ class Listing(models.Model):
         return self.status in self.ENDED
 
     @property
+    def pays_screen_outs(self) -> bool:
+        return bool(self.choices.get("screen_out_reward"))
+
+    @property
     def binds_the_design(self) -> bool:
         """Whether the design must keep its codes. A pilot that has ended leaves them free."""
         is_done = self.pilot and (self.has_ended or self.phase.opened_at)

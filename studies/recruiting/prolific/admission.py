@@ -30,6 +30,7 @@ _lines = BoundedSemaphore(2)
 
 def vouched_for(phase: Phase, arrival: Arrival) -> Arrival:
     """The newcomer with their standing, or `Refused`. A phase with no listing asks nothing."""
+    _keep_pilot_apart(phase, arrival)
     if not (listing := _listing_of(phase)):
         return arrival
     if not _submission_of(listing, arrival):
@@ -51,6 +52,18 @@ def follow_to_new_submission(phase: Phase, arrival: Arrival) -> None:
     if _submission_of(listing, arrival):
         under_way.update(session=arrival.session, standing=Recruit.Standing.CONFIRMED)
         listing.submissions.give_ids(arrival.session, arrival.name)
+
+
+def _keep_pilot_apart(phase: Phase, arrival: Arrival) -> None:
+    """People are paid through the listing that sent them, so they take part only in its study."""
+    is_piloting = phase.state == Phase.State.PILOT
+    if not (isinstance(phase.design.recruiter, Prolific) and (is_piloting or phase.opened_at)):
+        return
+    if not (other := phase.listings.published().filter(pilot=not is_piloting).first()):
+        return
+    theirs = other.submissions.filter(digest=digest_of(arrival.session, arrival.name))
+    if arrival.listing.lower() == other.prolific_id.lower() or theirs.exists():
+        raise Refused("not-open" if is_piloting else "closed")
 
 
 def _listing_of(phase: Phase) -> Listing | None:

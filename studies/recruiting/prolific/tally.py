@@ -87,14 +87,21 @@ class Tally:
             e.name for e in self.recruits if e.standing in (Standing.UNCHECKED, Standing.INVENTED)
         }
         busy = {row.name for row in rows if row.status in Submission.UNDER_WAY}
+        others = self.listing.phase.recruits.exclude(pilot=self.listing.pilot).names()
         settled = {
             # Prolific takes a return as the end of consent. Of a dropout, that is no news.
             who: each._replace(revoked=each.status == "returned" and who in finishers)
             for who, each in theirs.items()
-            if who not in busy and who not in doubted
+            if who not in busy and who not in doubted and who not in others
         }
         phase = self.listing.phase
         found = comparing.compare_submissions(phase, settled, self.recruits, self.quoting)
+        other = "the main study" if self.listing.pilot else "the pilot"
+        found.disagreements.extend(
+            (who, f"Is {each.status} on Prolific, but took part in {other} here.")
+            for who, each in theirs.items()
+            if who in others and each.status in comparing.CLAIMS_PAYMENT
+        )
         return found.disagreements + [
             (each.name, _why_unlisted(each))
             for each in self.recruits
