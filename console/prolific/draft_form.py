@@ -135,7 +135,7 @@ class DraftForm(forms.Form):
             if self.phase.study.mask(given.get(name, "")) != given.get(name, ""):
                 self.add_error(name, "This gives away a completion code.")
         if given.get("places", 0) > self.most_places:
-            self.add_error("places", f"At most {self.most_places:,} may be paid.")
+            self.add_error("places", f"There can be at most {self.most_places:,} places.")
         if for_screen_out := given.get("screen_out_reward"):
             if for_screen_out >= given.get("reward", for_screen_out + 1):
                 self.add_error("screen_out_reward", "This must be less than the reward.")

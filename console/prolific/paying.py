@@ -3,7 +3,6 @@
 from datetime import timedelta
 from decimal import Decimal
 from typing import Any
-from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
@@ -58,23 +57,24 @@ def review(request: HttpRequest, phase: Phase, pilot: bool) -> HttpResponse:
     payroll = Payroll.objects.filter(listing=listing).first() or Payroll(listing=listing)
     form = _formula_form(request, payroll)
     found = review_of(listing, form.formula if form.is_valid() else None)
-    if request.method == "POST" and form.is_valid():
-        if "list" in request.POST:
-            return redirect(_list_with(listing, form))
+    if request.method == "POST" and form.is_valid() and "list" not in request.POST:
         payments = _ticked(request, "pay", {line.name: line for line in found.to_pay})
         returns = _ticked(request, "return", {line.submission_id: line for line in found.to_return})
         if payments or returns:
             return _ask_to_confirm(request, listing, payments, returns, form)
         messages.error(request, "Nobody on the list was ticked.")
+    to_pay, to_return = found.to_pay[:LINES_A_PAGE], found.to_return[:LINES_A_PAGE]
+    if request.method == "POST":
+        to_pay, to_return = _as_ticked(request, to_pay, to_return)
     owed = list(listing.phase.recruits.to_pay().filter(pilot=listing.pilot))
     context = _context(listing) | {
         "form": form,
         "review": found,
         "payroll": payroll,
         "bonuses_wait": (payroll.bonuses_wait_until or timezone.now()) > timezone.now(),
-        "restores": restores_affecting(study, owed),
-        "to_pay": (to_pay := found.to_pay[:LINES_A_PAGE]),
-        "to_return": found.to_return[:LINES_A_PAGE],
+        "restore": restores_affecting(study, owed).first(),
+        "to_pay": to_pay,
+        "to_return": to_return,
         "to_decide": [(bonus, decisions.as_shown(bonus)) for bonus in found.to_decide],
         "rewards": listing.reward * sum(line.needs_approval for line in to_pay if line.ticked),
         "bonuses": sum(line.bonus_cents for line in to_pay if line.ticked),
@@ -91,9 +91,15 @@ def _formula_form(request: HttpRequest, payroll: Payroll) -> FormulaForm:
     return FormulaForm(phase, next(given, last_used))
 
 
-def _list_with(listing: Listing, form: FormulaForm) -> str:
-    page = address("prolific-pay", listing.phase, listing.pilot)
-    return f"{page}&{urlencode(form.cleaned_data)}#review"
+def _as_ticked(
+    request: HttpRequest, to_pay: list[ToPay], to_return: list[ToReturn]
+) -> tuple[list[ToPay], list[ToReturn]]:
+    """An approval cannot be undone, so a list that is shown again keeps the owner's ticks."""
+    pay, ask = set(request.POST.getlist("pay")), set(request.POST.getlist("return"))
+    return (
+        [line._replace(ticked=line.name in pay) for line in to_pay],
+        [line._replace(ticked=line.submission_id in ask) for line in to_return],
+    )
 
 
 def _ticked(request: HttpRequest, field: str, lines: dict[str, Any]) -> list[Any]:
@@ -113,7 +119,7 @@ def _ask_to_confirm(
     formula = form.formula
     shown = [payments, returns, formula and [str(amount) for amount in formula]]
     context = _context(listing) | {
-        "back": _list_with(listing, form),
+        "form": form,
         "payments": payments,
         "returns": returns,
         "costs": costs_of(listing, payments),

@@ -2,7 +2,7 @@
 
 from django import template
 
-from studies.models import Listing
+from studies.models import Bonus, Listing
 from studies.recruiting.prolific.paying.review import Formula, Review, review_of
 
 register = template.Library()
@@ -11,3 +11,8 @@ register = template.Library()
 @register.simple_tag
 def payments_of(listing: Listing) -> Review:
     return review_of(listing, Formula())
+
+
+@register.simple_tag
+def bonuses_to_decide(listing: Listing) -> int:
+    return listing.bonuses.filter(state__in=Bonus.TO_DECIDE).exclude(recruit=None).count()

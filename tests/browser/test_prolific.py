@@ -100,8 +100,9 @@ def pay(owner):
     press(owner, "List bonuses")
     expect(owner.locator("#to-pay tfoot")).to_contain_text("0.50")
     press(owner, "See the total")
-    expect(owner.locator("#total")).to_contain_text("2.80")
-    owner.locator("#confirm button").dblclick()
+    press(owner, "Back to the list")
+    press(owner, "See the total")
+    owner.get_by_role("button", name="Pay 2.80 GBP").dblclick()
     expect(owner.locator("#under-way")).to_be_visible()
 
 

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 
 import pytest
+from django.contrib.auth.models import User
 from django.db import IntegrityError, connection, transaction
 from django.template.loader import render_to_string
 
@@ -12,10 +13,11 @@ from studies.errors import NotAllowed
 from studies.ethics.erasure import erase
 from studies.findings.covered import Covered
 from studies.findings.review.phases import phase_records
-from studies.models import Bonus, Payment, Recruit, Submission
+from studies.models import Bonus, Payment, Payroll, ProlificAccount, Recruit, Submission
 from studies.recruiting import payments
 from studies.recruiting.forgetting import log_restore
 from studies.recruiting.places import places_of
+from studies.recruiting.prolific.connecting import connect
 from studies.recruiting.prolific.paying import decisions, orders
 from studies.recruiting.prolific.paying.review import NO_RECORD, Formula, review_of
 from studies.recruiting.prolific.polling import poll
@@ -56,6 +58,38 @@ def confirm(client, page):
 def shown(published):
     (bonus,) = review_of(published.listing, None).to_decide
     return decisions.as_shown(bonus)
+
+
+def test_a_list_that_is_shown_again_keeps_its_ticks_and_amounts(published, admin_client):
+    ticked, unticked = published.finisher(), published.finisher()
+    poll(published.listing)
+    confirmation = to_confirm(admin_client, untick=[unticked.participant])
+    back = {box["name"]: box.get("value", "") for box in confirmation.select("#back input")}
+    page = page_of(admin_client.post(PAY, back | {"list": ""}))
+    assert [box["value"] for box in page.select("[name=pay][checked]")] == [ticked.participant]
+    assert "0.50 GBP" in rows(page, "#to-pay")[unticked.participant]
+
+
+def test_an_order_that_pays_nobody_leaves_the_amounts_alone(published, admin_client):
+    published.finisher()
+    poll(published.listing)
+    first, second = (to_confirm(admin_client, f"?fixed={x}&for_score=0") for x in (0.25, 0.3))
+    assert "Not yet approved. Bonus of 0.25 GBP" in confirm(admin_client, first).text
+    assert "Skipped" in confirm(admin_client, second).text
+    assert Payroll.objects.get().fixed == Decimal("0.25")
+
+
+def test_the_running_tab_says_what_waits_for_an_owner(published, prolific, admin_client):
+    published.finisher()
+    published.order(FIFTY)
+    Bonus.objects.update(state="held")
+    ProlificAccount.objects.update(sealed_token="")
+    poll(published.listing)
+    running = words(page_of(admin_client.get("/console/studies/small/")))
+    assert "1 bonus waits for your decision" in running
+    assert "An owner must enter one. Meanwhile people are let in unchecked" in running
+    connect(published.study, prolific.account.token, User.objects.get())
+    assert "must enter one" not in admin_client.get("/console/studies/small/").text
 
 
 def test_exactly_what_was_confirmed_is_done_once(published, prolific, admin_client):
@@ -133,7 +167,7 @@ def test_everyone_who_finished_is_offered_or_listed_with_advice(published, proli
     payments.settle(published.phase, [marked.participant, erased.participant])
     poll(published.listing)
 
-    page = page_of(admin_client.post(PAY, {"fixed": 0.5, "for_score": 1, "list": ""}, follow=True))
+    page = page_of(admin_client.get(PAY, {"fixed": 0.5, "for_score": 1}))
     listed = rows(page, "main")
     for note, theirs in people.items():
         assert note in listed[theirs.participant]

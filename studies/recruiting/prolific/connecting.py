@@ -11,7 +11,7 @@ from pydantic import SecretStr
 
 from studies.errors import NotAllowed, Outdated
 from studies.models import Listing, LogEntry, Phase, ProlificAccount, Study
-from studies.recruiting.prolific import replies
+from studies.recruiting.prolific import replies, timing
 from studies.recruiting.prolific.client import Prolific
 from studies.recruiting.prolific.errors import Away, BadToken, NotConnected, Refused
 from studies.recruiting.prolific.tokens import sealed, unsealed
@@ -114,5 +114,6 @@ def _store(study: Study, token: SecretStr, user: replies.User, by: User) -> None
         "refused_at": None,
     }
     ProlificAccount.objects.update_or_create(study=study, defaults=fields)
+    timing.start_afresh(study)
     done = f"replaced the token of {old.email} with one" if old else "entered a token"
     study.log.create(user=by, action=LogEntry.Action.PROLIFIC, detail=f"{done} of {user.email}")

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from studies.models import Listing, Phase, PollTimer, Recruit, Submission
+from studies.models import Listing, Phase, PollTimer, Recruit, Study, Submission
 from studies.recruiting.prolific.errors import Away, ProlificError
 
 # While someone waits at the door, is under way, may come, and waits for a review.
@@ -100,6 +100,13 @@ def note_failure(listing: Listing, error: ProlificError) -> None:
     if isinstance(error, Away) and error.retry_after:
         wait = max(wait, min(timedelta(seconds=error.retry_after), LONGEST_RETRY_AFTER))
     _set_timer(listing, failures=failures + 1, not_before=timezone.now() + wait)
+
+
+def start_afresh(study: Study) -> None:
+    """What failed with an old token says nothing about a new one."""
+    Listing.objects.filter(phase__study=study).update(trouble="")
+    timers = PollTimer.objects.filter(listing__phase__study=study)
+    timers.update(failures=0, not_before=timezone.now(), wanted_at=timezone.now())
 
 
 def _set_timer(listing: Listing, **fields: object) -> None:

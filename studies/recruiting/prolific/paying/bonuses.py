@@ -113,7 +113,9 @@ def _drop(listing: Listing, unsent: QuerySet[Bonus], refusal: Refused) -> None:
     listing.phase.study.lock()
     theirs = Payment.objects.filter(recruit__in=unsent.values("recruit"))
     theirs.update(refusal=f"The bonus was not paid. {refusal}")
-    unsent.delete()
+    # Without Prolific's reason, which may quote an id.
+    if people := unsent.delete()[0]:
+        _log(listing, f"Prolific refused bonuses for {people}")
 
 
 def doubt_the_overdue(listing: Listing) -> None:

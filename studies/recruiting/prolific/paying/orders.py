@@ -29,10 +29,10 @@ def order(
 ) -> Ordered:
     """The lines are stored as they were shown: nothing is worked out afresh."""
     listing.phase.study.lock()
-    amounts = formula._asdict() if formula else {}
-    Payroll.objects.update_or_create(listing=listing, defaults=amounts)
     paying = [line for line in payments if _order_payment(listing, line)]
     asking = [line for line in returns if _order_return(listing, line)]
+    amounts = formula._asdict() if formula and paying else {}
+    Payroll.objects.update_or_create(listing=listing, defaults=amounts)
     wake(listing)
     shown = {line.name for line in payments} | {line.name for line in returns}
     done = {line.name for line in paying} | {line.name for line in asking}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from studies.models import Bonus, Listing, Payment, Recruit, ReturnRequest, Submission
+from studies.models import Bonus, Listing, Recruit, ReturnRequest, Submission
 from studies.models.participants import DROPOUT_AFTER
 from studies.models.recruiting import MAY_BE_PAID
 from studies.recruiting.bonuses import Bonuses, bonuses_of
@@ -58,6 +58,12 @@ class ToReturn(NamedTuple):
     remarks: list[str]
 
 
+class UnderWay(NamedTuple):
+    name: str
+    is_approved: bool
+    bonus: Bonus | None
+
+
 class ByHand(NamedTuple):
     name: str
     advice: str
@@ -69,7 +75,7 @@ class Review:
     to_return: list[ToReturn] = field(default_factory=list)
     by_hand: list[ByHand] = field(default_factory=list)
     to_decide: list[Bonus] = field(default_factory=list)
-    under_way: list[Payment] = field(default_factory=list)
+    under_way: list[UnderWay] = field(default_factory=list)
     returns_under_way: list[ReturnRequest] = field(default_factory=list)
     # Finished, and an owner has said that they are not to be paid.
     left_out: list[str] = field(default_factory=list)
@@ -118,7 +124,8 @@ def _place_finisher(
     if bonus and bonus.state in Bonus.TO_DECIDE:
         review.to_decide.append(bonus)
     elif payment and not payment.refusal:
-        review.under_way.append(payment)
+        is_approved = bool(submission and submission.status in Submission.PAID)
+        review.under_way.append(UnderWay(recruit.name, is_approved, bonus))
     elif advice := _what_to_do_by_hand(recruit, submission):
         review.by_hand.append(ByHand(recruit.name, advice))
     elif recruit.left_out:
@@ -145,7 +152,8 @@ def _what_to_do_by_hand(recruit: Recruit, submission: Submission | None) -> str:
     if not submission:
         return (
             "Finished here, but Prolific has listed no submission of theirs in this study. "
-            "Refresh the list. If that stays so, pay them in another way or leave them out."
+            "Refresh the list. If that stays so, look for their id in your other studies on "
+            "Prolific before you pay them in another way, or leave them out."
         )
     if status in Submission.UNDER_WAY:
         return (
@@ -176,6 +184,8 @@ def _line(recruit: Recruit, submission: Submission, bonuses: Bonuses | None) -> 
         "Is excluded from the analysis, and is still owed.": person and person.excluded_because,
         "A script seems to have driven their browser.": person and person.simulated,
         _of_code(recruit, submission): awaits,
+        "Was asked to return their submission, but did finish.": awaits
+        and submission.return_requested_at,
         "Has had their bonus, and gets no second one.": hasattr(recruit, "bonus"),
         "A run waits to be checked, so they stay on the list for their bonus.": waiting,
         "Has no score, so gets only the amount for everyone.": bonuses
@@ -207,7 +217,7 @@ class Doubts:
         self.lost_ids = " or ".join(causes_of_lost_ids(listing.phase, timezone.now()))
         restore = restores_of(listing.phase.study).first()
         self.restored_at = restore.at if restore else None
-        self.pays_screen_outs = bool(listing.choices.get("screen_out_reward"))
+        self.pays_screen_outs = listing.pays_screen_outs
         self.door_codes = door_codes_of(listing.phase)
 
     def about(self, recruit: Recruit | None) -> str:
