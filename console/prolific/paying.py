@@ -3,6 +3,7 @@
 from datetime import timedelta
 from decimal import Decimal
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
@@ -14,6 +15,7 @@ from django.views.decorators.http import require_POST
 
 from console.access import log_look, researcher
 from console.prolific.access import address, listing_of, phase_view
+from console.prolific.ticks import as_ticked, ticks_in
 from console.running.recruiting import BonusForm
 from studies.errors import NotAllowed
 from studies.launching.costs import money
@@ -23,7 +25,7 @@ from studies.recruiting.bonuses import why_not_by_score
 from studies.recruiting.forgetting import restores_affecting
 from studies.recruiting.prolific.paying import decisions, orders
 from studies.recruiting.prolific.paying.costs import costs_of
-from studies.recruiting.prolific.paying.review import Formula, ToPay, ToReturn, review_of
+from studies.recruiting.prolific.paying.review import Formula, Review, ToPay, ToReturn, review_of
 from studies.recruiting.prolific.polling import poll
 
 # Of each list. Django takes a form of at most 1,000 fields.
@@ -57,15 +59,12 @@ def review(request: HttpRequest, phase: Phase, pilot: bool) -> HttpResponse:
     payroll = Payroll.objects.filter(listing=listing).first() or Payroll(listing=listing)
     form = _formula_form(request, payroll)
     found = review_of(listing, form.formula if form.is_valid() else None)
-    if request.method == "POST" and form.is_valid() and "list" not in request.POST:
-        payments = _ticked(request, "pay", {line.name: line for line in found.to_pay})
-        returns = _ticked(request, "return", {line.submission_id: line for line in found.to_return})
-        if payments or returns:
-            return _ask_to_confirm(request, listing, payments, returns, form)
-        messages.error(request, "Nobody on the list was ticked.")
-    to_pay, to_return = found.to_pay[:LINES_A_PAGE], found.to_return[:LINES_A_PAGE]
-    if request.method == "POST":
-        to_pay, to_return = _as_ticked(request, to_pay, to_return)
+    if request.method == "POST" and form.is_valid():
+        return _answer(request, listing, form, found)
+    ticks = request.GET.copy()
+    ticks.update(ticks_in(request.POST, found))
+    to_pay = as_ticked(ticks, found.to_pay[:LINES_A_PAGE])
+    to_return = as_ticked(ticks, found.to_return[:LINES_A_PAGE])
     owed = list(listing.phase.recruits.to_pay().filter(pilot=listing.pilot))
     context = _context(listing) | {
         "form": form,
@@ -82,6 +81,23 @@ def review(request: HttpRequest, phase: Phase, pilot: bool) -> HttpResponse:
     return render(request, "console/prolific/paying/review.html", context)
 
 
+def _answer(
+    request: HttpRequest, listing: Listing, form: FormulaForm, found: Review
+) -> HttpResponse:
+    same_list = _list_with(request, listing, form, found)
+    if "refresh" in request.POST:
+        _refresh(listing)
+        return redirect(same_list)
+    if "list" in request.POST:
+        return redirect(f"{same_list}#review")
+    payments = _ticked(request, "pay", {line.key: line for line in found.to_pay})
+    returns = _ticked(request, "return", {line.key: line for line in found.to_return})
+    if not (payments or returns):
+        messages.error(request, "Nobody on the list was ticked.")
+        return redirect(same_list)
+    return _ask_to_confirm(request, listing, payments, returns, form.formula, same_list)
+
+
 def _formula_form(request: HttpRequest, payroll: Payroll) -> FormulaForm:
     phase = payroll.listing.phase
     last_used = {"fixed": payroll.fixed, "for_score": str(payroll.for_score)}
@@ -91,15 +107,14 @@ def _formula_form(request: HttpRequest, payroll: Payroll) -> FormulaForm:
     return FormulaForm(phase, next(given, last_used))
 
 
-def _as_ticked(
-    request: HttpRequest, to_pay: list[ToPay], to_return: list[ToReturn]
-) -> tuple[list[ToPay], list[ToReturn]]:
-    """An approval cannot be undone, so a list that is shown again keeps the owner's ticks."""
-    pay, ask = set(request.POST.getlist("pay")), set(request.POST.getlist("return"))
-    return (
-        [line._replace(ticked=line.name in pay) for line in to_pay],
-        [line._replace(ticked=line.submission_id in ask) for line in to_return],
-    )
+def _list_with(request: HttpRequest, listing: Listing, form: FormulaForm, found: Review) -> str:
+    page = address("prolific-pay", listing.phase, listing.pilot)
+    return f"{page}&{urlencode(form.cleaned_data | ticks_in(request.POST, found))}"
+
+
+def _refresh(listing: Listing) -> None:
+    poll(listing)
+    decisions.look_again(listing)
 
 
 def _ticked(request: HttpRequest, field: str, lines: dict[str, Any]) -> list[Any]:
@@ -113,13 +128,13 @@ def _ask_to_confirm(
     listing: Listing,
     payments: list[ToPay],
     returns: list[ToReturn],
-    form: FormulaForm,
+    formula: Formula | None,
+    back: str,
 ) -> HttpResponse:
     """The page carries the very lines that it shows, signed."""
-    formula = form.formula
     shown = [payments, returns, formula and [str(amount) for amount in formula]]
     context = _context(listing) | {
-        "form": form,
+        "back": f"{back}#review",
         "payments": payments,
         "returns": returns,
         "costs": costs_of(listing, payments),
@@ -153,8 +168,7 @@ def _change(request: HttpRequest, listing: Listing) -> str:
     if "stop" in request.POST:
         return f"{orders.stop(listing)} stopped, and on the list again"
     if "refresh" in request.POST:
-        poll(listing)
-        decisions.look_again(listing)
+        _refresh(listing)
         return ""
     for field, (decide, what) in DECISIONS.items():
         if field in request.POST:

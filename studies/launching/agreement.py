@@ -87,8 +87,8 @@ def _of_recruiting(listing: Listing, now: datetime) -> Disagreement | None:
     if listing.status == Status.PAUSED:
         return Disagreement(f"{waits}, but nobody comes: on Prolific it is paused.", "resume")
     if listing.published_at and (room := room_for_more(listing, now)).needed:
-        lack = "it has ended" if listing.has_ended else "it has too few places left"
-        text = f"The quota is not filled, and on Prolific {lack}."
+        lack = "has ended" if listing.has_ended else "has too few places left"
+        text = f"The quota is not filled, and on Prolific the main study {lack}."
         if room.allowed:
             return Disagreement(text, "add")
         return Disagreement(f"{text} To add places, raise “Most people paid” in the design.", None)

@@ -60,6 +60,10 @@ def make_draft(
 ) -> tuple[Listing, bool]:
     """With whether it is new. Whichever call is repeated or reply lost, Prolific gets one."""
     studies = client.studies()
+    # A restore may have lost the phase's other study too, whose people would then go unpaid.
+    other = made_for(phase, not pilot, studies)
+    if other and not phase.listings.filter(pilot=not pilot).exists():
+        _take_back(client, phase, not pilot, choices, client.study(other.id))
     if lost := made_for(phase, pilot, studies):
         return _take_back(client, phase, pilot, choices, client.study(lost.id)), False
     with transaction.atomic():
@@ -112,7 +116,14 @@ def _take_back(
     if not (listing := phase.listings.filter(pilot=pilot).first()):
         projects = {each.id: each for each in projects_of(client)}
         project = projects.get(found.project or "") or projects[choices.project]
-        row = _row(choices.model_copy(update={"project": project.id}), project)
+        actions = (action for code in found.completion_codes for action in code.actions)
+        paid = next((each for each in actions if each.fixed_screen_out_reward), None)
+        as_found = {
+            "project": project.id,
+            "screen_out_reward": paid and paid.fixed_screen_out_reward,
+            "screen_out_slots": paid and paid.slots,
+        }
+        row = _row(choices.model_copy(update=as_found), project)
         listing, _ = phase.listings.get_or_create(pilot=pilot, defaults=row)
     if listing.prolific_id not in ("", found.id):
         return listing

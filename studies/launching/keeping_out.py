@@ -13,7 +13,8 @@ BLOCKLIST = "previous_studies_blocklist"
 
 def kept_out(phase: Phase, pilot: bool, roles_apart: bool) -> list[Listing]:
     listings = Listing.objects.published().filter(phase__in=_phases(phase, roles_apart))
-    return list(listings.exclude(phase=phase, pilot=pilot).select_related("phase__study"))
+    not_earlier = Q(phase=phase) if pilot else Q(phase=phase, pilot=False)
+    return list(listings.exclude(not_earlier).select_related("phase__study"))
 
 
 def beyond_reach(

@@ -126,7 +126,7 @@ def _of_status(status: str, recruit: Recruit | None) -> str:
         here = "Is marked as paid here" if recruit.settled_at else "Finished here"
         return "" if claims else f"{here}, but is {status} on Prolific."
     if recruit and recruit.outcome == "failed_attention":
-        return _of_failed_attention(status)
+        return "" if recruit.is_paid and status in APPROVED else _of_failed_attention(status)
     if not (claims or status == SCREENED_OUT):
         return ""
     if not (recruit and recruit.outcome):

@@ -100,7 +100,7 @@ def pay(owner):
     press(owner, "List bonuses")
     expect(owner.locator("#to-pay tfoot")).to_contain_text("0.50")
     press(owner, "See the total")
-    press(owner, "Back to the list")
+    follow(owner, "Back to the list")
     press(owner, "See the total")
     owner.get_by_role("button", name="Pay 2.80 GBP").dblclick()
     expect(owner.locator("#under-way")).to_be_visible()

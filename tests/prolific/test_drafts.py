@@ -138,6 +138,18 @@ def test_after_a_restore_the_published_study_is_found_again_with_its_codes(owner
     assert Listing.objects.get().is_recruiting
 
 
+def test_after_a_restore_the_pilot_is_found_along_with_the_main_study(owner_of, prolific):
+    owner = owner_of().draft("pilot", places=4).press("Start the pilot").press("Publish for")
+    owner.draft()
+    Listing.objects.all().delete()
+    owner.draft()
+    assert len(prolific.studies) == 2
+    assert dict(Listing.objects.values_list("pilot", "status")) == {
+        True: "ACTIVE",
+        False: "UNPUBLISHED",
+    }
+
+
 def test_a_stale_draft_is_not_published_and_the_owners_edits_there_stay(owner_of, prolific):
     owner = owner_of().draft()
     recruited_by("{type: prolific}", in_play("quota: 5", "minutes: 12"), SCREENING, play=None)

@@ -8,6 +8,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.db import IntegrityError, connection, transaction
 from django.template.loader import render_to_string
+from django.utils import timezone
 
 from studies.errors import NotAllowed
 from studies.ethics.erasure import erase
@@ -19,8 +20,10 @@ from studies.recruiting.forgetting import log_restore
 from studies.recruiting.places import places_of
 from studies.recruiting.prolific.connecting import connect
 from studies.recruiting.prolific.paying import decisions, orders
-from studies.recruiting.prolific.paying.review import NO_RECORD, Formula, review_of
+from studies.recruiting.prolific.paying.reasons import NO_RECORD
+from studies.recruiting.prolific.paying.review import Formula, review_of
 from studies.recruiting.prolific.polling import poll
+from studies.recruiting.prolific.tally import Tally
 from tests.support import recruiting as by_hand
 from tests.support.paying import PAY, Clock, Published
 from tests.support.recruiting import page_of, words
@@ -60,13 +63,22 @@ def shown(published):
     return decisions.as_shown(bonus)
 
 
-def test_a_list_that_is_shown_again_keeps_its_ticks_and_amounts(published, admin_client):
-    ticked, unticked = published.finisher(), published.finisher()
+@pytest.mark.parametrize("button", ["list", "refresh", "total"])
+def test_a_list_that_is_shown_again_keeps_its_ticks_and_amounts(published, admin_client, button):
+    usual, unticked = published.finisher(), published.finisher()
+    doubtful = published.finisher(outcome="failed_attention")
     poll(published.listing)
-    confirmation = to_confirm(admin_client, untick=[unticked.participant])
-    back = {box["name"]: box.get("value", "") for box in confirmation.select("#back input")}
-    page = page_of(admin_client.post(PAY, back | {"list": ""}))
-    assert [box["value"] for box in page.select("[name=pay][checked]")] == [ticked.participant]
+    shown = page_of(admin_client.get(PAY)).select_one("[name=shown]")["value"]
+    latecomer = published.finisher()
+    poll(published.listing)
+    ticked = [usual.participant, doubtful.participant]
+    sent = {"fixed": 0.5, "for_score": 0, "shown": shown, "pay": ticked, button: ""}
+    reply = admin_client.post(PAY, sent)
+    address = reply.get("Location") or page_of(reply).select_one("#confirm a")["href"]
+    assert unticked.participant not in address
+    page = page_of(admin_client.get(address))
+    checked = {box["value"] for box in page.select("[name=pay][checked]")}
+    assert checked == {*ticked, latecomer.participant}
     assert "0.50 GBP" in rows(page, "#to-pay")[unticked.participant]
 
 
@@ -84,12 +96,22 @@ def test_the_running_tab_says_what_waits_for_an_owner(published, prolific, admin
     published.order(FIFTY)
     Bonus.objects.update(state="held")
     ProlificAccount.objects.update(sealed_token="")
-    poll(published.listing)
+    published.turn()
     running = words(page_of(admin_client.get("/console/studies/small/")))
     assert "1 bonus waits for your decision" in running
     assert "An owner must enter one. Meanwhile people are let in unchecked" in running
     connect(published.study, prolific.account.token, User.objects.get())
     assert "must enter one" not in admin_client.get("/console/studies/small/").text
+
+
+def test_an_inattentive_person_whom_the_owner_has_paid_is_no_difference(published):
+    published.finisher(outcome="failed_attention")
+    lines = published.review(FIFTY).to_pay
+    assert Tally(published.listing, timezone.now()).differences
+    orders.order(published.listing, lines, [], FIFTY)
+    published.wait(times=2)
+    assert Recruit.objects.get().is_paid
+    assert not Tally(published.listing, timezone.now()).differences
 
 
 def test_exactly_what_was_confirmed_is_done_once(published, prolific, admin_client):

@@ -5,7 +5,7 @@ from django.utils import timezone
 from studies.models import Listing, ReturnRequest, Submission
 from studies.recruiting.prolific.client import Prolific
 from studies.recruiting.prolific.errors import BadToken, Refused
-from studies.recruiting.prolific.paying.review import Doubts, reason_to_return
+from studies.recruiting.prolific.paying.reasons import Doubts, reason_to_return
 from studies.recruiting.prolific.replies import SubmissionStatus
 
 

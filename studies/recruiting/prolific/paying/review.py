@@ -11,23 +11,12 @@ from studies.models import Bonus, Listing, Recruit, ReturnRequest, Submission
 from studies.models.participants import DROPOUT_AFTER
 from studies.models.recruiting import MAY_BE_PAID
 from studies.recruiting.bonuses import Bonuses, bonuses_of
-from studies.recruiting.comparing import door_codes_of
-from studies.recruiting.forgetting import causes_of_lost_ids, restores_of
+from studies.recruiting.prolific.paying.reasons import Doubts, reason_to_return
 
 Status = Submission.Status
 APPROVABLE = (Status.AWAITING_REVIEW, Status.TIMED_OUT, Status.RETURNED)
 # Of someone's several submissions, the first of these is the one to pay.
 BY_CLAIM = (*Submission.PAID, Status.AWAITING_REVIEW, *Submission.UNDER_WAY, Status.TIMED_OUT)
-# Participants read these, in a message that Prolific writes round them.
-REASONS = {
-    "": "Did not finish the study",
-    "no_consent": "Did not consent to take part",
-    "screened_out": "Did not meet the study's requirements",
-    "incompatible_device": "The study could not run on their device",
-    "failed_comprehension": "Did not pass the comprehension check",
-    "no_place": "The study had no place for them",
-}
-NO_RECORD = "The study has no record of their taking part"
 OF_STATUS: dict[str, str] = {
     Status.TIMED_OUT: "Finished here, but timed out on Prolific. Approving costs an extra place.",
     Status.RETURNED: "Finished here, but returned their place, perhaps to take back their consent. "
@@ -46,6 +35,10 @@ class ToPay(NamedTuple):
     remarks: list[str]
 
     @property
+    def key(self) -> str:
+        return self.name
+
+    @property
     def needs_approval(self) -> bool:
         return self.status not in Submission.PAID
 
@@ -56,6 +49,10 @@ class ToReturn(NamedTuple):
     reason: str
     ticked: bool
     remarks: list[str]
+
+    @property
+    def key(self) -> str:
+        return self.submission_id
 
 
 class UnderWay(NamedTuple):
@@ -174,6 +171,7 @@ def _line(recruit: Recruit, submission: Submission, bonuses: Bonuses | None) -> 
     awaits = submission.status == Status.AWAITING_REVIEW
     failed = recruit.outcome == "failed_attention"
     person, payment = recruit.participant, getattr(recruit, "payment", None)
+    excluded = person and person.excluded_because
     waiting = bonuses is not None and recruit in bonuses.waiting
     remarks = {
         f"The last try failed. {payment and payment.refusal}": payment,
@@ -181,7 +179,8 @@ def _line(recruit: Recruit, submission: Submission, bonuses: Bonuses | None) -> 
         "Failed attention checks, so gets no bonus.": failed,
         f"Only you can reject it, on Prolific. {BY_ITSELF}": failed and awaits,
         "Withdrew after finishing, and is still owed.": not person,
-        "Is excluded from the analysis, and is still owed.": person and person.excluded_because,
+        "Is excluded from the analysis, and is still owed.": excluded and not failed,
+        "Is approved already, and waits only for any bonus.": submission.status in Submission.PAID,
         "A script seems to have driven their browser.": person and person.simulated,
         _of_code(recruit, submission): awaits,
         "Was asked to return their submission, but did finish.": awaits
@@ -208,34 +207,6 @@ def _of_code(recruit: Recruit, submission: Submission) -> str:
         return "Gave no code, but did finish."
     wrong = submission.code.upper() != recruit.code.upper()
     return f"Gave the wrong code, {submission.code}, but did finish." if wrong else ""
-
-
-class Doubts:
-    """Why someone who did not finish, by our records, may be owed something all the same."""
-
-    def __init__(self, listing: Listing) -> None:
-        self.lost_ids = " or ".join(causes_of_lost_ids(listing.phase, timezone.now()))
-        restore = restores_of(listing.phase.study).first()
-        self.restored_at = restore.at if restore else None
-        self.pays_screen_outs = listing.pays_screen_outs
-        self.door_codes = door_codes_of(listing.phase)
-
-    def about(self, recruit: Recruit | None) -> str:
-        if not recruit:
-            return self.lost_ids
-        restored = self.restored_at and recruit.created_at < self.restored_at
-        return "the restore from a backup" if restored and not recruit.outcome else ""
-
-
-def reason_to_return(submission: Submission, recruit: Recruit | None, doubts: Doubts) -> str:
-    """Empty unless our records show that they are owed no reward."""
-    if doubts.about(recruit):
-        return ""
-    if not recruit:
-        ending = doubts.door_codes.get(submission.code.upper())
-        return REASONS[ending.replace(" ", "_")] if ending else NO_RECORD
-    is_paid_for = recruit.outcome == "screened_out" and doubts.pays_screen_outs
-    return "" if is_paid_for else REASONS.get(recruit.outcome, "")
 
 
 def _place_claim(
@@ -270,4 +241,7 @@ def _of_claim(submission: Submission, recruit: Recruit | None, doubts: Doubts) -
     if recruit.outcome == "screened_out":
         return f"Was screened out, and is owed the payment for that. Settle it there. {BY_ITSELF}"
     other = "the pilot" if recruit.pilot else "the main study"
-    return f"Awaits review in this study, but finished {other} here. Settle it on Prolific."
+    return (
+        f"Awaits review in this study, but finished {other} here. If they have a submission in "
+        f"that one too, ask them on Prolific to return this one. {BY_ITSELF}"
+    )

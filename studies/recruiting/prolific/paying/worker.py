@@ -12,8 +12,9 @@ from jobs.models import Job
 from jobs.queue import put_off
 from jobs.registry import Progress, job, regularly
 from studies.models import Listing, Payment, Payroll, ReturnRequest
+from studies.recruiting.prolific import timing
 from studies.recruiting.prolific.client import BONUSES_A_CALL, Prolific
-from studies.recruiting.prolific.errors import ProlificError
+from studies.recruiting.prolific.errors import BadToken, NotConnected, ProlificError
 from studies.recruiting.prolific.paying import approvals, bonuses, returns
 from studies.recruiting.prolific.paying.orders import PAY, wake
 from studies.recruiting.prolific.tokens import client_for
@@ -38,6 +39,9 @@ def pay(listing_id: str, progress: Progress) -> None:
     except ProlificError as error:
         asked_for = timedelta(seconds=getattr(error, "retry_after", 0) or 0)
         trouble, pause = str(error), min(asked_for or AFTER_TROUBLE, LONGEST_PAUSE)
+        # The next poll may be far off, and only an owner can mend this.
+        if isinstance(error, BadToken | NotConnected):
+            timing.note_failure(listing, error)
     bonuses.doubt_the_overdue(listing)
     _plan_the_next_turn(listing, trouble, pause)
 
