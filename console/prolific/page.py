@@ -58,7 +58,6 @@ def as_on_prolific(
     review = publishing.review(client, listing, found, site_of(request), timezone.now())
     endings = {code: codes.ENDINGS[name].who for name, code in listing.phase.design.recruiter.codes}
     hourly = costs.hourly(found.reward, found.estimated_completion_time)
-    actions = (action for each in found.completion_codes for action in each.actions)
     return {
         "review": review,
         "found": found,
@@ -68,7 +67,7 @@ def as_on_prolific(
         "screeners": len(found.filters) - bool(blocked_in(found.filters)),
         "hourly": hourly,
         "rates": costs.HOURLY.get(listing.currency),
-        "screen_out": next((each for each in actions if each.fixed_screen_out_reward), None),
+        "screen_out": found.screen_out_payment,
         "codes": [
             (endings.get(each.code, "Not in the design"), each.code, codes.consequence(each))
             for each in found.completion_codes

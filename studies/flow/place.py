@@ -75,11 +75,12 @@ class TurnedAwayPage(Page[Any]):
 
     def context(self) -> dict[str, Any]:
         person = self.participant
-        was_screened_out = person.turned_away == Participant.TurnedAway.SCREENED_OUT
-        is_paid = was_screened_out and person.phase_design.recruiter.pays_screen_outs
+        if person.turned_away != Participant.TurnedAway.SCREENED_OUT:
+            return {"way_back": self.way_back}
+        is_paid = person.phase_design.recruiter.pays_screen_outs
         listing = person.phase.listings.published().filter(pilot=person.pilot).first()
         # Only a draft that was made here tells us that the code for a screen-out pays nothing.
-        is_unpaid = was_screened_out and listing and not listing.pays_screen_outs
+        is_unpaid = listing and not listing.pays_screen_outs
         return {"way_back": self.way_back, "is_paid_exit": is_paid, "must_return": is_unpaid}
 
     @property

@@ -22,7 +22,7 @@ from studies.languages.choice import language_asked
 from studies.models import Participant, Phase
 from studies.models.surveys import RETURNED, Handover
 from studies.surveys.codes import code_of, is_code_of
-from studies.surveys.handovers import hand_over, take_back
+from studies.surveys.handovers import hand_over, has_opened, take_back
 
 COOKIE = "lookalike.visit"
 WHILE_AWAY = timedelta(hours=12)
@@ -83,7 +83,7 @@ def _current_survey(participant: Participant) -> Survey | None:
 
 def _is_away(participant: Participant) -> bool:
     step = _current_survey(participant)
-    return step is not None and participant.handovers.filter(step=step.name).exists()
+    return step is not None and has_opened(participant, step)
 
 
 def _returns(participant: Participant, step: Survey, now: datetime) -> bool:

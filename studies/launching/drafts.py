@@ -116,8 +116,7 @@ def _take_back(
     if not (listing := phase.listings.filter(pilot=pilot).first()):
         projects = {each.id: each for each in projects_of(client)}
         project = projects.get(found.project or "") or projects[choices.project]
-        actions = (action for code in found.completion_codes for action in code.actions)
-        paid = next((each for each in actions if each.fixed_screen_out_reward), None)
+        paid = found.screen_out_payment
         as_found = {
             "project": project.id,
             "screen_out_reward": paid and paid.fixed_screen_out_reward,

@@ -26,6 +26,10 @@ def hand_over(participant: Participant, step: Survey, now: datetime) -> str:
     return step.link(handover.key, participant.condition, language_of(participant))
 
 
+def has_opened(participant: Participant, step: Survey) -> bool:
+    return participant.handovers.filter(step=step.name).exists()
+
+
 def take_back(
     participant: Participant, step: Survey, outcome: Handover.Outcome, now: datetime
 ) -> None:

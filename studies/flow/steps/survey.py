@@ -9,7 +9,7 @@ from studies.flow.page import Page
 from studies.languages.choice import page_language
 from studies.models.surveys import Handover
 from studies.surveys.codes import is_code_of
-from studies.surveys.handovers import take_back
+from studies.surveys.handovers import has_opened, take_back
 
 
 class ReturnForm(forms.Form):
@@ -25,7 +25,7 @@ class SurveyPage(Page[Survey]):
         return {
             "link": reverse("survey", args=[phase.study.slug, phase.kind, self.step.name]),
             "site": self.step.site_in(page_language()),
-            "has_opened": self._has_opened(),
+            "has_opened": has_opened(self.participant, self.step),
         }
 
     def form(self, data: Any = None) -> forms.Form:
@@ -34,7 +34,7 @@ class SurveyPage(Page[Survey]):
     def save(self, form: forms.Form) -> bool:
         participant, skips = self.participant, form.cleaned_data["skip"]
         # A script must not put made-up rows among the researchers' answers, so it never goes.
-        if not (self._has_opened() or (skips and participant.simulated)):
+        if not (has_opened(participant, self.step) or (skips and participant.simulated)):
             form.add_error(None, _("Please open the questionnaire first."))
         elif not (skips or is_code_of(participant.phase, self.step, form.cleaned_data["code"])):
             form.add_error("code", _("That is not the code from the end of the questionnaire."))
@@ -42,6 +42,3 @@ class SurveyPage(Page[Survey]):
             outcome = Handover.Outcome.SKIPPED if skips else Handover.Outcome.CODE
             take_back(participant, self.step, outcome, self.now)
         return not form.errors
-
-    def _has_opened(self) -> bool:
-        return self.participant.handovers.filter(step=self.step.name).exists()

@@ -123,6 +123,11 @@ class Study(Reply):
     submissions_config: dict[str, Any] = {}
     project: str | None = None
 
+    @property
+    def screen_out_payment(self) -> Action | None:
+        actions = (action for code in self.completion_codes for action in code.actions)
+        return next((each for each in actions if each.fixed_screen_out_reward), None)
+
 
 class Charges(Reply):
     paid: Whole = Field(validation_alias=AliasPath("rewards", "amount"))
