@@ -94,14 +94,19 @@ def take_part(page, submission, prolific):
     page.close()
 
 
-def pay(owner):
+def pay(owner, prolific):
     follow(owner, "Review and pay")
     owner.get_by_label("For everyone").fill("0.25")
+    calls = len(prolific.calls)
+    owner.get_by_label("For everyone").press("Enter")
+    owner.wait_for_url("**fixed=0.25*")
+    assert len(prolific.calls) == calls
     press(owner, "List bonuses")
     expect(owner.locator("#to-pay tfoot")).to_contain_text("0.50")
     press(owner, "See the total")
     follow(owner, "Back to the list")
     press(owner, "See the total")
+    expect(owner.locator("#total")).to_contain_text("2.80")
     owner.get_by_role("button", name="Pay 2.80 GBP").dblclick()
     expect(owner.locator("#under-way")).to_be_visible()
 
@@ -140,7 +145,7 @@ def test_from_an_empty_study_to_approval_and_bonuses(server, new_page, prolific)
     assert prolific.counts(prolific.study) == {"AWAITING REVIEW": 2, "RETURNED": 1}
     # The bonuses are paid, and the reply that says so is lost.
     prolific.fail("pay_bonuses", "lost")
-    pay(owner)
+    pay(owner, prolific)
     assert not prolific.ledger
     for _ in range(3):
         minutes_pass(prolific)
