@@ -104,8 +104,7 @@ def test_excluded_people_are_replaced_within_the_ceiling(owner, prolific):
     prolific.study["status"] = "AWAITING REVIEW"
     Participant.objects.filter(recruit__in=[first, second]).update(excluded_because="speeding")
     owner.open().press("Add places on Prolific")
-    assert "it needs 2 more." in owner.text
-    assert "” allows 1 more" in owner.text
+    assert "it needs 2 more. The design's “ Most people paid ” allows 1 more" in owner.text
     add = owner.prepare("Add 1 place for 2.10 GBP")
     assert "allows 1 more" in owner.press("Add 1 place", more=2).text
     prolific.fail("update_study", "lost")

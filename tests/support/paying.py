@@ -1,17 +1,19 @@
 """A study that is published on the stand-in, people who finish it, and a worker that pays them."""
 
 from datetime import datetime, timedelta
+from decimal import Decimal
 
 from django.utils import timezone
 
 from jobs.models import Job
-from studies.recruiting.prolific.paying import orders, worker
-from studies.recruiting.prolific.paying.review import review_of
+from studies.recruiting.prolific.paying import decisions, orders, worker
+from studies.recruiting.prolific.paying.review import Formula, review_of
 from studies.recruiting.prolific.polling import poll
 from tests.support.prolific.connecting import connect
-from tests.support.recruiting import PROLIFIC, finished, recruited_by
+from tests.support.recruiting import PROLIFIC, finished, page_of, recruited_by, words
 
 PAY = "/console/studies/small/phases/play/prolific/pay/"
+FIFTY = Formula(Decimal("0.50"))
 
 
 class Clock:
@@ -79,3 +81,28 @@ class Published:
             due = Job.objects.filter(kind=orders.PAY, state="waiting", send_at__lte=timezone.now())
             if due.update(state="done"):
                 self.turn()
+
+
+def rows(page, table):
+    return {words(row.td): words(row) for row in page.select(f"{table} tbody tr")}
+
+
+def to_confirm(client, query="?fixed=0.50&for_score=0", untick=()):
+    fields = {}
+    for box in page_of(client.get(PAY + query)).select("#review :is([checked], [type=number])"):
+        if (value := box.get("value", "on")) not in untick:
+            fields.setdefault(box["name"], []).append(value)
+    return page_of(client.post(PAY, fields))
+
+
+def change(client, **fields):
+    return page_of(client.post(PAY + "change/", fields, follow=True))
+
+
+def confirm(client, page):
+    return change(client, order=page.select_one("[name=order]")["value"])
+
+
+def shown(published):
+    (bonus,) = review_of(published.listing, None).to_decide
+    return decisions.as_shown(bonus)
