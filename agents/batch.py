@@ -13,13 +13,13 @@ from agents.agent import AgentError
 from agents.episodes import check_count, check_known, setups_of
 from agents.registry import check_team, find, run_specs
 from agents.spec import AgentSpec
-from agents.team import LAG_TICKS
+from agents.team import usual_lag
 from scavenge.challenges import CHALLENGES
 from scavenge.goals import GOALS
 from scavenge.level import Level
 from scavenge.recording_file import dumps
 from scavenge.rules import SCOUTING_SECONDS
-from scavenge.score import Score, score
+from scavenge.score import DefenceScore, Score, score
 from scavenge.setup import MAX_SEED, Setup
 
 MAX_RUNS, MAX_WORKERS = 100_000, 61  # Windows allows no more workers
@@ -42,7 +42,7 @@ def play_batch(
     difficulty: str | None = None,
     folder: Path | None = None,
     partner: str | AgentSpec | None = None,
-    lag_ticks: int = LAG_TICKS,
+    lag_ticks: int | None = None,
 ) -> Iterator[Score | Failure]:
     """Checks the request at once, then gives the runs' outcomes in order as they are played.
 
@@ -61,6 +61,7 @@ def play_batch(
         )
     other = find(partner) if isinstance(partner, str) else partner or spec
     team = [spec, *[other] * (setups[0].seats - 1)]
+    lag_ticks = usual_lag(setups[0]) if lag_ticks is None else lag_ticks
     check_team(team, setups[0], lag_ticks)
     check_count("runs", runs, 1, MAX_RUNS)
     check_count("workers", workers, 1, MAX_WORKERS)
@@ -78,6 +79,11 @@ def summarise(outcomes: Sequence[Score | Failure]) -> dict[str, float]:
     counts: dict[str, float] = {"runs": len(scores), "failed_runs": len(outcomes) - len(scores)}
     if not scores:
         return counts
+    if squads := [each for each in scores if isinstance(each, DefenceScore)]:
+        counts |= {
+            "mean_points": fmean(each.points for each in squads),
+            "mean_falls": fmean(each.falls for each in squads),
+        }
     return counts | {
         "median_collection": median(each.collection for each in scores),
         "completion_rate": fmean(each.completion for each in scores),
@@ -98,7 +104,7 @@ def _outcomes(
 
 def _play(
     team: Sequence[AgentSpec],
-    lag_ticks: int,
+    lag_ticks: int | None,
     setups: Sequence[Setup],
     seed: int,
     folder: Path | None,

@@ -20,10 +20,18 @@ from agents.agent import AgentError
 from agents.builtin import catalogue
 from agents.live.remote import RemoteMember
 from agents.own import isolation
-from agents.playing import check_fit, playable, run
+from agents.playing import SeatedAgent, check_fit, playable, run
 from agents.saved import SavedAgent, check_name
 from agents.spec import MAX_NAME_LENGTH, AgentInfo, AgentSpec, Recipe, parse
-from agents.team import LAG_TICKS, MAX_LAG_TICKS, Member, PredictingAgent, run_team
+from agents.team import (
+    LAG_TICKS,
+    MAX_LAG_TICKS,
+    Member,
+    PredictingAgent,
+    run_in_one_world,
+    run_team,
+    usual_lag,
+)
 from scavenge.recording import Recorder, Recording
 from scavenge.setup import MAX_SEED, Setup
 
@@ -72,7 +80,7 @@ def play_team(
 def run_spec(spec: AgentSpec, setup: Setup, seed: int) -> Recorder:
     """Where there are several seats, it plays them all."""
     if setup.seats > 1:
-        return run_specs([spec] * setup.seats, setup, seed, LAG_TICKS)
+        return run_specs([spec] * setup.seats, setup, seed, usual_lag(setup))
     check_fit(spec.name, spec.info.goals, setup)
     plain = spec.resolved()
     if plain.info.origin:
@@ -81,12 +89,21 @@ def run_spec(spec: AgentSpec, setup: Setup, seed: int) -> Recorder:
     return recorder
 
 
-def run_specs(specs: Sequence[AgentSpec], setup: Setup, seed: int, lag_ticks: int) -> Recorder:
-    """One agent for each seat."""
+def run_specs(
+    specs: Sequence[AgentSpec], setup: Setup, seed: int, lag_ticks: int | None
+) -> Recorder:
+    """One agent for each seat. A lag of None is no network at all."""
     check_team(specs, setup, lag_ticks)
     if setup.seats == 1:
         return run_spec(specs[0], setup, seed)
     seeds, members = Random(seed), list[Member]()
+    if lag_ticks is None and not any(spec.resolved().info.origin for spec in specs):
+        recorder, team = Recorder(setup), list[SeatedAgent]()
+        for seat, spec in enumerate(specs):
+            plain, own_seed = spec.resolved(), seeds.randint(0, MAX_SEED)
+            kind = plain.wrapped(catalogue.class_of(spec))
+            team.append(SeatedAgent(kind, recorder.world, seat, own_seed, **plain.settings))
+        return run_in_one_world(team, recorder)
     with ExitStack() as processes:
         for seat, spec in enumerate(specs):
             plain, place = spec.resolved(), (setup, seat, seeds.randint(0, MAX_SEED))
@@ -95,14 +112,14 @@ def run_specs(specs: Sequence[AgentSpec], setup: Setup, seed: int, lag_ticks: in
             else:
                 kind = plain.wrapped(catalogue.class_of(spec))
                 members.append(PredictingAgent(kind, *place, **plain.settings))
-        return run_team(members, setup, lag_ticks)
+        return run_team(members, setup, lag_ticks or 0)
 
 
-def check_team(specs: Sequence[AgentSpec], setup: Setup, lag_ticks: int) -> None:
+def check_team(specs: Sequence[AgentSpec], setup: Setup, lag_ticks: int | None) -> None:
     if len(specs) != setup.seats:
         players = "one player alone" if setup.seats == 1 else f"{setup.seats} players"
         raise AgentError(f"{setup.goal} is played by {players}, not by {len(specs)}")
-    if type(lag_ticks) is not int or not 0 <= lag_ticks <= MAX_LAG_TICKS:
+    if lag_ticks is not None and not (type(lag_ticks) is int and 0 <= lag_ticks <= MAX_LAG_TICKS):
         raise AgentError(f"the lag must be from 0 to {MAX_LAG_TICKS} ticks, not {lag_ticks!r}")
     for spec in specs:
         check_fit(spec.name, spec.info.goals, setup)

@@ -38,6 +38,18 @@ class PredictingAgent:
         return bytes(pressed)
 
 
+def usual_lag(setup: Setup) -> int | None:
+    """For a team of agents alone. A squad has none, which makes its runs ten times as quick."""
+    return None if setup.goal == "defend" else LAG_TICKS
+
+
+def run_in_one_world(team: Sequence[SeatedAgent], recorder: Recorder) -> Recorder:
+    """Without a network: each is seated in the recorder's own world."""
+    while not recorder.world.over:
+        recorder.step(*[each.keys() for each in team])
+    return recorder
+
+
 def run_team(members: Sequence[Member], setup: Setup, lag_ticks: int) -> Recorder:
     """Plays to the end on the timetable of a live match in which no key is late."""
     recorder = Recorder(setup)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from scavenge.level import Level
 from scavenge.level_file import read_level
-from scavenge.rules import SCOUTING_SECONDS, Rules
+from scavenge.rules import SCOUTING_SECONDS, DefenceRules, Rules
 from scavenge.setup import Setup
 
 LEVELS = Path(__file__).parent / "levels"
@@ -37,6 +37,20 @@ def levels_in(folder: str) -> tuple[Level, ...]:
 _OUTDOORS = Rules(scouting_seconds=0, seconds=90, sight_range=3, top_speed=135)
 # The player sees all round, and further than a guard, so that being spotted is never bad luck.
 _GUARDED = Rules(scouting_seconds=0, sight_range=9, sight_around=9, top_speed=150)
+# Sight is short, so that raiders have to be looked for. They soon give up a chase and call nobody,
+# or the defenders would only need to be seen to keep the shelter safe.
+_DEFENDED = DefenceRules(
+    scouting_seconds=0,
+    sight_range=6,
+    sight_around=3,
+    top_speed=150,
+    reach=1350,
+    health=15,
+    guard_speed=70,
+    guard_fire_rate=120,
+    alert_count=0,
+    search_ticks=15,
+)
 
 CHALLENGES = {
     "houses": Challenge("scavenge", "houses"),
@@ -49,4 +63,5 @@ CHALLENGES = {
     "search": Challenge("search", "terrains", _OUTDOORS),
     "sneak": Challenge("sneak", "compounds", _GUARDED),
     "together": Challenge("together", "houses", Rules(scouting_seconds=0, seconds=40)),
+    "defend": Challenge("defend", "outposts", _DEFENDED),
 }

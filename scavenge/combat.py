@@ -1,11 +1,11 @@
 """All the guards of a run, their shots, and what these do to the player."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from scavenge import tiles
 from scavenge.angles import UNIT, vector
-from scavenge.guard_map import guard_map_of
-from scavenge.guards import CHASE, Guard
+from scavenge.guards import CHASE, Foe, Guard, Placed, squared_distance
 from scavenge.level import Level
 from scavenge.movement import Avatar
 from scavenge.rng import Rng
@@ -25,9 +25,37 @@ class Shot(NamedTuple):
     dy: int
 
 
+def fired_by(foe: Foe, rules: Rules) -> Shot:
+    dx, dy = (part * rules.shot_speed // UNIT for part in vector(foe.facing))
+    return Shot(foe.x, foe.y, dx, dy)
+
+
+def flown(shots: Iterable[Shot], level: Level) -> Iterator[Shot]:
+    """A tick later, without those that met a wall."""
+    for x, y, dx, dy in shots:
+        if level.kinds[(y + dy) // TILE * level.width + (x + dx) // TILE] != tiles.WALL:
+            yield Shot(x + dx, y + dy, dx, dy)
+
+
+def meets(shot: Shot, place: Placed) -> bool:
+    return abs(shot.x - place.x) <= _HIT and abs(shot.y - place.y) <= _HIT
+
+
+def call_allies(caller: Foe, foes: Sequence[Foe], rules: Rules) -> None:
+    """Counts its alarm down, and then calls the nearest that are free to its chase."""
+    if not caller.alarm:
+        return
+    caller.alarm -= 1
+    if not caller.alarm and caller.state == CHASE:
+        free = (foe for foe in foes if foe.state != CHASE)
+        nearest_first = sorted(free, key=lambda foe: squared_distance(foe, caller))
+        for foe in nearest_first[: rules.alert_count]:
+            foe.chase(caller.target)
+
+
 class Combat:
     def __init__(self, level: Level, rules: Rules, rng: Rng) -> None:
-        self._kinds, self._rules, self._map = level.kinds, rules, guard_map_of(level)
+        self._level, self._rules = level, rules
         self.guards = [Guard(route, level, rules, rng) for route in level.patrol_routes]
         self.shots: list[Shot] = []
         self.health = rules.health
@@ -43,41 +71,17 @@ class Combat:
     def step(self, avatar: Avatar) -> list[Incident]:
         incidents: list[Incident] = []
         for guard in self.guards:
-            if guard.sees(avatar):
-                if guard.state != CHASE:
-                    incidents.append("spotted")
-                    guard.alarm = self._rules.alert_ticks + 1
-                guard.chase(self._map.cell_at(avatar.x, avatar.y))
-                if guard.attack(avatar):
-                    self._fire(guard)
-            else:
-                guard.carry_on()
-            if guard.alarm:
-                guard.alarm -= 1
-                if not guard.alarm and guard.state == CHASE:
-                    self._alert(guard)
-        return incidents + self._fly(avatar)
-
-    def _alert(self, caller: Guard) -> None:
-        free = [guard for guard in self.guards if guard.state != CHASE]
-        free.sort(key=lambda guard: (guard.x - caller.x) ** 2 + (guard.y - caller.y) ** 2)
-        for guard in free[: self._rules.alert_count]:
-            guard.chase(caller.target)
-
-    def _fire(self, guard: Guard) -> None:
-        dx, dy = (part * self._rules.shot_speed // UNIT for part in vector(guard.facing))
-        self.shots.append(Shot(guard.x, guard.y, dx, dy))
-
-    def _fly(self, avatar: Avatar) -> list[Incident]:
-        hits: list[Incident] = []
+            seen = guard.sees(avatar)
+            if seen and guard.state != CHASE:
+                incidents.append("spotted")
+            if guard.step(avatar if seen else None):
+                self.shots.append(fired_by(guard, self._rules))
+            call_allies(guard, self.guards, self._rules)
         flying, self.shots = self.shots, []
-        for x, y, dx, dy in flying:
-            x, y = x + dx, y + dy
-            if self._kinds[self._map.cell_at(x, y)] == tiles.WALL:
-                continue
-            if self.health and abs(x - avatar.x) <= _HIT and abs(y - avatar.y) <= _HIT:
+        for shot in flown(flying, self._level):
+            if self.health and meets(shot, avatar):
                 self.health = max(self.health - self._rules.shot_damage, 0)
-                hits.append("hit")
+                incidents.append("hit")
             else:
-                self.shots.append(Shot(x, y, dx, dy))
-        return hits
+                self.shots.append(shot)
+        return incidents

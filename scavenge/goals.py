@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scavenge.items import BASE, CLUE, STOCK, TARGET, Item
 from scavenge.level import Level, Setting
 from scavenge.rng import Rng
-from scavenge.rules import Rules
+from scavenge.rules import DefenceRules, Rules
 
 
 class ItemLayout(NamedTuple):
@@ -29,8 +29,9 @@ class Goal:
     until_revealed: bool = False
     # Guards walk their routes. The run ends on the shelter, which is the exit, or with no health.
     guarded: bool = False
-    # The players, who share one shelter and one score.
+    # The players, who share one shelter and one score. `defend` has a rule for how many.
     seats: int = 1
+    rules: type[Rules] = Rules
 
 
 def _supplies(level: Level, rules: Rules, rng: Rng) -> ItemLayout:
@@ -79,4 +80,5 @@ GOALS = {
     "search": Goal("terrain", _base_and_clues, lambda rules: 1, by_touch=True),
     "sneak": Goal("compound", _nothing, lambda rules: 0, guarded=True),
     "together": Goal("house", _supplies, lambda rules: 1, seats=2),
+    "defend": Goal("outpost", _nothing, lambda rules: 0, seats=4, rules=DefenceRules),
 }

@@ -1,4 +1,4 @@
-"""One guard, as a statechart.
+"""A guard, as a statechart. The raiders of `defend` share it.
 
     patrol --sees the player, or is alerted--> chase --finds nobody--> return --> patrol
                                                  ^--sees, or is alerted--'
@@ -7,11 +7,14 @@ On patrol it walks its route, and rests and turns round at each end. In a chase 
 shoots while it sees the player; otherwise it goes to where they were last seen and looks about.
 """
 
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol
+
 from scavenge.angles import UNIT, in_cone, turned, vector
 from scavenge.cells import centre
 from scavenge.guard_map import guard_map_of
 from scavenge.level import Level
-from scavenge.movement import Avatar
 from scavenge.rng import Rng
 from scavenge.rules import TICKS_PER_SECOND, TILE, Rules
 
@@ -27,19 +30,37 @@ TURN = 6
 _LOADED = 60 * TICKS_PER_SECOND
 
 
-class Guard:
-    def __init__(self, route: tuple[int, ...], level: Level, rules: Rules, rng: Rng) -> None:
-        self._rules, self._rng, self._width = rules, rng, level.width
-        self._map = guard_map_of(level)
-        self._ends = route[0], route[-1]
-        self._next = route[rng.below(len(route))]
-        self._end = rng.below(2)
+class Placed(Protocol):
+    @property
+    def x(self) -> int: ...
+
+    @property
+    def y(self) -> int: ...
+
+
+class Spot(NamedTuple):
+    x: int
+    y: int
+
+
+def squared_distance(one: Placed, other: Placed) -> int:
+    return (one.x - other.x) ** 2 + (one.y - other.y) ** 2
+
+
+class Foe(ABC):
+    """The chase and the return. What it does on patrol is for each kind to say."""
+
+    def __init__(self, cell: int, post: int, level: Level, rules: Rules) -> None:
+        self._rules, self._width, self._map = rules, level.width, guard_map_of(level)
+        # Where its duty takes it, and so where it returns to.
+        self._post = post
+        self._next = cell
         self._wait = self._charge = 0
-        self.x, self.y = centre(self._next, level.width)
-        self.facing = (0 if route[1] - route[0] == 1 else 90) + (0 if self._end else 180)
+        self.x, self.y = centre(cell, level.width)
+        self.facing = 0
         self.state = PATROL
         # The cell that it is making for.
-        self.target = self._ends[self._end]
+        self.target = post
         # Ticks until it calls its allies. At 0 it is not about to.
         self.alarm = 0
         self.walking = False
@@ -48,14 +69,18 @@ class Guard:
         timers = self._wait, self._charge, self.alarm
         return self.x, self.y, self.facing, self.state, self.target, *timers
 
-    def sees(self, avatar: Avatar) -> bool:
-        dx, dy = avatar.x - self.x, avatar.y - self.y
+    def sees(self, place: Placed) -> bool:
+        dx, dy = place.x - self.x, place.y - self.y
         distance = dx * dx + dy * dy
         return distance <= TOUCH**2 or (
             distance <= self._rules.guard_sight**2
             and in_cone(self.facing, self._rules.guard_angle, dx, dy)
             and self._map.clear_share(self.x, self.y, dx, dy) == 1
         )
+
+    def nearest_seen(self, places: Iterable[Placed]) -> Placed | None:
+        seen = filter(self.sees, places)
+        return min(seen, key=lambda place: squared_distance(self, place), default=None)
 
     def shines_on(self, cells: int) -> bool:
         """Whether the middle of its cone falls on any of these cells."""
@@ -66,30 +91,38 @@ class Guard:
                 return self._map.clear_share(self.x, self.y, dx, dy) == 1
         return False
 
+    def step(self, seen: Placed | None) -> bool:
+        """One tick, with that player in sight or with none. Says whether it fires."""
+        if seen:
+            self.provoke(self._map.cell_at(seen.x, seen.y))
+            return self.attack(seen)
+        if self.state != CHASE:
+            return self._do_duty()
+        self._search()
+        return False
+
+    def provoke(self, cell: int) -> None:
+        """Begins a chase of its own, to which it will call its allies."""
+        if self.state != CHASE:
+            self.alarm = self._rules.alert_ticks + 1
+        self.chase(cell)
+
     def chase(self, cell: int) -> None:
         if self.state != CHASE:
             self.state, self._charge = CHASE, 0
         self.target, self._wait = cell, self._rules.search_ticks
 
-    def attack(self, avatar: Avatar) -> bool:
-        """A tick with the player in sight. Says whether it fires."""
-        dx, dy = avatar.x - self.x, avatar.y - self.y
+    def attack(self, place: Placed) -> bool:
+        """Says whether it fires."""
+        dx, dy = place.x - self.x, place.y - self.y
         self.facing = turned(self.facing, dx, dy, 2 * TURN)
         self.walking = dx * dx + dy * dy > _STAND_OFF**2 and self._walk(2 * self._rules.guard_speed)
         fires, self._charge = divmod(self._charge + self._rules.guard_fire_rate, _LOADED)
         return fires > 0
 
-    def carry_on(self) -> None:
-        """A tick with nobody in sight."""
-        if self.state == CHASE:
-            self._search()
-        elif self._wait:
-            self._wait -= 1
-            self._face(self.target, TURN)
-        elif not self._march(1):
-            self.state, self._end = PATROL, 1 - self._end
-            self.target = self._ends[self._end]
-            self._wait = TICKS_PER_SECOND + self._rng.below(TICKS_PER_SECOND)
+    @abstractmethod
+    def _do_duty(self) -> bool:
+        """A tick on patrol or on the way back to it. Says whether it fires."""
 
     def _search(self) -> None:
         if self._march(2):
@@ -98,7 +131,7 @@ class Guard:
             self._wait -= 1
             self.facing = (self.facing + TURN) % 360
         else:
-            self.state, self.target = RETURN, self._ends[self._end]
+            self.state, self.target = RETURN, self._post
 
     def _march(self, haste: int) -> bool:
         self.walking = self._walk(haste * self._rules.guard_speed)
@@ -122,3 +155,22 @@ class Guard:
             dx, dy = max(-left, min(left, x - self.x)), max(-left, min(left, y - self.y))
             self.x, self.y, left = self.x + dx, self.y + dy, left - abs(dx + dy)
         return left < speed
+
+
+class Guard(Foe):
+    def __init__(self, route: tuple[int, ...], level: Level, rules: Rules, rng: Rng) -> None:
+        self._rng, self._ends = rng, (route[0], route[-1])
+        cell = route[rng.below(len(route))]
+        self._end = rng.below(2)
+        super().__init__(cell, self._ends[self._end], level, rules)
+        self.facing = (0 if route[1] - route[0] == 1 else 90) + (0 if self._end else 180)
+
+    def _do_duty(self) -> bool:
+        if self._wait:
+            self._wait -= 1
+            self._face(self.target, TURN)
+        elif not self._march(1):
+            self.state, self._end = PATROL, 1 - self._end
+            self.target = self._post = self._ends[self._end]
+            self._wait = TICKS_PER_SECOND + self._rng.below(TICKS_PER_SECOND)
+        return False

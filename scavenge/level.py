@@ -8,7 +8,11 @@ from typing import Literal, NamedTuple
 from scavenge import tiles
 from scavenge.cells import around, cells_of, flood, mask_of
 
-Setting = Literal["house", "terrain", "compound"]
+Setting = Literal["house", "terrain", "compound", "outpost"]
+
+
+def a_setting(setting: Setting) -> str:
+    return "an outpost" if setting == "outpost" else f"a {setting}"
 
 
 class Room(NamedTuple):
@@ -51,6 +55,10 @@ class Level:
         return tuple(cell for cell, mark in enumerate(self.marks) if mark == tiles.PLACE)
 
     @cached_property
+    def entrances(self) -> tuple[int, ...]:
+        return tuple(cell for cell, mark in enumerate(self.marks) if mark == tiles.ENTRANCE)
+
+    @cached_property
     def patrol_routes(self) -> tuple[tuple[int, ...], ...]:
         """For each guard, the cells that it walks to and fro on."""
         marks, strides = self.marks, {tiles.ACROSS: 1, tiles.DOWNWARDS: self.width}
@@ -72,7 +80,9 @@ class Level:
 
     @cached_property
     def known_at_start(self) -> int:
-        return around(self.shelter, self.width)
+        """Defenders know their own ground."""
+        everything = (1 << len(self.marks)) - 1
+        return everything if self.setting == "outpost" else around(self.shelter, self.width)
 
     @cached_property
     def reachable(self) -> int:
@@ -106,4 +116,5 @@ class Level:
                 return name
         if self.setting == "house" and tiles.START in marks:
             return "hall"
-        return "shelter" if area & self.shelter and self.setting != "compound" else None
+        is_a_room = self.setting in ("house", "terrain")
+        return "shelter" if area & self.shelter and is_a_room else None

@@ -7,7 +7,7 @@ from typing import cast, get_args
 
 from scavenge import tiles
 from scavenge.items import WEIGHTS
-from scavenge.level import Level, Setting
+from scavenge.level import Level, Setting, a_setting
 
 FORMAT = 1
 MAX_COLUMNS, MAX_ROWS = 96, 48
@@ -42,7 +42,7 @@ def parse_level(text: str, name: str) -> Level:
         raise LevelError(f"level format {headers['format']} is unknown: expected {FORMAT}")
     setting = headers.get("setting", "house")
     if setting not in get_args(Setting):
-        raise LevelError(f"setting: expected house, terrain or compound, not '{setting}'")
+        raise LevelError(f"setting: expected house, terrain, compound or outpost, not '{setting}'")
     _check_size(rows)
     level = Level(
         name,
@@ -136,6 +136,7 @@ def _play_problems(level: Level) -> Iterator[str]:
     def at(cell: int) -> str:
         return f"row {cell // level.width + 1}, column {cell % level.width + 1}"
 
+    setting = a_setting(level.setting)
     if tiles.START not in level.marks:
         yield f"there is no start: mark one tile with {tiles.START}"
         return
@@ -146,16 +147,24 @@ def _play_problems(level: Level) -> Iterator[str]:
             yield f"{at(cell)}: room {mark} has no name in the 'rooms:' line"
         elif mark == tiles.PLACE and not level.reachable >> cell & 1:
             yield f"{at(cell)}: this item cannot be reached from the start"
-    if level.setting == "house" and not level.shelter:
+        elif mark == tiles.ENTRANCE and level.setting != "outpost":
+            yield f"{at(cell)}: only an outpost has entrances, and this is {setting}"
+        elif mark == tiles.ENTRANCE and not level.reachable >> cell & 1:
+            yield f"{at(cell)}: this entrance is walled off from the start"
+    if level.setting == "outpost" and not level.entrances:
+        yield f"raiders have no way in: mark their entrances with {tiles.ENTRANCE}"
+    if level.setting in ("house", "outpost") and not level.shelter:
         yield "there is no shelter: mark its floor with S"
     elif level.setting == "compound" and not level.shelter:
         yield "there is no exit: mark its floor with S"
     elif level.shelter and not level.shelter & level.reachable:
         goal = "exit" if level.setting == "compound" else "shelter"
         yield f"{at(level.marks.index('S'))}: the {goal} cannot be reached from the start"
+    elif level.setting == "outpost" and (cut_off := level.shelter & ~level.reachable):
+        yield f"{at(cut_off.bit_length() - 1)}: this part of the shelter cannot be reached"
     for route in level.patrol_routes:
         if level.setting != "compound":
-            yield f"{at(route[0])}: only a compound has guards, and this is a {level.setting}"
+            yield f"{at(route[0])}: only a compound has guards, and this is {setting}"
         elif len(route) == 1:
             yield f"{at(route[0])}: a patrol route needs two or more - in a row, or | in a column"
     if len(level.patrol_routes) > MAX_GUARDS:

@@ -10,12 +10,11 @@ from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
 from scavenge.episode import Episode, Observation, challenge_named, draw_setup, observation_space
-from scavenge.goals import GOALS
 from scavenge.keys import ALL_KEYS
 from scavenge.plan import plan
 from scavenge.recording import Recording
 from scavenge.rules import TICKS_PER_SECOND
-from scavenge.setup import Setup
+from scavenge.setup import Setup, seats_of
 
 Observations = dict[str, Observation]
 Infos = dict[str, dict[str, Any]]
@@ -38,7 +37,7 @@ class ScavengeParallelEnv(ParallelEnv[str, Observation, int]):  # type: ignore[m
             raise ValueError(f"the only render mode is 'rgb_array', not {render_mode!r}")
         self._challenge = challenge_named(challenge)
         self.render_mode, self._arrays = render_mode, arrays
-        seats = GOALS[self._challenge.goal].seats
+        seats = seats_of(self._challenge.goal, self._challenge.rules)
         self.possible_agents = names = [f"player_{seat}" for seat in range(seats)]
         self.agents: list[str] = []
         self.action_spaces = {name: spaces.Discrete(ALL_KEYS + 1) for name in names}

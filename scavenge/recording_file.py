@@ -11,54 +11,15 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from scavenge import keys
 from scavenge.goals import GOALS
 from scavenge.level import Level
-from scavenge.level_file import MAX_GUARDS, LevelError, format_level, parse_level
+from scavenge.level_file import LevelError, format_level, parse_level
 from scavenge.recording import Recording, RecordingError, check_keys
-from scavenge.rules import TICKS_PER_SECOND, TILE, Rules
-from scavenge.setup import MAX_SEED, Setup, misfit
+from scavenge.rule_bounds import names_in_files, rules_problem
+from scavenge.setup import MAX_SEED, Setup, misfit, seats_of
 from scavenge.versions import ENGINES
 
 # A file of one seat is still written in the first format, which older releases read.
 ONE_SEAT, SEVERAL_SEATS = 1, 2
 MAX_BYTES = 100_000
-
-# Within these a replay is quick, and no step is long enough to pass through a wall.
-_SPEED = (1, TILE // 2)
-_BOUNDS = {
-    "scouting_seconds": (0, 300),
-    "seconds": (1, 300),
-    "start_speed": (0, TILE // 2),
-    "acceleration": (0, TILE // 2),
-    "top_speed": _SPEED,
-    "turning_speed": _SPEED,
-    "scouting_speed": _SPEED,
-    "clutter_speed": _SPEED,
-    "turn_rate": (1, 8),
-    "sight_range": (1, 16),
-    "sight_around": (0, 16),
-    "sight_cosine": (0, 100),
-    "reach": (0, 8 * TILE),
-    "bag_weight": (1, 100),
-    "pickup_ticks": (0, 10 * TICKS_PER_SECOND),
-    "delivery_ticks": (0, 10 * TICKS_PER_SECOND),
-    "list_length": (1, 21),
-    "targets": (1, 200),
-    "targets_to_tag": (1, 200),
-    "clues": (0, 100),
-}
-# A file holds these only if its goal has guards.
-GUARD_BOUNDS = {
-    "health": (1, 100),
-    "guard_speed": _SPEED,
-    "guard_sight": (0, 16 * TILE),
-    "guard_angle": (1, 360),
-    "guard_fire_rate": (0, 60 * TICKS_PER_SECOND),
-    "shot_speed": (TILE // 10, TILE // 2),
-    "shot_damage": (1, 100),
-    "alert_count": (0, MAX_GUARDS),
-    "alert_ticks": (0, 60 * TICKS_PER_SECOND),
-    "search_ticks": (0, 60 * TICKS_PER_SECOND),
-}
-RULE_BOUNDS = _BOUNDS | GUARD_BOUNDS
 
 
 class _Part(BaseModel):
@@ -154,12 +115,11 @@ def load_setup(path: Path | str) -> Setup:
 
 
 def _header(setup: Setup) -> dict[str, Any]:
-    names = RULE_BOUNDS if GOALS[setup.goal].guarded else _BOUNDS
     return {
         "format": SEVERAL_SEATS if setup.seats > 1 else ONE_SEAT,
         "rules_version": setup.rules_version,
         "goal": setup.goal,
-        "rules": {name: getattr(setup.rules, name) for name in names},
+        "rules": {name: getattr(setup.rules, name) for name in names_in_files(setup.goal)},
         "level": {"name": setup.level.name, "hash": setup.level.hash},
         "seed": setup.seed,
         **({"seats": setup.seats} if setup.seats > 1 else {}),
@@ -210,16 +170,12 @@ def _setup(file: _Header, level: Level) -> Setup:
     if file.goal not in GOALS:
         known = ", ".join(GOALS)
         raise RecordingError(f"goal {reprlib.repr(file.goal)} is unknown: expected one of {known}")
-    seats, given = GOALS[file.goal].seats, getattr(file, "seats", 1)
+    if problem := rules_problem(file.goal, file.rules):
+        raise RecordingError(problem)
+    rules = GOALS[file.goal].rules(**file.rules)
+    seats, given = seats_of(file.goal, rules), getattr(file, "seats", 1)
     if given != seats:
         raise RecordingError(f"seats must be {seats} for {file.goal}, not {reprlib.repr(given)}")
-    for name, value in file.rules.items():
-        if name not in RULE_BOUNDS:
-            raise RecordingError(f"rule {reprlib.repr(name)} is unknown")
-        low, high = RULE_BOUNDS[name]
-        if not low <= value <= high:
-            raise RecordingError(f"{name} must be from {low} to {high}, not {reprlib.repr(value)}")
-    rules = Rules(**file.rules)
     if reason := misfit(file.goal, level, rules):
         raise RecordingError(reason)
     return Setup(file.goal, level, rules, file.seed, file.rules_version)

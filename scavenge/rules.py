@@ -32,6 +32,15 @@ TUNABLE = {
     "alert_ticks": (0, 5 * TICKS_PER_SECOND),
     "search_ticks": (0, 5 * TICKS_PER_SECOND),
 }
+# Raiders have the rules of guards, and these.
+TUNABLE_RAIDERS = TUNABLE | {
+    "raider_health": (1, 10),
+    "extra_raiders": (0, 10),
+    "wave_growth": (0, 5),
+    "wave_seconds": (5, 25),
+}
+# Rules of `defend` that are off at 0 and on at 1.
+ADVANTAGES = ("further_sight", "double_damage", "trails")
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,3 +93,27 @@ class Rules:
     @property
     def last_tick(self) -> int:
         return self.scouting_ticks + self.seconds * TICKS_PER_SECOND
+
+
+@dataclass(frozen=True, slots=True)
+class DefenceRules(Rules):
+    """Apart from `Rules`, so that what the other goals store and hash holds none of these."""
+
+    defenders: int = 4
+    strike_ticks: int = 12  # from one strike to the next
+    striking_speed: int = 75
+    fallen_ticks: int = 5 * TICKS_PER_SECOND
+    shelter_health: int = 17  # in hits
+
+    waves: int = 3
+    wave_seconds: int = 17  # from the start of one wave to that of the next
+    extra_raiders: int = 1  # the first wave has these, and one for each defender
+    wave_growth: int = 2  # each wave has this many more than the last
+    raider_health: int = 4  # in strikes
+
+    further_sight: int = 0
+    double_damage: int = 0
+    trails: int = 0
+    ally_distance: int = 3 * TILE  # what counts as near an ally
+    further_tiles: int = 3
+    trail_tiles: int = 30

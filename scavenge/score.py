@@ -1,10 +1,15 @@
 """How well a run went. Several seats share one score."""
 
+from collections import Counter
 from dataclasses import dataclass
 
+from scavenge.defence.world import DefenceWorld
 from scavenge.items import DELIVERED, STOCK_WEIGHT
 from scavenge.rules import TICKS_PER_SECOND
 from scavenge.world import World
+
+# The points of `defend`.
+FOR_THE_SHELTER, FOR_A_RAIDER, FOR_A_FALL, FOR_A_BUMP = 10, 3, -10, -0.1
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,21 @@ class Score:
     seconds: float
 
 
+@dataclass(frozen=True)
+class DefenceScore(Score):
+    """`collection` is the share of the raiders that were downed, and `completion` is 1 if the
+    shelter stands at the end. `full` is the points over the most that were to be had, or 0."""
+
+    points: float
+    raiders_downed: int
+    falls: int
+    bumps: int
+    shelter_health: int
+
+
 def score(world: World) -> Score:
+    if isinstance(world, DefenceWorld):
+        return defence_score(world)
     reachable = world.level.reachable
     seen = 0
     for seat in world.seats:
@@ -53,4 +72,25 @@ def score(world: World) -> Score:
         full=(collection + finished) / 2,
         coverage=coverage,
         seconds=world.tick / TICKS_PER_SECOND,
+    )
+
+
+def defence_score(world: DefenceWorld) -> DefenceScore:
+    events, raiders = Counter(event.kind for event in world.events), len(world.arrivals)
+    stands = int(world.over and not world.defeated)
+    gains = stands * FOR_THE_SHELTER + world.downed * FOR_A_RAIDER
+    points = round(gains + events["fall"] * FOR_A_FALL + events["bump"] * FOR_A_BUMP, 1)
+    return DefenceScore(
+        weight=0,
+        collection=world.downed / max(raiders, 1),
+        normalised=0.0,
+        completion=stands,
+        full=max(points, 0) / (FOR_THE_SHELTER + raiders * FOR_A_RAIDER),
+        coverage=1.0,
+        seconds=world.tick / TICKS_PER_SECOND,
+        points=points,
+        raiders_downed=world.downed,
+        falls=events["fall"],
+        bumps=events["bump"],
+        shelter_health=world.shelter_health,
     )

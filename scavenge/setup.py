@@ -6,8 +6,8 @@ from typing import Any
 from scavenge.cells import cells_of
 from scavenge.goals import GOALS
 from scavenge.items import STOCK, WEIGHTS
-from scavenge.level import Level
-from scavenge.rules import RULES_VERSION, Rules
+from scavenge.level import Level, a_setting
+from scavenge.rules import RULES_VERSION, DefenceRules, Rules
 
 MAX_SEED = 2**31 - 1
 
@@ -22,7 +22,7 @@ class Setup:
 
     @property
     def seats(self) -> int:
-        return GOALS[self.goal].seats
+        return seats_of(self.goal, self.rules)
 
     def for_browser(self) -> dict[str, Any]:
         """What `newWorld(setup)` takes in `static/js/scavenge/versions.js`."""
@@ -41,6 +41,7 @@ class Setup:
                 "kinds": list(level.kinds),
                 "start": level.start,
                 "places": level.places,
+                "entrances": level.entrances,
                 "patrol_routes": level.patrol_routes,
                 "fixed_items": level.fixed_items,
                 "known_at_start": list(cells_of(level.known_at_start)),
@@ -49,13 +50,20 @@ class Setup:
         }
 
 
+def seats_of(goal: str, rules: Rules) -> int:
+    return rules.defenders if isinstance(rules, DefenceRules) else GOALS[goal].seats
+
+
 def misfit(goal: str, level: Level, rules: Rules) -> str | None:
     """Why this goal cannot be played on this level, if it cannot."""
     setting, least = GOALS[goal].setting, GOALS[goal].least_places(rules)
     if level.setting != setting:
-        return f"{goal} is played on a {setting}, and {level.name} is a {level.setting}"
+        needed, given = a_setting(setting), a_setting(level.setting)
+        return f"{goal} is played on {needed}, and {level.name} is {given}"
+    if type(rules) is not GOALS[goal].rules:
+        return f"{goal} takes {GOALS[goal].rules.__name__}, not {type(rules).__name__}"
     if len(level.places) < least:
         return f"{goal} needs {least} places marked *, and {level.name} has {len(level.places)}"
-    if GOALS[goal].guarded and rules.scouting_seconds:
+    if setting in ("compound", "outpost") and rules.scouting_seconds:
         return f"{goal} has no time for scouting, so it takes no difficulty"
     return None

@@ -5,6 +5,8 @@
 UNSEEN, FLOOR, DOOR, SHELTER, CLUTTER, HEAVY, WALL, THICKET = range(8)
 
 START, PLACE = "@", "*"
+# Where raiders come in.
+ENTRANCE = "!"
 ROOM_MARKS = "123456789"
 # A line of these is the patrol route of one guard.
 ACROSS, DOWNWARDS = "-", "|"
@@ -40,7 +42,7 @@ MARKS = {
     "+": DOOR,
     "S": SHELTER,
     "%": THICKET,
-    **dict.fromkeys("." + START + PLACE + ROOM_MARKS + ACROSS + DOWNWARDS, FLOOR),
+    **dict.fromkeys("." + START + PLACE + ENTRANCE + ROOM_MARKS + ACROSS + DOWNWARDS, FLOOR),
     **dict.fromkeys(HEAVY_FURNITURE, HEAVY),
     **dict.fromkeys(LIGHT_FURNITURE, CLUTTER),
 }

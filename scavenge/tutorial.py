@@ -12,7 +12,13 @@ from scavenge.setup import Setup
 # The engine always has a clock. This one cannot run out while anyone is still at the screen.
 ENDLESS_SECONDS = 30 * 24 * 60 * 60
 # By a goal, or else by its setting.
-LEVELS = {"together": "semi", "house": "flat", "terrain": "meadow", "compound": "yard"}
+LEVELS = {
+    "together": "semi",
+    "house": "flat",
+    "terrain": "meadow",
+    "compound": "yard",
+    "outpost": "post",
+}
 
 
 def setup_for(goal: str) -> Setup:

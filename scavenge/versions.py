@@ -4,10 +4,12 @@ A released engine never changes how it plays. New rules are a subclass of `World
 number, here and in `static/js/scavenge/versions.js`, and `RULES_VERSION` then moves to it.
 """
 
+from scavenge.defence.world import DefenceWorld
 from scavenge.setup import Setup
 from scavenge.world import World
 
 ENGINES: dict[int, type[World]] = {1: World}
+DEFENCE_ENGINES: dict[int, type[World]] = {1: DefenceWorld}
 
 
 class UnknownRules(LookupError):
@@ -15,6 +17,7 @@ class UnknownRules(LookupError):
 
 
 def new_world(setup: Setup) -> World:
-    if setup.rules_version not in ENGINES:
+    engines = DEFENCE_ENGINES if setup.goal == "defend" else ENGINES
+    if setup.rules_version not in engines:
         raise UnknownRules(f"rules version {setup.rules_version} needs a later Lookalike")
-    return ENGINES[setup.rules_version](setup)
+    return engines[setup.rules_version](setup)

@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
-from scavenge.cells import cells_of
+from scavenge.cells import cells_of, mask_of
 from scavenge.combat import Shot
+from scavenge.defence.world import DefenceWorld
+from scavenge.guards import Foe
 from scavenge.items import LYING, Item
 from scavenge.rules import Rules
 from scavenge.seat import Seat
@@ -24,7 +26,7 @@ class Briefing(NamedTuple):
 
 
 class Sighting(NamedTuple):
-    """A guard, as it shows on the screen."""
+    """A guard or a raider, as it shows on the screen."""
 
     x: int
     y: int
@@ -44,9 +46,26 @@ class Partner(NamedTuple):
     cell: int
     heading: int
     speed: int
-    # Above 0 while it picks something up or delivers.
+    # Above 0 while it picks something up, delivers, or lies fallen.
     held_for: int
     bag: tuple[Item, ...]
+
+
+class Siege(NamedTuple):
+    """What the screen shows in `defend`, beyond the raiders in sight, which are `View.guards`."""
+
+    shelter_health: int
+    # The latest to have begun, counted from 1.
+    wave: int
+    downed: int
+    # Ticks until the player can strike again.
+    recovery: int
+    near_ally: bool
+    # The set of cells that bear an ally's trail.
+    trails: int
+    # Of each of `View.guards`, and of each of `View.partners`.
+    raiders_health: tuple[int, ...]
+    partners_health: tuple[int, ...]
 
 
 class View(NamedTuple):
@@ -56,7 +75,7 @@ class View(NamedTuple):
     cell: int
     heading: int
     speed: int
-    # Ticks until the avatar can move again after a pick-up or delivery.
+    # Ticks until the avatar can move again after a pick-up, a delivery or a fall.
     held_for: int
     bag: tuple[Item, ...]
     # The items that all seats together have delivered.
@@ -77,6 +96,7 @@ class View(NamedTuple):
     # Guards that are out of sight, but whose cone falls on a place in sight.
     beams: tuple[Sighting, ...] = ()
     partners: tuple[Partner, ...] = ()
+    siege: Siege | None = None
 
 
 class Observer:
@@ -129,6 +149,8 @@ class Observer:
         )
         if self._others:
             view = view._replace(partners=tuple(map(self._partner, self._others)))
+        if isinstance(world, DefenceWorld):
+            return self._under_siege(view, world)
         if not (combat := world.combat):
             return view
         guards: list[Sighting] = []
@@ -136,13 +158,33 @@ class Observer:
         for guard in combat.guards:
             in_sight = world.in_sight(guard.x, guard.y)
             if in_sight or guard.shines_on(world.visible):
-                sighting = Sighting(guard.x, guard.y, guard.facing, guard.state, guard.walking)
-                (guards if in_sight else beams).append(sighting)
+                (guards if in_sight else beams).append(_sighting(guard))
         return view._replace(
             health=combat.health,
             guards=tuple(guards),
             beams=tuple(beams),
             shots=tuple(shot for shot in combat.shots if world.in_sight(shot.x, shot.y)),
+        )
+
+    def _under_siege(self, view: View, world: DefenceWorld) -> View:
+        own = world.defenders[self._seat.number]
+        allies = [each for each in world.defenders if each is not own]
+        raiders = [each for each in world.raiders if own.in_sight(each.x, each.y)]
+        siege = Siege(
+            world.shelter_health,
+            world.wave,
+            world.downed,
+            own.recovery,
+            own.near_ally,
+            mask_of(cell for ally in allies for cell in ally.trail),
+            tuple(raider.health for raider in raiders),
+            tuple(ally.health for ally in allies),
+        )
+        return view._replace(
+            health=own.health,
+            guards=tuple(map(_sighting, raiders)),
+            shots=tuple(shot for shot in world.shots if own.in_sight(shot.x, shot.y)),
+            siege=siege,
         )
 
     def _partner(self, seat: Seat) -> Partner:
@@ -164,3 +206,7 @@ class Observer:
         if items != self._items:
             self._items = items
         self._bag = tuple(world.items[index] for index in self._seat.bag)
+
+
+def _sighting(foe: Foe) -> Sighting:
+    return Sighting(foe.x, foe.y, foe.facing, foe.state, foe.walking)

@@ -1,7 +1,8 @@
 """One game's state, advanced a tick at a time by the keys that each seat holds."""
 
+from collections.abc import Sequence
 from functools import cache
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self, TypeVar
 
 from scavenge import tiles
 from scavenge.cells import beside, centre
@@ -16,7 +17,11 @@ from scavenge.seat import Seat
 from scavenge.setup import Setup
 from scavenge.sight import sight_of
 
-EventKind = Literal["go", "half", "bump", "pickup", "refuse", "deliver", "tag", "spotted", "hit"]
+EventKind = Literal[
+    "go", "half", "bump", "pickup", "refuse", "deliver", "tag", "spotted", "hit",
+    "wave", "strike", "down", "fall", "breach",
+]  # fmt: skip
+AnySeat = TypeVar("AnySeat", bound=Seat)
 
 
 class Event(NamedTuple):
@@ -26,7 +31,7 @@ class Event(NamedTuple):
     y: int
     # Indices into `World.items`.
     items: tuple[int, ...] = ()
-    # Every seat has its own "go" and "half".
+    # Every seat has its own "go", "half", "wave" and "breach".
     seat: int = 0
 
 
@@ -110,26 +115,9 @@ class World:
             raise ValueError(f"expected the keys of {len(seats)} seats, not of {len(keys)}")
         if self.over:
             return
-        go, half, last = self._marked_ticks
-        using = []
-        for seat in seats:
-            held = keys[seat.number]
-            if not held & USE:
-                seat.use_spent = False
-            if seat.held_for:
-                seat.held_for -= 1
-                continue
-            self._walk(seat, held)
-            if self.tick >= go and (self.goal.by_touch or (held & USE and not seat.use_spent)):
-                using.append(seat)
-        if using:
-            for seat in self._in_turn(using):
-                self._use(seat)
-        if self.combat and not self.sheltered:
-            for kind in self.combat.step(self.avatar):
-                self._log(seats[0], kind)
-
+        self._advance(keys)
         self.tick += 1
+        go, half, last = self._marked_ticks
         if self.tick in self._marked_ticks:
             for seat in seats:
                 if self.tick in (go, half):
@@ -141,16 +129,7 @@ class World:
     def hash(self) -> int:
         """FNV-1a over the numbers that make up the state."""
         result = 0x811C9DC5
-        for number in (
-            self.tick,
-            *(number for seat in self.seats for number in seat.numbers()),
-            len(self.events),
-            *(item.cell for item in self.items),
-            *self.states,
-            # Whatever else is carried, the first seat has.
-            *(index for seat in self.seats[1:] for index in seat.bag),
-            *(self.combat.numbers() if self.combat else ()),
-        ):
+        for number in self._numbers():
             result = (result ^ number) * 0x01000193 & MASK
         return result
 
@@ -168,25 +147,55 @@ class World:
         for seat, theirs in zip(self.seats, other.seats, strict=True):
             seat.restore(theirs)
 
-    def _walk(self, seat: Seat, keys: int) -> None:
+    def _numbers(self) -> list[int]:
+        return [
+            self.tick,
+            *(number for seat in self.seats for number in seat.numbers()),
+            len(self.events),
+            *(item.cell for item in self.items),
+            *self.states,
+            # Whatever else is carried, the first seat has.
+            *(index for seat in self.seats[1:] for index in seat.bag),
+            *(self.combat.numbers() if self.combat else ()),
+        ]
+
+    def _advance(self, keys: Sequence[int]) -> None:
+        scouting, using = self.tick < self._marked_ticks[0], []
+        limit = self.rules.scouting_speed if scouting else self.rules.top_speed
+        for seat in self.seats:
+            held = keys[seat.number]
+            if not held & USE:
+                seat.use_spent = False
+            if seat.held_for:
+                seat.held_for -= 1
+                continue
+            self._walk(seat, held, limit)
+            seat.visible = self._sight.visible(seat.cell, seat.avatar.heading)
+            seat.seen |= seat.visible
+            if not scouting and (self.goal.by_touch or (held & USE and not seat.use_spent)):
+                using.append(seat)
+        if using:
+            for seat in self._in_turn(using):
+                self._use(seat)
+        if self.combat and not self.sheltered:
+            for kind in self.combat.step(self.avatar):
+                self._log(self.seats[0], kind)
+
+    def _walk(self, seat: Seat, keys: int, limit: int) -> None:
         avatar, level, rules = seat.avatar, self.level, self.rules
-        scouting = self.tick < self._marked_ticks[0]
         cluttered = level.kinds[seat.cell] == tiles.CLUTTER
-        limit = rules.scouting_speed if scouting else rules.top_speed
         if cluttered:
             limit = min(limit, rules.clutter_speed)
-        solid = self._locked if scouting else self._solid
+        solid = self._locked if self.tick < self._marked_ticks[0] else self._solid
         contact = move(avatar, keys, limit, solid, level.width, rules) or cluttered
         if contact and not seat.in_contact:
             self._log(seat, "bump")
         seat.in_contact = contact
         seat.cell = avatar.y // TILE * level.width + avatar.x // TILE
-        seat.visible = self._sight.visible(seat.cell, avatar.heading)
-        seat.seen |= seat.visible
 
-    def _in_turn(self, seats: list[Seat]) -> list[Seat]:
+    def _in_turn(self, seats: list[AnySeat]) -> list[AnySeat]:
         """The first gets an item that several reach for, so the order is drawn anew each tick."""
-        if len(seats) == 1:
+        if len(seats) < 2:
             return seats
         return Rng(self.setup.seed ^ self.tick * 0x9E3779B1).shuffled(seats)
 

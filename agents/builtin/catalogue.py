@@ -1,6 +1,7 @@
 """The agents that can be asked for by name."""
 
 from agents.agent import Agent
+from agents.builtin.defending.patroller import Patroller
 from agents.builtin.explorers.heuristic import Heuristic
 from agents.builtin.explorers.integrated import Integrated
 from agents.builtin.explorers.mcdm import Mcdm
@@ -26,6 +27,7 @@ AGENTS: tuple[type[Agent], ...] = (
     Integrated,
     Sneaker,
     Teammate,
+    Patroller,
 )
 
 

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from agents.agent import AgentError
 from agents.episodes import check_count
-from scavenge.recording_file import RULE_BOUNDS
+from scavenge.rule_bounds import RULE_BOUNDS
 
 
 def parse_rules(text: str) -> dict[str, int]:

@@ -17,6 +17,7 @@ from scavenge.cells import cells_of
 from scavenge.level import Level
 from scavenge.measures import totals
 from scavenge.recording import replay
+from scavenge.rule_bounds import rules_problem
 from scavenge.rules import TICKS_PER_SECOND
 from scavenge.score import score
 from scavenge.setup import Setup
@@ -85,7 +86,10 @@ def playable_setups(
 ) -> list[Setup]:
     """Raises every refusal that can be known without playing."""
     check_rules(rules)
-    setups = [replace(s, rules=replace(s.rules, **rules)) for s in setups_of(challenge, levels)]
+    usual = setups_of(challenge, levels)
+    if problem := rules_problem(usual[0].goal, rules):
+        raise AgentError(problem)
+    setups = [replace(each, rules=replace(each.rules, **rules)) for each in usual]
     names = [setup.level.name for setup in setups]
     if twice := [name for name in names if names.count(name) > 1]:
         raise AgentError(f"two levels are called {twice[0]}")

@@ -18,7 +18,7 @@ from lab import experiments
 from lab.tools import PAGES, TOOLS
 from lab.tools.regress import Compare
 from lab.tools.tune import Tune
-from scavenge.recording_file import RULE_BOUNDS
+from scavenge.rule_bounds import RULE_BOUNDS
 from scavenge.rules import TUNABLE
 from studies.models import Experiment, LogEntry, Study
 

@@ -32,6 +32,8 @@ LOOKS = (
     Look("bobble", crown="#3d9bff", trim="#ffffff", coat="#2272e0", backpack="#ffc21a"),
     Look("brim", crown="#ffffff", trim="#e9edf5", coat="#f7f1e3", backpack="#1fae70"),
     Look("ears", crown="#5b2f91", trim="#ff9ad5", coat="#4a2578", backpack="#ff9ad5"),
+    Look("brim", crown="#1c6b47", trim="#14523a", coat="#2c9c68", backpack="#f7f1e3"),
+    Look("ears", crown="#ffd9a0", trim="#ffffff", coat="#ff8f3d", backpack="#34406b"),
 )
 
 

@@ -37,9 +37,8 @@ FACE = 15
 
 def scenery(level: Level) -> str:
     """One self-contained SVG, in which every tile is a square of the same size."""
-    ground, walls = {"house": _house, "terrain": _terrain, "compound": _compound}[level.setting](
-        level
-    )
+    styles = {"house": _house, "terrain": _terrain, "compound": _compound, "outpost": _compound}
+    ground, walls = styles[level.setting](level)
     thickets = _scatter(level, level.cells(tiles.THICKET), 1, "thicket")
     furnishings = inked(furniture.OUTLINE, 1.1, *map(furniture.draw, pieces(level)))
     definitions = tag("defs", *sheet("floors").values(), *sheet("fittings").values())

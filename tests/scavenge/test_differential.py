@@ -16,14 +16,15 @@ from agents.builtin.catalogue import AGENTS
 from scavenge.challenges import CHALLENGES
 from scavenge.goals import GOALS
 from scavenge.keys import encode
-from scavenge.rules import TICKS_PER_SECOND, TUNABLE, Rules
+from scavenge.rules import ADVANTAGES, TICKS_PER_SECOND, TUNABLE, TUNABLE_RAIDERS, Rules
 from scavenge.setup import MAX_SEED, Setup
-from scavenge.world import EventKind, World
+from scavenge.versions import new_world
+from scavenge.world import EventKind
 from tests.scavenge.sandbox import random_keys
 
 RANDOM_RUNS = 2000
 # For each challenge and level.
-WHOLE_RUNS, GUARDED_RUNS = 1, 30
+WHOLE_RUNS, GUARDED_RUNS, DEFENDED_RUNS = 1, 30, 8
 LEVELS = list(dict.fromkeys(level for each in CHALLENGES.values() for level in each.levels))
 PAIRS = sum(len(each.levels) for each in CHALLENGES.values())
 
@@ -53,7 +54,7 @@ def runs(level):
         if setup.seats > 1:
             # A team costs as much as several runs, so there is only one.
             if level == challenge.levels[0]:
-                yield by_agent("greedy", setup)
+                yield by_agent("patroller" if level.entrances else "greedy", setup)
             continue
         # The agents take turns, so that each plays each of its challenges.
         able = [agent for agent in AGENTS if challenge.goal in agent.goals]
@@ -63,7 +64,7 @@ def runs(level):
             yield by_agent(able[turn % len(able)].name, setup)
     # Every goal, under other rules and with quotas small enough to be met by chance.
     rules = Rules(0, 31, turn_rate=3, sight_range=11, targets=9, targets_to_tag=2, list_length=1)
-    for goal in GOALS if level.places else ("sneak", "explore"):
+    for goal in sorted(GOALS.keys() - {"defend"}) if level.places else ("sneak", "explore"):
         setup = Setup(goal, level, rules, random.randint(0, MAX_SEED))
         yield by_chance(setup, random)
     if level.setting == "terrain":
@@ -72,6 +73,8 @@ def runs(level):
         yield by_agent("nearest", setup)
     if level.patrol_routes:
         yield from among_guards(level, random)
+    if level.entrances:
+        yield from among_raiders(level, random)
 
 
 def among_guards(level, random):
@@ -86,8 +89,20 @@ def among_guards(level, random):
         yield Setup("sneak", level, rules, random.randint(0, MAX_SEED)), [keys[: rules.last_tick]]
 
 
+def among_raiders(level, random):
+    """Squads of every size and with any advantages, whose agents' keys give way to chance."""
+    for _ in range(DEFENDED_RUNS):
+        bounds = TUNABLE_RAIDERS | dict.fromkeys(ADVANTAGES, (0, 1)) | {"defenders": (2, 6)}
+        changes = {name: random.randint(*each) for name, each in bounds.items()}
+        changes |= {"seconds": 20, "fallen_ticks": 40, "shot_damage": random.randint(1, 4)}
+        rules = replace(CHALLENGES["defend"].rules, **changes)
+        setup, squad = by_agent("patroller", Setup("defend", level, rules, random.getrandbits(31)))
+        leads = [keys[: random.randrange(len(keys) // 2, len(keys))] for keys in squad]
+        yield setup, [keys + random_keys(random, rules.last_tick - len(keys)) for keys in leads]
+
+
 def outcome(setup, keys_by_seat):
-    world, hashes, keys = World(setup), [], [*zip(*keys_by_seat, strict=True)]
+    world, hashes, keys = new_world(setup), [], [*zip(*keys_by_seat, strict=True)]
     for start in range(0, len(keys), TICKS_PER_SECOND):
         for held in keys[start : start + TICKS_PER_SECOND]:
             world.step(*held)

@@ -10,7 +10,7 @@ from scavenge.level_file import LevelError, parse_level
 from scavenge.measures import measures
 from scavenge.observation import FACING_EAST, GUARDS, RADIUS, THICKETS, observe
 from scavenge.recording import Recorder
-from scavenge.recording_file import RULE_BOUNDS
+from scavenge.rule_bounds import RULE_BOUNDS
 from scavenge.rules import TILE, TUNABLE
 from scavenge.score import score
 from scavenge.setup import Setup, misfit

@@ -8,8 +8,9 @@ from scavenge.challenges import CHALLENGES
 from scavenge.goals import GOALS
 from scavenge.level_file import read_level
 from scavenge.recording import Recorder, RecordingError, verify
-from scavenge.recording_file import MAX_BYTES, RULE_BOUNDS, dumps, dumps_setup, load_setup, loads
-from scavenge.rules import Rules
+from scavenge.recording_file import MAX_BYTES, dumps, dumps_setup, load_setup, loads
+from scavenge.rule_bounds import RULE_BOUNDS
+from scavenge.rules import DefenceRules, Rules
 from scavenge.score import score
 
 KEPT = Path(__file__).parent / "recordings"
@@ -94,8 +95,8 @@ def test_another_kind_of_file_is_refused(content):
 
 @pytest.mark.parametrize("end", [0, 1])
 def test_every_rule_is_bounded_and_plays_at_its_bounds(end):
-    assert set(RULE_BOUNDS) == set(asdict(Rules()))
-    rules = Rules(**{name: bounds[end] for name, bounds in RULE_BOUNDS.items()})
+    assert set(RULE_BOUNDS) == set(asdict(DefenceRules()))
+    rules = Rules(**{name: RULE_BOUNDS[name][end] for name in asdict(Rules())})
     recorder = Recorder(replace(CHALLENGES["houses"].setup(0, 1), rules=rules))
     while not recorder.world.over:
         recorder.step(recorder.world.tick // 20 * 7 % 32)

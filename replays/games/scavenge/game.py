@@ -31,8 +31,9 @@ from scavenge.goals import GOALS
 from scavenge.level import Level
 from scavenge.looks import looks_of
 from scavenge.recording import RecordingError, record, verify
-from scavenge.rules import RULES_VERSION, TICKS_PER_SECOND, Rules
-from scavenge.setup import misfit
+from scavenge.rule_bounds import rules_from
+from scavenge.rules import RULES_VERSION, TICKS_PER_SECOND
+from scavenge.setup import misfit, seats_of
 from scavenge.world import EventKind
 
 
@@ -86,7 +87,7 @@ class Scavenge(Game[ScavengeSettings]):
         return lines
 
     def timing(self, rules: Mapping[str, Any]) -> tuple[int, int]:
-        played_by = Rules(**rules)
+        played_by = rules_from(rules)
         return played_by.scouting_seconds, played_by.seconds
 
     def offers(self, fields: Mapping[str, Any]) -> dict[str, list[str]]:
@@ -94,7 +95,7 @@ class Scavenge(Game[ScavengeSettings]):
         return {"levels": [level.name for level in challenge.levels] if challenge else []}
 
     def seats(self, settings: ScavengeSettings) -> int:
-        return GOALS[settings.goal].seats
+        return seats_of(settings.goal, settings.rules)
 
     def tutorial(self, goal: str) -> dict[str, Any]:
         return tutorial.for_browser(goal)
@@ -110,7 +111,7 @@ class Scavenge(Game[ScavengeSettings]):
     def accepts(self, run: Run, inputs: Inputs) -> bool:
         ticks = len(inputs.keys)
         return (
-            ticks <= Rules(**run.rules).last_tick
+            ticks <= rules_from(run.rules).last_tick
             and len(inputs.hashes) == ticks // TICKS_PER_SECOND
             and not inputs.keys.strip(keys.ALPHABET)
         )

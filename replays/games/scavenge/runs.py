@@ -12,7 +12,8 @@ from scavenge.level import Level
 from scavenge.level_file import format_level, parse_level
 from scavenge.measures import first_move_seconds, measures
 from scavenge.recording import Recording, RecordingError, replay, verify
-from scavenge.rules import TICKS_PER_SECOND, TILE, Rules
+from scavenge.rule_bounds import rules_from
+from scavenge.rules import TICKS_PER_SECOND, TILE
 from scavenge.score import score
 from scavenge.setup import Setup
 from scavenge.team_measures import team_measures
@@ -32,7 +33,7 @@ def level_of(stored: StoredLevel) -> Level:
 
 
 def setup_of(run: Run) -> Setup:
-    return Setup(run.goal, level_of(run.level), Rules(**run.rules), run.seed, run.rules_version)
+    return Setup(run.goal, level_of(run.level), rules_from(run.rules), run.seed, run.rules_version)
 
 
 def recording_of(run: Run) -> Recording:

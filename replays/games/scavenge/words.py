@@ -8,6 +8,7 @@ TASKS = {
     "search": "follow footprints to a hidden base",
     "sneak": "reach an exit past guards",
     "together": "carry supplies from a house to its shelter with a partner, and end there",
+    "defend": "keep waves of raiders from a shelter, in a squad",
 }
 
 # Each goal's start screen, as `static/js/game/words.js` has it.

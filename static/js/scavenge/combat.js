@@ -2,20 +2,41 @@
 
 import { UNIT, vector } from "./angles.js";
 import { GuardMap } from "./guard_map.js";
-import { CHASE, Guard } from "./guards.js";
+import { CHASE, Guard, nearestFirst } from "./guards.js";
 import { TILE } from "./rules.js";
 import { WALL } from "./tiles.js";
 
 const HIT = (TILE * 2) / 5;
 
+export function firedBy({ x, y, facing }, rules) {
+  const [dx, dy] = vector(facing).map((part) => Math.floor((part * rules.shot_speed) / UNIT));
+  return { x, y, dx, dy };
+}
+
+/** A tick later, without those that met a wall. */
+export const flown = (shots, { kinds, width }) =>
+  shots
+    .map(({ x, y, dx, dy }) => ({ x: x + dx, y: y + dy, dx, dy }))
+    .filter(({ x, y }) => kinds[Math.floor(y / TILE) * width + Math.floor(x / TILE)] !== WALL);
+
+export const meets = (shot, { x, y }) => Math.abs(shot.x - x) <= HIT && Math.abs(shot.y - y) <= HIT;
+
+/** Counts its alarm down, and then calls the nearest that are free to its chase. */
+export function callAllies(caller, foes, rules) {
+  if (!caller.alarm || --caller.alarm || caller.state !== CHASE) return;
+  const free = foes.filter((foe) => foe.state !== CHASE);
+  for (const foe of nearestFirst(free, caller).slice(0, rules.alert_count))
+    foe.chase(caller.target);
+}
+
 export class Combat {
   shots = [];
-  #kinds;
+  #level;
   #rules;
 
   constructor(setup, rng) {
     const { level, rules } = setup;
-    [this.#kinds, this.#rules] = [level.kinds, rules];
+    [this.#level, this.#rules] = [level, rules];
     this.map = new GuardMap(level);
     this.guards = level.patrol_routes.map((route) => new Guard(route, setup, this.map, rng));
     this.health = rules.health;
@@ -34,52 +55,21 @@ export class Combat {
   step(avatar) {
     const incidents = [];
     for (const guard of this.guards) {
-      if (guard.sees(avatar)) {
-        if (guard.state !== CHASE) {
-          incidents.push("spotted");
-          guard.alarm = this.#rules.alert_ticks + 1;
-        }
-        guard.chase(this.map.cellAt(avatar.x, avatar.y));
-        if (guard.attack(avatar)) this.#fire(guard);
-      } else {
-        guard.carryOn();
-      }
-      if (guard.alarm) {
-        guard.alarm--;
-        if (!guard.alarm && guard.state === CHASE) this.#alert(guard);
-      }
+      const seen = guard.sees(avatar);
+      if (seen && guard.state !== CHASE) incidents.push("spotted");
+      if (guard.step(seen ? avatar : null)) this.shots.push(firedBy(guard, this.#rules));
+      callAllies(guard, this.guards, this.#rules);
     }
-    return [...incidents, ...this.#fly(avatar)];
-  }
-
-  #alert(caller) {
-    const distance = ({ x, y }) => (x - caller.x) ** 2 + (y - caller.y) ** 2;
-    const free = this.guards.filter((guard) => guard.state !== CHASE);
-    free.sort((one, other) => distance(one) - distance(other));
-    for (const guard of free.slice(0, this.#rules.alert_count)) guard.chase(caller.target);
-  }
-
-  #fire({ x, y, facing }) {
-    const [dx, dy] = vector(facing).map((part) =>
-      Math.floor((part * this.#rules.shot_speed) / UNIT),
-    );
-    this.shots.push({ x, y, dx, dy });
-  }
-
-  #fly(avatar) {
-    const hits = [];
-    const flying = this.shots;
+    const flying = flown(this.shots, this.#level);
     this.shots = [];
     for (const shot of flying) {
-      const [x, y] = [shot.x + shot.dx, shot.y + shot.dy];
-      if (this.#kinds[this.map.cellAt(x, y)] === WALL) continue;
-      if (this.health && Math.abs(x - avatar.x) <= HIT && Math.abs(y - avatar.y) <= HIT) {
+      if (this.health && meets(shot, avatar)) {
         this.health = Math.max(this.health - this.#rules.shot_damage, 0);
-        hits.push("hit");
+        incidents.push("hit");
       } else {
-        this.shots.push({ ...shot, x, y });
+        this.shots.push(shot);
       }
     }
-    return hits;
+    return incidents;
   }
 }

@@ -54,4 +54,5 @@ export const GOALS = {
   search: { layOut: baseAndClues, byTouch: true },
   sneak: { layOut: nothing, guarded: true },
   together: { layOut: supplies, seats: 2 },
+  defend: { layOut: nothing },
 };

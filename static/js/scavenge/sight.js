@@ -4,7 +4,7 @@ import { around } from "./cells.js";
 import { HEADINGS } from "./rules.js";
 import { WALL } from "./tiles.js";
 
-class Sight {
+export class Sight {
   #level;
   #cones;
   #answers = new Map();

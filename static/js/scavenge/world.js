@@ -25,8 +25,9 @@ export class World {
     Object.assign(this, this.goal.layOut(setup, new Rng(setup.seed)));
     this.combat = this.goal.guarded ? new Combat(setup, new Rng(setup.seed)) : null;
 
-    const [sight, length] = [sightOf(level, rules), this.goal.seats ?? 1];
-    this.seats = Array.from({ length }, (_, number) => new Seat(number, this, sight));
+    this.sight = sightOf(level, rules);
+    const length = rules.defenders ?? this.goal.seats ?? 1;
+    this.seats = Array.from({ length }, (_, number) => new Seat(number, this, this.sight));
     this.avatar = this.seats[0].avatar;
     this.states = this.items.map(() => LYING);
 
@@ -101,27 +102,12 @@ export class World {
       throw new Error(`expected the keys of ${seats.length} seats, not of ${keys.length}`);
     }
     if (this.over) return;
-    const using = [];
-    for (const seat of seats) {
-      const held = keys[seat.number];
-      if (!(held & USE)) seat.useSpent = false;
-      if (seat.heldFor) {
-        seat.heldFor--;
-        continue;
-      }
-      this.#walk(seat, held);
-      if (!this.scouting && (this.goal.byTouch || (held & USE && !seat.useSpent))) using.push(seat);
-    }
-    for (const seat of this.#inTurn(using)) this.#use(seat);
-    if (this.combat && !this.sheltered) {
-      for (const kind of this.combat.step(this.avatar)) this.#log(seats[0], kind);
-    }
-
+    this.advance(keys);
     this.tick++;
     const last = lastTick(this.rules);
     for (const seat of seats) {
-      if (this.tick === scoutingTicks(this.rules)) this.#log(seat, "go");
-      else if (this.tick === halfTimeTick(this.rules)) this.#log(seat, "half");
+      if (this.tick === scoutingTicks(this.rules)) this.log(seat, "go");
+      else if (this.tick === halfTimeTick(this.rules)) this.log(seat, "half");
       if (this.tick === last && seat.bag.length && seat.sheltered) this.#deliver(seat);
     }
     this.over = this.tick === last || this.achieved || this.defeated;
@@ -129,17 +115,8 @@ export class World {
 
   /** FNV-1a over the numbers that make up the state. */
   hash() {
-    const numbers = [
-      this.tick,
-      ...this.seats.flatMap((seat) => seat.numbers()),
-      this.events.length,
-      ...this.items.map((item) => item.cell),
-      ...this.states,
-      // Whatever else is carried, the first seat has.
-      ...this.seats.slice(1).flatMap((seat) => seat.bag),
-      ...(this.combat?.numbers() ?? []),
-    ];
-    return numbers.reduce((hash, number) => Math.imul(hash ^ number, 0x01000193), 0x811c9dc5) >>> 0;
+    const mixed = (hash, number) => Math.imul(hash ^ number, 0x01000193);
+    return this.numbers().reduce(mixed, 0x811c9dc5) >>> 0;
   }
 
   copy() {
@@ -155,24 +132,62 @@ export class World {
     for (const seat of this.seats) seat.restore(seats[seat.number]);
   }
 
-  #walk(seat, keys) {
+  // What follows, up to the private methods, is for subclasses.
+
+  numbers() {
+    return [
+      this.tick,
+      ...this.seats.flatMap((seat) => seat.numbers()),
+      this.events.length,
+      ...this.items.map((item) => item.cell),
+      ...this.states,
+      // Whatever else is carried, the first seat has.
+      ...this.seats.slice(1).flatMap((seat) => seat.bag),
+      ...(this.combat?.numbers() ?? []),
+    ];
+  }
+
+  advance(keys) {
+    const { seats, rules } = this;
+    const limit = this.scouting ? rules.scouting_speed : rules.top_speed;
+    const using = [];
+    for (const seat of seats) {
+      const held = keys[seat.number];
+      if (!(held & USE)) seat.useSpent = false;
+      if (seat.heldFor) {
+        seat.heldFor--;
+        continue;
+      }
+      this.walk(seat, held, limit);
+      seat.look();
+      if (!this.scouting && (this.goal.byTouch || (held & USE && !seat.useSpent))) using.push(seat);
+    }
+    for (const seat of this.inTurn(using)) this.#use(seat);
+    if (this.combat && !this.sheltered) {
+      for (const kind of this.combat.step(this.avatar)) this.log(seats[0], kind);
+    }
+  }
+
+  walk(seat, keys, fastest) {
     const { level, rules, scouting } = this;
     const { avatar } = seat;
     const cluttered = level.kinds[seat.cell] === CLUTTER;
-    let limit = scouting ? rules.scouting_speed : rules.top_speed;
-    if (cluttered) limit = Math.min(limit, rules.clutter_speed);
+    const limit = cluttered ? Math.min(fastest, rules.clutter_speed) : fastest;
     const solid = scouting ? this.#locked : this.#solid;
     const contact = move(avatar, keys, limit, solid, level.width, rules) || cluttered;
-    if (contact && !seat.inContact) this.#log(seat, "bump");
+    if (contact && !seat.inContact) this.log(seat, "bump");
     seat.inContact = contact;
     seat.cell = Math.floor(avatar.y / TILE) * level.width + Math.floor(avatar.x / TILE);
-    seat.look();
   }
 
   /** The first gets an item that several reach for, so the order is drawn anew each tick. */
-  #inTurn(seats) {
+  inTurn(seats) {
     if (seats.length < 2) return seats;
     return new Rng(this.setup.seed ^ Math.imul(this.tick, 0x9e3779b1)).shuffled(seats);
+  }
+
+  log({ avatar, number }, kind, ...items) {
+    this.events.push({ tick: this.tick, kind, x: avatar.x, y: avatar.y, items, seat: number });
   }
 
   #use(seat) {
@@ -188,7 +203,7 @@ export class World {
       this.#hold(seat, this.rules.pickup_ticks);
     } else if (near.length && this.items[near[0]].weight) {
       seat.useSpent = true;
-      this.#log(seat, "refuse", near[0]);
+      this.log(seat, "refuse", near[0]);
     }
   }
 
@@ -196,18 +211,18 @@ export class World {
     if (this.items[index].weight) {
       this.states[index] = CARRIED;
       seat.bag = [...seat.bag, index];
-      this.#log(seat, "pickup", index);
+      this.log(seat, "pickup", index);
     } else {
       this.states[index] = DELIVERED;
       this.delivered++;
-      this.#log(seat, "tag", index);
+      this.log(seat, "tag", index);
     }
   }
 
   #deliver(seat) {
     for (const index of seat.bag) this.states[index] = DELIVERED;
     this.delivered += seat.bag.length;
-    this.#log(seat, "deliver", ...seat.bag);
+    this.log(seat, "deliver", ...seat.bag);
     seat.bag = [];
   }
 
@@ -215,9 +230,5 @@ export class World {
     seat.useSpent = true;
     seat.heldFor = ticks;
     seat.avatar.speed = 0;
-  }
-
-  #log({ avatar, number }, kind, ...items) {
-    this.events.push({ tick: this.tick, kind, x: avatar.x, y: avatar.y, items, seat: number });
   }
 }

@@ -1,0 +1,1 @@
+"""The challenge `defend`: a squad keeps waves of raiders from its shelter."""
