@@ -32,7 +32,7 @@ PARAMETERS = {
 # Standard deviations of a time's logarithm. The narrow one gives 40 ms around 230 ms.
 _NARROW, _WIDE = 0.17, 0.5
 # After a tap there is no momentum to misjudge.
-_STRETCH_TICKS = 8
+STRETCH_TICKS = 8
 _MOVES = UP | DOWN | LEFT | RIGHT
 
 
@@ -96,7 +96,7 @@ class Hands:
             return wanted
         if finger.down:
             if finger.lifts_at is None:
-                stretch = finger.down != USE and tick - finger.pressed_at >= _STRETCH_TICKS
+                stretch = finger.down != USE and tick - finger.pressed_at >= STRETCH_TICKS
                 late = self._ticks("overshoot_ms", _WIDE) if stretch else 0
                 finger.lifts_at = max(tick + late, finger.held_until)
             if tick < finger.lifts_at:

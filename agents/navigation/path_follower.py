@@ -19,7 +19,7 @@ class NavGoal(NamedTuple):
 WAIT, DELIVER, SHELTER = NavGoal("wait"), NavGoal("deliver"), NavGoal("shelter")
 
 # After this long on one spot it plans again: imprecise hands may have taken it off its route.
-_PATIENCE_TICKS = 10
+PATIENCE_TICKS = 10
 
 
 class PathFollower:
@@ -70,7 +70,7 @@ class PathFollower:
             use = 0 if view.events else USE
         place = view.x, view.y
         self._place, self._still_for = place, self._still_for + 1 if place == self._place else 1
-        if self._route is None or self._still_for % _PATIENCE_TICKS == 0:
+        if self._route is None or self._still_for % PATIENCE_TICKS == 0:
             path = self._grid.towards(self._goals).path(view.cell, view.heading)
             self._route = Route(path, self._grid.costs)
         return self._route.keys(view.x, view.y) | use

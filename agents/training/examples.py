@@ -23,17 +23,24 @@ class Example(NamedTuple):
 
 def examples_of(recording: Recording) -> list[Example]:
     """A decision is made when the clock starts, and after each pick-up and delivery."""
+    views, world = views_of(recording)
+    briefing = Observer(world).briefing()
+    return [
+        example
+        for view, intent, item in _choices(views, world)
+        for example in _examples(briefing, view, intent, item)
+    ]
+
+
+def views_of(recording: Recording) -> tuple[list[View], World]:
+    """What the player saw before each tick and after the last, and the world at the end."""
     world = new_world(recording.setup)
     observer = Observer(world)
     views = [observer.look()]
     for keys in recording.keys:
         world.step(keys)
         views.append(observer.look())
-    return [
-        example
-        for view, intent, item in _choices(views, world)
-        for example in _examples(observer.briefing(), view, intent, item)
-    ]
+    return views, world
 
 
 def _choices(views: list[View], world: World) -> Iterator[tuple[View, Intent, Item | None]]:

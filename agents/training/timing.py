@@ -1,41 +1,38 @@
 """Fitting the hands: each parameter is moved until the agent's keys show what the runs show."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
-from statistics import fmean, median
-from typing import Any, NamedTuple
+from typing import Any
 
-from agents.episodes import Episode, Progress, draw_episodes
+from agents.episodes import Episode, Progress, draw_episodes, part_of
 from agents.hands import PARAMETERS
-from agents.likeness.features import presses
-from scavenge.keys import ALL_KEYS, DOWN, LEFT, RIGHT, UP, USE
-from scavenge.recording import Recording, replay
-from scavenge.rules import TICKS_PER_SECOND
+from agents.training.key_timing import TICK_MS, statistics_of, timing_of
+from scavenge.recording import Recording
 
-ROUNDS, RUNS_A_ROUND = 8, 10
+ROUNDS, RUNS_A_ROUND = 10, 10
+LEAST_MOMENTS = 10
 
-_TICK_MS = 1000 / TICKS_PER_SECOND
-_STRETCH_TICKS, _PAUSE_TICKS, _SOON_TICKS = 8, 12, 15
-
-
-class Statistic(NamedTuple):
-    """A summary of play that a parameter moves."""
-
-    label: str
-    # About how far the parameter must move to move its statistic by 1.
-    gain: float
-
-
+# Each is in its parameter's unit.
 STATISTICS = {
-    "start_ms": Statistic("Time to the first key (ms)", 1),
-    "reaction_ms": Statistic("Quick reversals of direction (ms)", 1),
-    "hold_ms": Statistic("Shortest key holds (ms)", 1),
-    "overshoot_ms": Statistic("Share of stretches followed by a correction", 300),
-    "hesitation": Statistic("Share of releases followed by a pause", 1),
-    "pause_ms": Statistic("Length of a pause (ms)", 1),
-    "margin": Statistic("Time in the shelter at the end (s)", 1),
+    "start_ms": "Time to the first key (ms)",
+    "reaction_ms": "Quick reversals of direction (ms)",
+    "hold_ms": "Length of a tap (ms)",
+    "overshoot_ms": "Release of a direction key after use (ms)",
+    "hesitation": "Share of releases followed by a pause",
+    "pause_ms": "Length of a pause (ms)",
+    "margin": "Time in the shelter at the end (s)",
 }
+# How far a parameter must move to move its statistic by 1, where that is more than 1: reactions
+# hide some pauses, and the latest releases come after the avatar has moved on.
+_GAINS = {"hesitation": 2, "overshoot_ms": 1.5}
+
+TOO_RARE = f"the runs show it fewer than {LEAST_MOMENTS} times, so it keeps its default"
+UNDER_A_TICK = "taps last one tick, as they do at any value up to about 30 ms"
+OUT_OF_BOUNDS = "the runs ask for its upper bound or more, and it was left at the bound"
+CONFOUNDED = (
+    "runs show only when a player reached the shelter, which spare_seconds and the choice to "
+    "evacuate decide too. It was set to bring the agent there as near to that time as it could"
+)
 
 
 def fit_hands(
@@ -44,77 +41,59 @@ def fit_hands(
     seed: int,
     progress: Progress,
 ) -> tuple[dict[str, float], list[dict[str, Any]]]:
-    """The settings, and a row for each with its statistic in the target and in fresh runs."""
-    wanted, setups = statistics_of(target), [each.setup for each in target]
-    settings = {name: each.default for name, each in PARAMETERS.items()}
+    """The settings, and a row for each with its statistic in the target and in fresh runs.
+
+    A row's `unidentified` says why the runs do not tell the parameter's value, if they do not.
+    """
+    reading = len(target) / (len(target) + 4 * ROUNDS * RUNS_A_ROUND)
+    timings = []
+    for run in target:
+        timings.append(timing_of(run))
+        progress(reading * len(timings) / len(target))
+    shown = statistics_of(timings)
+    # Every run shows its start and its end, however few runs there are.
+    enough = min(LEAST_MOMENTS, len(target))
+    wanted = {name: each.value for name, each in shown.items() if each.count >= enough}
+    settings = {name: _bounded(name, wanted.get(name, p.default)) for name, p in PARAMETERS.items()}
+    adjusted = set(wanted)
+    # Unless a reaction can hide it, the start shows as it is, and playing would only add chance.
+    if settings["start_ms"] > 2 * settings["reaction_ms"]:
+        adjusted.remove("start_ms")
+    setups = [each.setup for each in target]
     episodes = draw_episodes(setups, (ROUNDS + 1) * RUNS_A_ROUND, f"hands/{seed}")
     Random(seed).shuffle(episodes)
 
-    def shown(number: int) -> dict[str, float]:
+    def played(number: int) -> dict[str, float]:
         own = episodes[number * RUNS_A_ROUND : (number + 1) * RUNS_A_ROUND]
-        found = statistics_of([play(settings, episode) for episode in own])
-        progress((number + 1) / (ROUNDS + 1))
-        return found
+        found = statistics_of([timing_of(play(settings, episode)) for episode in own])
+        part_of(progress, reading, 1)((number + 1) / (ROUNDS + 1))
+        return {name: each.value for name, each in found.items()}
 
     for number in range(ROUNDS):
-        found = shown(number)
+        found = played(number)
         # Later steps are shorter, so that they average out the chance in each round's runs.
-        share = min(1, 2.5 / (number + 1))
-        for name in wanted.keys() & found.keys():
-            moved = settings[name] + share * STATISTICS[name].gain * (wanted[name] - found[name])
-            settings[name] = round(min(max(moved, PARAMETERS[name].low), PARAMETERS[name].high), 3)
-    reached = shown(ROUNDS)
+        share = 1.5 / (number + 2)
+        for name in adjusted & found.keys():
+            step = share * _GAINS.get(name, 1) * (wanted[name] - found[name])
+            settings[name] = _bounded(name, settings[name] + step)
+    reached = played(ROUNDS)
     return settings, [
-        {"parameter": name, "value": settings[name], "sign": statistic.label}
+        {"parameter": name, "value": settings[name], "sign": label}
         | {"target": wanted.get(name), "reached": reached.get(name)}
-        for name, statistic in STATISTICS.items()
+        | {"unidentified": _doubt(name, settings[name], wanted)}
+        for name, label in STATISTICS.items()
     ]
 
 
-def statistics_of(runs: Sequence[Recording]) -> dict[str, float]:
-    """By parameter, over all the runs. One that never shows is left out."""
-    axes = [presses(run.keys, axis) for run in runs for axis in (UP | DOWN, LEFT | RIGHT)]
-    holds = [press.end - press.start for axis in axes for press in axis]
-    pairs = [pair for axis in axes for pair in pairwise(axis)]
-    reversals = [other.start - one.end for one, other in pairs if one.key != other.key]
-    corrected = [
-        one.key != other.key
-        and other.start - one.end < _SOON_TICKS
-        and other.end - other.start < _STRETCH_TICKS
-        for one, other in pairs
-        if one.end - one.start >= _STRETCH_TICKS
-    ]
-    pauses = [ticks for run in runs for ticks in _pauses(run)]
-    waits = [len(run.keys) - len(run.keys.lstrip(b"\0")) for run in runs]
-    sheltered = [seconds for run in runs if (seconds := _seconds_sheltered(run))]
-    found = {
-        "start_ms": median(waits) * _TICK_MS,
-        "reaction_ms": _least(reversals, 0.3) * _TICK_MS if reversals else None,
-        "hold_ms": _least(holds, 0.1) * _TICK_MS if holds else None,
-        "overshoot_ms": fmean(corrected) if corrected else None,
-        "hesitation": len(pauses) / len(holds) if holds else None,
-        "pause_ms": median(pauses) * _TICK_MS if pauses else None,
-        "margin": median(sheltered) if sheltered else None,
-    }
-    return {name: value for name, value in found.items() if value is not None}
+def _doubt(name: str, value: float, wanted: Mapping[str, float]) -> str:
+    if name not in wanted:
+        return TOO_RARE
+    if name == "margin":
+        return CONFOUNDED
+    if name == "hold_ms" and wanted[name] < 1.05 * TICK_MS:
+        return UNDER_A_TICK
+    return OUT_OF_BOUNDS if value == PARAMETERS[name].high else ""
 
 
-def _pauses(run: Recording) -> Iterator[int]:
-    """Long gaps between keys, but for those that the game imposes: scouting, and after use."""
-    for one, other in pairwise(presses(run.keys, ALL_KEYS)):
-        used = any(keys & USE for keys in run.keys[max(one.end - _SOON_TICKS, 0) : one.end])
-        playing = one.end >= run.setup.rules.scouting_ticks
-        if playing and not used and other.start - one.end >= _PAUSE_TICKS:
-            yield other.start - one.end
-
-
-def _seconds_sheltered(run: Recording) -> float:
-    ticks = 0
-    for world in replay(run):
-        ticks = ticks + 1 if world.sheltered else 0
-    return ticks / TICKS_PER_SECOND
-
-
-def _least(values: list[int], share: float) -> float:
-    """The mean of the lowest. A quantile of whole ticks would hide small differences."""
-    return fmean(sorted(values)[: int(len(values) * share) + 1])
+def _bounded(name: str, value: float) -> float:
+    return round(min(max(value, PARAMETERS[name].low), PARAMETERS[name].high), 3)

@@ -43,3 +43,6 @@ def sentences(report: Mapping[str, Any]) -> Iterator[str]:
             f"so the {'new' if reward['kept'] else 'cloned'} weights were kept. The full score is "
             "the mean of the share collected and of completion (1 or 0)."
         )
+    for row in report.get("hands", ()):
+        if reason := row.get("unidentified"):
+            yield f"The hands' {row['parameter']} cannot be told from these runs: {reason}."

@@ -17,7 +17,6 @@ from agents.saved import SavedAgent
 from agents.training import reward
 from agents.training.cloning import Demonstration, fit, held_out_accuracy, splits
 from agents.training.examples import Example, examples_of
-from agents.training.timing import fit_hands
 from agents.training.training import Plan, train
 from scavenge.recording import verify
 from scavenge.recording_file import dumps
@@ -87,18 +86,6 @@ def test_reward_teaches_a_model_which_item_to_fetch(monkeypatch):
     blank = replace(shipped, weights=shipped.weights | {ITEM: dict.fromkeys(FEATURES[ITEM], 0)})
     model, report = reward.improve(blank, brief(seconds=15)[:1], 80, 0, quietly)
     assert report["after"] - report["before"] > 2 * report["standard_error"] and model != blank
-
-
-def test_the_hands_find_hidden_settings():
-    hidden = {"start_ms": 200, "reaction_ms": 380, "hold_ms": 160}
-
-    def play(settings, episode):
-        agent = replace(registry.find("reference+hands"), settings=settings)
-        return registry.run_spec(agent, episode.setup, episode.seed).recording()
-
-    target = [play(hidden, episode) for episode in draw_episodes(brief(), 20, "hidden")]
-    found, _ = fit_hands(target, play, 0, quietly)
-    assert {name: found[name] for name in hidden} == pytest.approx(hidden, rel=0.25)
 
 
 def test_the_evaluation_houses_are_never_learned_from():

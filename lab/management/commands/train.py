@@ -69,7 +69,8 @@ class Command(GameCommand):
         for line in sentences(agent.provenance):
             self.stdout.write(line)
         if agent.hands:
-            self.show({"hands": agent.settings})
+            rows = [row for row in agent.provenance["hands"] if not row["unidentified"]]
+            self.show({"hands": {row["parameter"]: row["value"] for row in rows}})
         self.stdout.write(f"Saved as {name}.")
 
 
