@@ -20,9 +20,10 @@ def inspect_run(spec: AgentSpec, setup: Setup, seed: int) -> tuple[Recorder, Con
     if plain.info.origin or not issubclass(kind := class_of(spec), ContextGuided):
         raise AgentError(f"{spec.name} is not {ContextGuided.name}, nor trained from it")
     recorder, agent = run(plain.wrapped(kind), setup, seed, **plain.settings)
-    inner = getattr(agent, "inner", agent)
-    assert isinstance(inner, ContextGuided)
-    return recorder, inner
+    for _ in plain.layers:
+        agent = getattr(agent, "inner", agent)
+    assert isinstance(agent, ContextGuided)
+    return recorder, agent
 
 
 def tally(decisions: Iterable[Decision]) -> dict[str, Any]:

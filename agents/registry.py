@@ -126,20 +126,20 @@ def check_team(specs: Sequence[AgentSpec], setup: Setup, lag_ticks: int | None) 
 
 
 def find(name: str) -> AgentSpec:
-    wanted, hands, settings = parse(name)
-    return _asked(_spec_named(wanted), hands, settings)
+    wanted, layers, settings = parse(name)
+    return _asked(_spec_named(wanted), layers, settings)
 
 
 def find_for_operator(name: str) -> AgentSpec:
     """Also loads a Python, ONNX or saved agent's file, or a dotted path: for the command line."""
-    wanted, hands, settings = parse(name)
+    wanted, layers, settings = parse(name)
     if wanted.lower().endswith(".json"):
-        return _asked(spec_of(SavedAgent.read(Path(wanted))), hands, settings)
+        return _asked(spec_of(SavedAgent.read(Path(wanted))), layers, settings)
     is_origin = re.search(r"[.:]", wanted) and not any(
         wanted.startswith(f"{agent.name}:") for agent in catalogue.AGENTS
     )
     plain = AgentSpec(isolation.describe(wanted)) if is_origin else _spec_named(wanted)
-    return _asked(plain, hands, settings)
+    return _asked(plain, layers, settings)
 
 
 def spec_of(saved: SavedAgent) -> AgentSpec:
@@ -147,11 +147,12 @@ def spec_of(saved: SavedAgent) -> AgentSpec:
     check_free(saved.name)
     if not (base := _coded(saved.base)):
         raise AgentError(f"{saved.name} is based on {saved.base}, which is not installed")
+    plain = AgentSpec(base, saved.hands, saved.settings, errors=saved.errors)
     parameters = {
         name: each._replace(default=float(saved.settings.get(name, each.default)))
-        for name, each in AgentSpec(base, saved.hands, saved.settings).parameters.items()
+        for name, each in plain.parameters.items()
     }
-    recipe = Recipe(base, saved.hands, saved.model)
+    recipe = Recipe(base, saved.hands, saved.model, saved.errors)
     spec = AgentSpec(AgentInfo(saved.name, saved.version, base.goals, parameters), recipe=recipe)
     if saved.model is not None:
         if base.origin:
@@ -193,9 +194,9 @@ def check_added(spec: AgentSpec) -> None:
         raise AgentError(f"to save an agent based on it, add {info.origin} to LOOKALIKE_AGENTS")
 
 
-def _asked(plain: AgentSpec, hands: bool, settings: dict[str, float]) -> AgentSpec:
-    has_hands = bool(plain.recipe and plain.recipe.hands)
-    spec = AgentSpec(plain.info, hands and not has_hands, settings, plain.recipe)
+def _asked(plain: AgentSpec, layers: set[str], settings: dict[str, float]) -> AgentSpec:
+    added = layers.difference(plain.resolved().layers)
+    spec = AgentSpec(plain.info, "hands" in added, settings, plain.recipe, "errors" in added)
     if len(spec.name) > MAX_NAME_LENGTH:
         raise AgentError(
             f"{spec.name} has {len(spec.name)} characters, and the limit is "

@@ -26,7 +26,7 @@ _RESERVED = ("human", "none")
 @dataclass(frozen=True)
 class SavedAgent:
     name: str
-    # The versioned name of a built-in or added agent, without hands or settings.
+    # The versioned name of a built-in or added agent, without layers or settings.
     base: str
     hands: bool = False
     settings: Mapping[str, float] = field(default_factory=dict)
@@ -36,6 +36,7 @@ class SavedAgent:
     # The versioned name of the saved agent that it was made from, if any.
     parent: str = ""
     version: int = 1
+    errors: bool = False
 
     def __post_init__(self) -> None:
         for name, kind, what in (
@@ -43,6 +44,7 @@ class SavedAgent:
             ("base", str, "text"),
             ("parent", str, "text"),
             ("hands", bool, "true or false"),
+            ("errors", bool, "true or false"),
             ("settings", Mapping, "an object"),
             ("model", Mapping | None, "an object or null"),
             ("provenance", Mapping, "an object"),
@@ -72,6 +74,7 @@ class SavedAgent:
             spec.model,
             provenance or {},
             parent=spec.info.versioned_name if spec.recipe else "",
+            errors=plain.errors,
         )
 
     @property
@@ -80,6 +83,9 @@ class SavedAgent:
 
     def dumps(self) -> str:
         document = {each.name: getattr(self, each.name) for each in fields(self)}
+        # Left out where it can be, so that a release without errors still reads the file.
+        if not self.errors:
+            del document["errors"]
         try:
             text = json.dumps({"format": FORMAT} | document, allow_nan=False)
         except (TypeError, ValueError) as error:

@@ -4,12 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
-from agents import hands
+from agents import errors, hands
 from agents.agent import Agent, AgentError, Parameter, check_settings
 
 MAX_NAME_LENGTH = 100
 # Longer than a versioned name, as the operator's may hold a file's path.
 _MAX_REQUEST_LENGTH = 1000
+
+# What `+` can add to an agent, with its parameters, in the order of a versioned name.
+LAYERS = {"hands": hands.PARAMETERS, "errors": errors.PARAMETERS}
+# Each way of adding them, for menus.
+SUFFIXES = ("", "+hands", "+errors", "+hands+errors")
 
 
 class AgentInfo(NamedTuple):
@@ -37,6 +42,7 @@ class Recipe(NamedTuple):
     base: AgentInfo
     hands: bool
     model: Mapping[str, Any] | None
+    errors: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,18 +51,28 @@ class AgentSpec:
     hands: bool = False
     settings: Mapping[str, float] = field(default_factory=dict)
     recipe: Recipe | None = None
+    errors: bool = False
 
     def __post_init__(self) -> None:
-        if self.hands and (shared := sorted(self.info.parameters.keys() & hands.PARAMETERS)):
-            raise AgentError(f"{self.info.name} and the hands both have a parameter {shared[0]}")
+        for layer in self.layers:
+            if shared := sorted(self.info.parameters.keys() & LAYERS[layer]):
+                raise AgentError(
+                    f"{self.info.name} and the {layer} both have a parameter {shared[0]}"
+                )
         for name in self.settings:
-            if name in hands.PARAMETERS and name not in self.parameters:
-                raise AgentError(f"{name} is a parameter of the hands: add +hands to the name")
+            if name not in self.parameters and (owner := layer_of(name)):
+                raise AgentError(f"{name} is a parameter of the {owner}: add +{owner} to the name")
         check_settings(self.info.name, self.parameters, self.settings)
 
     @property
+    def layers(self) -> list[str]:
+        """Those that its name adds. A saved agent may have more of its own."""
+        return ["hands"] * self.hands + ["errors"] * self.errors
+
+    @property
     def parameters(self) -> dict[str, Parameter]:
-        return self.info.parameters | (hands.PARAMETERS if self.hands else {})
+        added = {name: each for layer in self.layers for name, each in LAYERS[layer].items()}
+        return self.info.parameters | added
 
     @property
     def name(self) -> str:
@@ -66,7 +82,7 @@ class AgentSpec:
             for name, value in sorted(self.settings.items())
             if value != self.parameters[name].default
         )
-        return self.info.versioned_name + "+hands" * self.hands + (changed and f":{changed}")
+        return "+".join([self.info.versioned_name, *self.layers]) + (changed and f":{changed}")
 
     @property
     def model(self) -> Mapping[str, Any] | None:
@@ -77,26 +93,43 @@ class AgentSpec:
         if not (recipe := self.recipe):
             return self
         saved = {name: each.default for name, each in self.info.parameters.items()}
-        return AgentSpec(recipe.base, recipe.hands or self.hands, saved | dict(self.settings))
+        return AgentSpec(
+            recipe.base,
+            recipe.hands or self.hands,
+            saved | dict(self.settings),
+            errors=recipe.errors or self.errors,
+        )
 
     def wrapped(self, kind: type[Agent]) -> type[Agent]:
+        """The hands are outermost: they press whatever keys the errors lead to."""
+        kind = errors.with_errors(kind) if self.errors else kind
         return hands.with_hands(kind) if self.hands else kind
 
 
-def parse(request: str) -> tuple[str, bool, dict[str, float]]:
-    """Which agent is asked for, whether with hands, and with what settings."""
+def layer_of(parameter: str) -> str | None:
+    return next((layer for layer, its in LAYERS.items() if parameter in its), None)
+
+
+def parse(request: str) -> tuple[str, set[str], dict[str, float]]:
+    """Which agent is asked for, with which layers, and with what settings."""
     if len(request) > _MAX_REQUEST_LENGTH:
         raise AgentError(f"an agent's name may have at most {MAX_NAME_LENGTH} characters")
     agent, colon, listed = request.rpartition(":")
     # A colon also occurs in `module:Class` and after a drive letter.
     if not colon or "=" not in listed or listed.lower().endswith(".onnx"):
         agent, listed = request, ""
-    plain, plus, last = agent.rpartition("+")
-    has_hands = bool(plus) and last.strip().lower() == "hands"
+    parts, layers = agent.split("+"), set[str]()
+    while len(parts) > 1 and (last := parts[-1].strip().lower()) in LAYERS:
+        if last in layers:
+            raise AgentError(f"+{last} is given twice")
+        layers.add(last)
+        parts.pop()
     settings: dict[str, float] = {}
     for pair in filter(str.strip, listed.lower().split(",")):
-        if "+hands" in pair:
-            raise AgentError("+hands comes before the parameters, as in greedy+hands:margin=3")
+        if late := next((layer for layer in LAYERS if f"+{layer}" in pair), None):
+            raise AgentError(
+                f"+{late} comes before the parameters, as in greedy+{late}:spare_seconds=3"
+            )
         name, _, value = (part.strip() for part in pair.partition("="))
         if name in settings:
             raise AgentError(f"the parameter '{name}' is given twice")
@@ -106,4 +139,4 @@ def parse(request: str) -> tuple[str, bool, dict[str, float]]:
             raise AgentError(
                 f"expected a setting such as spare_seconds=2.5, not '{pair.strip()}'"
             ) from None
-    return (plain if has_hands else agent).strip(), has_hands, settings
+    return "+".join(parts).strip(), layers, settings

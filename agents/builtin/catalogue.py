@@ -37,6 +37,6 @@ def find(name: str) -> type[Agent]:
 
 
 def class_of(spec: AgentSpec) -> type[Agent]:
-    """The class of a built-in agent, or of a saved one that is based on it, without hands."""
+    """The class of a built-in agent, or of a saved one that is based on it, without layers."""
     kind = find(spec.resolved().info.versioned_name)
     return kind if spec.model is None else kind.with_model(spec.model)

@@ -9,10 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from agents import hands
 from agents.agent import AgentError, Parameter
 from agents.episodes import Episode
-from agents.spec import AgentSpec
+from agents.spec import LAYERS, AgentSpec, layer_of
 from scavenge.goals import GOALS
 from scavenge.rules import TUNABLE
 from scavenge.setup import Setup
@@ -48,14 +47,15 @@ def parameters_of(agent: AgentSpec, setup: Setup) -> dict[str, Parameter]:
 
 class Space:
     def __init__(self, agent: AgentSpec, setup: Setup, requests: Sequence[str]) -> None:
-        """Each request is `name`, `name=low..high` or `hands`. None means all of the agent's."""
+        """Each request is `name`, `name=low..high` or a layer. None means all of the agent's."""
         self._agent, known = agent, parameters_of(agent, setup)
         asked = [each.strip().lower() for each in requests]
         asked = asked or [name for name, each in agent.parameters.items() if each.low < each.high]
-        if "hands" in asked:
+        # An agent's own parameter may be called `errors`.
+        for layer in [each for each in LAYERS if each in asked and each not in known]:
             named = {each.partition("=")[0].strip() for each in asked}
-            asked = [each for each in asked if each != "hands"]
-            asked += [name for name in hands.PARAMETERS if name not in named]
+            asked = [each for each in asked if each != layer]
+            asked += [name for name in LAYERS[layer] if name not in named]
         if not asked:
             raise AgentError(f"{agent.name} declares no parameters: add +hands, or name a rule")
         self.dimensions = [self._dimension(each, known) for each in asked]
@@ -118,8 +118,8 @@ def _bounds(name: str, text: str) -> tuple[float, float]:
 
 
 def _why_unknown(name: str, agent: AgentSpec, known: Mapping[str, Parameter]) -> str:
-    if name in hands.PARAMETERS:
-        return f"{name} is a parameter of the hands: add +hands to {agent.info.name}"
+    if layer := layer_of(name):
+        return f"{name} is a parameter of the {layer}: add +{layer} to {agent.info.name}"
     if name in TUNABLE:
         return f"{name} is a rule for guards, and these levels have none"
     return f"there is no parameter '{name:.60}': expected one of {', '.join(known) or 'none'}"

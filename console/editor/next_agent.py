@@ -38,7 +38,7 @@ CHECK_THE_TEXTS = "Its texts were copied too. Under Design, see that they still 
 class NextAgentForm(NamingForm):
     agents = Lines(
         label="Agents to test",
-        help_text="One a line. +hands gives human timing.",
+        help_text="One a line. +hands gives human timing, +errors mistakes.",
         widget=forms.Textarea({"rows": 2, "class": "lines"}),
     )
     keep = forms.MultipleChoiceField(

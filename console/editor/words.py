@@ -104,7 +104,9 @@ FIELDS = {
     "margin": Words("Margin", "The gap that still passes. Empty for an eighth of the scale."),
     "pair_margin": Words("Margin in pairs", "For the share of correct choices, around a half."),
     "try_the_game": Words("Judges try the game first", "Adds a tutorial and a practice run."),
-    "agents": Words("Agents", "+hands gives human timing. Saving pins their versions."),
+    "agents": Words(
+        "Agents", "+hands gives human timing, +errors mistakes. Saving pins their versions."
+    ),
     "recorded": Words("Agents that run elsewhere", "You bring their recordings."),
     "uploaded": Words(
         "Agents in uploaded videos", "Or in a table of paths. For a game that is played elsewhere."

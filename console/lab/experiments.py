@@ -11,7 +11,8 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 
-from agents import hands, registry
+from agents import registry
+from agents.spec import LAYERS
 from console.access import researcher, study_view
 from console.lab.access import has_lab
 from lab import experiments
@@ -122,7 +123,7 @@ def _with_jobs(study: Study, listed: Iterable[Experiment]) -> list[tuple[Experim
 def _parameters() -> dict[str, dict[str, tuple[float, float]]]:
     """What a search can vary, and its bounds."""
     declared = {info.name: info.parameters for info in registry.infos()}
-    declared["any with hands"] = hands.PARAMETERS
+    declared |= {f"any with {layer}": its for layer, its in LAYERS.items()}
     bounds = {
         owner: {name: (each.low, each.high) for name, each in its.items()}
         for owner, its in declared.items()

@@ -39,8 +39,10 @@ def agent_choices(study: Study, *, recorded: bool = False) -> list[tuple[str, Ch
     pooled = [*pool.agents, *pool.recorded * recorded] if pool else []
     groups = {
         "In this study's pool": sorted(pooled, key=lambda n: bool(pool and n == pool.control)),
-        "Without added hands": names,
+        "With nothing added": names,
         "With hands": [f"{name}+hands" for name in names],
+        "With errors": [f"{name}+errors" for name in names],
+        "With hands and errors": [f"{name}+hands+errors" for name in names],
     }
     return [(label, [(name, name) for name in its]) for label, its in groups.items() if its]
 

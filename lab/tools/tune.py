@@ -44,7 +44,7 @@ class Tune(Tool):
         label="Parameters to vary",
         required=False,
         max_length=500,
-        help_text="Such as: hands curiosity=0..0.5. By default, all of the agent's.",
+        help_text="Such as: hands errors curiosity=0..0.5. By default, all of the agent's.",
     )
     save_as = fields.AgentName("Save the winner as", required=False)
     budget = forms.IntegerField(label="Candidates", initial=BUDGET, max_value=MOST_BUDGET)

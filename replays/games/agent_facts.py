@@ -21,3 +21,5 @@ class AgentFacts(NamedTuple):
     is_learned: bool = False
     # Whose runs that model was cloned from, in words.
     learned_from: str = ""
+    # The values of the model that made it err, if one did.
+    errors: Mapping[str, float] = {}

@@ -40,7 +40,9 @@ def primary_training(judgments: Found, review: Found) -> list[str]:
 
 def _unnamed_gaps(a: Found, b: Found) -> list[str]:
     named = set(re.findall(r"(\w+)=", f"{a['source']} {b['source']}"))
-    ours, theirs = (row["parameters"] | row["hands"] | row["adjusted"] for row in (a, b))
+    ours, theirs = (
+        row["parameters"] | row["hands"] | row.get("errors", {}) | row["adjusted"] for row in (a, b)
+    )
     return [
         f"{name} is {value:.4g} against {theirs[name]:.4g}"
         for name, value in ours.items()

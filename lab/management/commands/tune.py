@@ -32,7 +32,7 @@ class Command(LabCommand):
         aim("--completion", type=float, metavar="RATE", help="or reach this rate, from 0 to 1")
         aim("--study", metavar="SLUG", help="or play like this study's players")
         aim("--recordings", type=Path, metavar="FOLDER", help="or play like these runs")
-        vary = "a parameter, NAME=LOW..HIGH, or hands; by default all of the agent's"
+        vary = "a parameter, NAME=LOW..HIGH, hands or errors; by default all of the agent's"
         add("--vary", nargs="+", action="extend", metavar="NAME", help=vary)
         add("--challenge", type=str.lower, help="by default houses, or all of a study's")
         add("--budget", type=int, default=BUDGET, help="candidates to try")

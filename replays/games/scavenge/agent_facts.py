@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from agents import hands, registry
+from agents import errors, hands, registry
 from agents.builtin.guided import ContextGuided
 from agents.builtin.guided.agent import SHIPPED
 from agents.saved import SavedAgent
@@ -20,11 +20,14 @@ def facts_of(name: str) -> AgentFacts:
     plain = spec.resolved()
     values = {key: plain.settings.get(key, each.default) for key, each in plain.parameters.items()}
     of_hands = {key: values.pop(key) for key in hands.PARAMETERS if plain.hands}
+    of_errors = {key: values.pop(key) for key in errors.PARAMETERS if plain.errors}
     lineage = list(_lineage(spec))
     training = [*_training(spec, lineage)]
     adjusted = _adjusted(spec, values, of_hands)
     if training and of_hands:
         training += _of_hands(of_hands, adjusted)
+    if training and of_errors == {key: each.default for key, each in errors.PARAMETERS.items()}:
+        training.append("The errors have their default values, which were fitted to nobody.")
     levels = (agent.provenance.get("levels") for agent in lineage)
     names = {str(level) for each in levels if isinstance(each, list | dict) for level in each}
     modelled = next((agent for agent in lineage if agent.model), None)
@@ -39,6 +42,7 @@ def facts_of(name: str) -> AgentFacts:
         learned_from=str(modelled.provenance.get("source", "")).removesuffix(AS_PLAYERS)
         if modelled
         else "",
+        errors=of_errors,
     )
 
 

@@ -14,6 +14,7 @@ from PIL import Image
 import agents
 from agents.live.remote import LivePlayer
 from agents.live.standby import standby_for
+from agents.spec import SUFFIXES
 from replays.games import GameError
 from replays.games.agent_facts import AgentFacts
 from replays.games.interface import Game, Inputs, Replay, Setup
@@ -124,7 +125,7 @@ class Scavenge(Game[ScavengeSettings]):
         return runs.replayed(runs.recording_of(run))
 
     def agents(self) -> list[str]:
-        return [name + hands for name in agents.names() for hands in ("", "+hands")]
+        return [name + suffix for name in agents.names() for suffix in SUFFIXES]
 
     @_as_game_errors()
     def pinned(self, agent: str) -> str:
@@ -132,10 +133,12 @@ class Scavenge(Game[ScavengeSettings]):
 
     def agent_in_words(self, agent: str) -> str:
         name, _colon, settings = agent.partition(":")
-        plain = name.removesuffix("+hands").rpartition("-v")[0]
+        versioned, *layers = name.split("+")
+        plain = versioned.rpartition("-v")[0]
         with translation.override("en"):
             said = [str(blurbs.AGENTS.get(plain) or words.AGENTS.get(plain, ""))]
-        said += ["A model of human motor timing presses its keys."] * name.endswith("+hands")
+        said += ["A model of human motor timing presses its keys."] * ("hands" in layers)
+        said += ["A model of mistakes distorts what it sees and does."] * ("errors" in layers)
         said += [f"Its settings differ from the defaults: {settings}."] * bool(settings)
         return " ".join(filter(None, said))
 

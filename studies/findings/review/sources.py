@@ -49,7 +49,10 @@ def source_records(study: Study) -> list[dict[str, Any]]:
 
 def spellings(source: str) -> list[str]:
     """How a researcher may name it, the most exact first: `a-v1+hands`, `a+hands`, `a-v1`, `a`."""
-    names = source, source.partition(":")[0], re.split("[+:]", source)[0]
+    layered, colon, settings = source.partition(":")
+    plain, *layers = layered.split("+")
+    orders = dict.fromkeys("+".join([plain, *each]) for each in (layers, layers[::-1]))
+    names = *(order + colon + settings for order in orders), *orders, plain
     return [way for name in names for way in (name, re.sub(r"-v\d+(?=[+:]|$)", "", name))]
 
 
@@ -75,6 +78,7 @@ def agent_record(study: Study, name: str, levels: set[str], players: set[str]) -
         "described_as": _own_words(study, name),
         "parameters": facts and dict(facts.parameters),
         "hands": dict(known.hands),
+        "errors": dict(known.errors),
         "planner": known.planner,
         "adjusted": dict(known.adjusted),
         "training": study.mask(" ".join([*known.training, *_since_then(saved)])),

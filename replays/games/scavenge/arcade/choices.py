@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 import agents
+from agents.spec import SUFFIXES
 from scavenge.challenges import CHALLENGES, Challenge
 from scavenge.goals import GOALS
 from scavenge.rules import SCOUTING_SECONDS
@@ -88,7 +89,7 @@ class Choices:
             able.sort(key=lambda name: len(agents.goals(name)))
         elif GOALS[self.challenge.goal].seats > 1:
             able.sort(key=lambda name: name != "teammate")
-        names = [name + layer for name in able for layer in ("", "+hands")]
+        names = [name + suffix for name in able for suffix in SUFFIXES]
         # Beside an agent without hands, a newcomer would find little left to do.
         default = names[parameter == "partner"]
         return self._menu(parameter, label, {name: name for name in names}, default)

@@ -23,7 +23,8 @@ class Command(GameCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         built_in = ", ".join(agent.name for agent in AGENTS)
         add = parser.add_argument
-        add("agent", help=f"{built_in}, file.py:Class or an .onnx file; then +hands, :name=value")
+        additions = "then +hands, +errors, :name=value"
+        add("agent", help=f"{built_in}, file.py:Class or an .onnx file; {additions}")
         add("--challenge", default="houses", type=str.lower, help=", ".join(CHALLENGES))
         add("--partner", metavar="AGENT", help="in a challenge for two; by default the agent again")
         add("--level", type=Path, metavar="FILE", help="play this level, not the challenge's")
