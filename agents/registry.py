@@ -69,7 +69,7 @@ def play(name: str, setup: Setup, seed: int) -> Recording:
 
 
 def play_team(
-    names: Sequence[str], setup: Setup, seed: int, lag_ticks: int = LAG_TICKS
+    names: Sequence[str], setup: Setup, seed: int, lag_ticks: int | None = LAG_TICKS
 ) -> Recording:
     """One name for each seat, in order. Each agent learns of the others' keys `lag_ticks` late."""
     if isinstance(names, str):

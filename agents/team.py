@@ -27,15 +27,18 @@ class PredictingAgent:
     ) -> None:
         self._prediction = Prediction(setup, seat)
         self._seated = SeatedAgent(kind, self._prediction.world, seat, seed, **settings)
+        self._pressed = bytearray()
 
     def play(self, sealed: Sequence[bytes], ticks: int) -> bytes:
-        prediction, pressed = self._prediction, bytearray(ticks)
+        prediction, first = self._prediction, len(self._pressed)
         prediction.confirm(sealed)
-        for tick in range(ticks):
-            if not prediction.world.over:
-                pressed[tick] = self._seated.keys()
-                prediction.press(pressed[tick])
-        return bytes(pressed)
+        # A predicted end has stopped the world, and a rollback may have taken that end back.
+        for keys in self._pressed[prediction.world.tick :]:
+            prediction.press(keys)
+        for _ in range(ticks):
+            self._pressed.append(0 if prediction.world.over else self._seated.keys())
+            prediction.press(self._pressed[-1])
+        return bytes(self._pressed[first:])
 
 
 def usual_lag(setup: Setup) -> int | None:

@@ -15,7 +15,7 @@ from replays.games import GameError
 from replays.games.agent_facts import AgentFacts
 from replays.games.findings import Findings
 from replays.games.inputs import Inputs as Inputs
-from replays.games.player import Player
+from replays.games.player import Player, Umpire
 from replays.games.stage import Stage
 from replays.models import Clip, Run, StoredLevel
 from replays.schema import Part
@@ -235,6 +235,10 @@ class Game(Generic[S]):
     def player(self, agent: str, run: Run, seed: int) -> Player:
         """The agent in the seat of `run`, for a live match. Looking it up may block."""
         raise NotImplementedError
+
+    def umpire(self, run: Run) -> Umpire | None:
+        """For a live match of this setup, if it can end before its time is up."""
+        return None
 
     # Pictures
 

@@ -1,7 +1,11 @@
-"""What a live match asks of an agent in one of its seats."""
+"""What a live match asks of its game: agents for its seats, and whether it has been decided."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
+
+# Takes in each seat's newly sealed keys, and says whether the game has ended. It runs between
+# seals, so it must take well under a millisecond.
+Umpire = Callable[[Sequence[str]], bool]
 
 
 class Player(Protocol):

@@ -8,13 +8,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
 
+from replays.games.player import Umpire
 from replays.live import messages
 from replays.live.keeping import Keep, Progress, State, Void
 from replays.live.pages import Pages
 from replays.live.player import Player, SeatedPlayer
 from replays.live.referee import Referee
 from replays.live.relay import serve_other_processes
-from replays.live.terms import Terms
+from replays.live.terms import BATCH_TICKS, Terms
 
 # After the last seal: until then pages may report, and then they are told that it is over.
 LAST_WORD_SECONDS, OVER_SECONDS = 0.75, 1.25
@@ -30,11 +31,16 @@ _tasks: set[asyncio.Task[Progress]] = set()
 
 
 def host(
-    name: str, terms: Terms, starts_at: datetime, players: Mapping[int, Player], keep: Keep
+    name: str,
+    terms: Terms,
+    starts_at: datetime,
+    players: Mapping[int, Player],
+    keep: Keep,
+    umpire: Umpire | None = None,
 ) -> asyncio.Task[Progress]:
     """Begins the countdown. Pages can `attend` under `name`, of letters, digits and hyphens, in
     the seats that `players` leaves free. Cancelling the task voids the match."""
-    match = Match(terms, starts_at, players, keep)
+    match = Match(terms, starts_at, players, keep, umpire)
     hosted[name] = match.pages
     task = asyncio.create_task(match.run(name))
     _tasks.add(task)
@@ -51,7 +57,12 @@ def host(
 
 class Match:
     def __init__(
-        self, terms: Terms, starts_at: datetime, players: Mapping[int, Player], keep: Keep
+        self,
+        terms: Terms,
+        starts_at: datetime,
+        players: Mapping[int, Player],
+        keep: Keep,
+        umpire: Umpire | None,
     ) -> None:
         self._start = time.monotonic() + starts_at.timestamp() - time.time()
         self._terms, self._keep, self._referee = terms, keep, Referee(terms)
@@ -59,7 +70,7 @@ class Match:
         self._players = [
             SeatedPlayer(player, seat, self._referee, self.now) for seat, player in players.items()
         ]
-        self._acknowledged = 0
+        self._umpire, self._acknowledged = umpire, 0
 
     def now(self) -> float:
         return time.monotonic() - self._start
@@ -86,12 +97,17 @@ class Match:
         return self._progress(state)
 
     async def _beat(self) -> None:
-        while (first := self._referee.sealed) < self._terms.ticks:
+        while (first := self._referee.sealed) < self._referee.ticks:
             await self._wait_for_seal(first)
             keys = self._referee.seal()
             self.pages.tell(messages.sealed(first, keys, self._acknowledged))
             for player in self._players:
                 player.tell(keys)
+            if self._umpire:
+                # The seals of this beat leave first.
+                await asyncio.sleep(0)
+                if self._umpire(keys):
+                    self._referee.end()
 
     async def _wait_for_seal(self, first: int) -> None:
         due = self._terms.sealed_at(first)
@@ -102,15 +118,15 @@ class Match:
 
     async def _keep_to_the_end(self, beat: asyncio.Task[None]) -> None:
         """Beside the beat, so that no seal waits for the database."""
-        last_seal, kept = self._terms.sealed_at(self._terms.ticks), 0
+        kept = 0
         # At the process's whole seconds, so that all its matches can share one commit.
-        while (second := math.floor(time.monotonic()) + 1 - self._start) < last_seal:
-            await self._until(second)
+        while await _outlasts(beat, math.floor(time.monotonic()) + 1):
             # A second after its commit began, so that pages cannot time the database.
             self._acknowledged, sealed = kept, self._referee.sealed
             if await self._commit("playing"):
                 kept = sealed
         await beat
+        last_seal = self._terms.sealed_at(self._referee.ticks - BATCH_TICKS)
         await self._until(last_seal + LAST_WORD_SECONDS)
         while not await self._commit("over"):
             if self.now() > last_seal + GIVE_UP_SECONDS:
@@ -141,3 +157,10 @@ class Match:
         # The loop's timers count whole milliseconds, and may ring just before one.
         while (wait := moment - self.now()) > 0:
             await asyncio.sleep(max(wait, 0.001))
+
+
+async def _outlasts(task: asyncio.Task[None], moment: float) -> bool:
+    """Waits for the task's end or that moment of the monotonic clock, whichever comes first."""
+    while not task.done() and (wait := moment - time.monotonic()) > 0:
+        await asyncio.wait([task], timeout=max(wait, 0.001))
+    return not task.done()

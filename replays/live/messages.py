@@ -10,6 +10,7 @@ match's start, so they are negative during the countdown. Tick n is played at n/
     report {hashes, flags, ...}, once a second
                                                   over {keys} | void | refused {reason}
 
+The seals stop when the time is up or the game is decided, and only the referee says which.
 Those of the last line are final. After any other close the page connects and joins again.
 """
 

@@ -17,6 +17,8 @@ class Nonsense(Exception):
 class Referee:
     def __init__(self, terms: Terms) -> None:
         self.terms = terms
+        # How long the match lasts, as far as is known.
+        self.ticks = terms.ticks
         self._seats = [Seat(terms) for _ in range(terms.seats)]
 
     @property
@@ -52,5 +54,9 @@ class Referee:
         until = self.terms.batch_end(self.sealed)
         return tuple(seat.seal(until) for seat in self._seats)
 
+    def end(self) -> None:
+        """With what is sealed. Keys for later ticks are on their way, and are no nonsense."""
+        self.ticks = self.sealed
+
     def conduct(self) -> tuple[Conduct, ...]:
-        return tuple(seat.conduct() for seat in self._seats)
+        return tuple(seat.conduct(self.ticks) for seat in self._seats)

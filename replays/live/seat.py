@@ -74,12 +74,12 @@ class Seat:
         for ticks, reported in report.hashes:
             self._hashes.setdefault(ticks, reported)
 
-    def conduct(self) -> Conduct:
+    def conduct(self, ticks: int) -> Conduct:
+        """In a match of that length."""
         flags = set(self.flags)
         if Flag.LEFT not in flags:
-            if self._late > MOST_LATE_SHARE * self._terms.ticks:
+            if self._late > MOST_LATE_SHARE * ticks:
                 flags.add(Flag.LATE)
-            ticks = self._terms.ticks
             if self._longest_idle >= max(IDLE_SHARE * ticks, min(LEAST_IDLE_TICKS, ticks)):
                 flags.add(Flag.IDLE)
         return Conduct(

@@ -17,7 +17,7 @@ TYPICAL_WAY_MS = 50
 @dataclass(frozen=True)
 class Terms:
     seats: int
-    # A match lasts this long, even if its game is decided sooner.
+    # A match lasts this long, unless its umpire ends it sooner.
     ticks: int
     # The characters that a tick's keys may be. The first stands for no key.
     alphabet: str

@@ -18,7 +18,7 @@ from replays.live.terms import Terms
 from replays.units import TICKS_PER_SECOND
 from studies.design.live import Live
 from studies.live.checking import score_without_runs
-from studies.live.draw import Drawn, chance
+from studies.live.draw import Drawn, blank_run, chance
 from studies.live.storing import Report, store
 from studies.models import Participant, Seat
 from studies.playing.group_commit import GroupCommit
@@ -54,6 +54,7 @@ class Hosted:
         self._agents = {
             seat.number: self._agent(seat) for seat in self._seats if not seat.participant
         }
+        self._umpire = self._step.adapter.umpire(blank_run(self._match, self._step, 0))
         self._scripted = {seat.number for seat in self._seats if self._match.simulated}
 
     def begin(self) -> None:
@@ -61,7 +62,7 @@ class Hosted:
         setup = next(each for each in step.setups if each.level.name == match.level)
         ticks = setup.seconds * TICKS_PER_SECOND
         terms = Terms(len(self._seats), ticks, step.adapter.key_alphabet, step.delay_ms)
-        host(str(match.pk), terms, match.starts_at, self._agents, self._keep)
+        host(str(match.pk), terms, match.starts_at, self._agents, self._keep, self._umpire)
 
     def _agent(self, seat: Seat) -> Player:
         assert seat.run

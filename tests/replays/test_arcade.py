@@ -15,6 +15,7 @@ from replays.games.scavenge.arcade.shows import Repertoire
 from replays.templatetags.game_data import game_data
 from scavenge.challenges import CHALLENGES
 from scavenge.keys import decode, encode
+from scavenge.rules import ADVANTAGES
 from tests.support.sockets import connected
 
 # No test here has the database, so any query at all would fail it.
@@ -58,6 +59,15 @@ def test_the_level_and_the_difficulty_are_the_ones_asked_for(client):
     assert game_in(client.get("/play/evaluation/"))["setup"]["rules"]["scouting_seconds"] == 5
 
 
+def test_a_squad_has_the_size_and_the_advantage_asked_for(client, plays):
+    asked = "?defenders=3&advantage=trails"
+    played, watched = (game_in(client.get(f"/play/defend/{at}{asked}")) for at in ("", "watch/"))
+    assert asked[1:] in played["start"]
+    for setup in played["setup"], watched["setup"]:
+        assert (setup["seats"], [setup["rules"][name] for name in ADVANTAGES]) == (3, [0, 0, 1])
+    assert len(watched["others"]) == 2
+
+
 def test_a_watched_run_is_the_agents_own_and_is_played_once(client, plays):
     url = "/play/houses/watch/?agent=reference+hands&seed=2"
     first, again = game_in(client.get(url)), game_in(client.get(url + "&other=1"))
@@ -72,6 +82,7 @@ def test_a_watched_run_is_the_agents_own_and_is_played_once(client, plays):
         ("chess/", "houses"),
         ("houses/?level=../x", "house-01"),
         ("houses/?difficulty=%00", "easy"),
+        ("defend/?defenders=7", "2, 3, 4, 5, 6"),
         ("houses/?seed=-1", "1, 2, 3"),
         ("houses/watch/?seed=4", "1, 2, 3"),
         ("houses/watch/?agent=os.system", "reference+hands"),

@@ -37,7 +37,7 @@ function match({ setup, keys, oneWay = 75, jitter = 30, queue = 0, ...mishaps })
     const hear = ({ type, sent, first, keys, hashes }) => {
       if (type === "join") {
         Object.assign(seat, { tell, socket });
-        tell({ type: "joined", batch: BATCH, delay_ms: DELAY_MS, now, keys: logs() });
+        tell({ type: "joined", ticks, batch: BATCH, delay_ms: DELAY_MS, now, keys: logs() });
       }
       if (type === "ping") tell({ type: "pong", sent, now });
       if (type === "keys") for (const at in keys) seat.waiting[first + Number(at)] = keys[at];

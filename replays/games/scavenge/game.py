@@ -18,6 +18,7 @@ from agents.spec import SUFFIXES
 from replays.games import GameError
 from replays.games.agent_facts import AgentFacts
 from replays.games.interface import Game, Inputs, Replay, Setup
+from replays.games.player import Umpire
 from replays.games.scavenge import rendering, runs, teams, words
 from replays.games.scavenge.agent_facts import facts_of
 from replays.games.scavenge.arcade import blurbs
@@ -174,6 +175,9 @@ class Scavenge(Game[ScavengeSettings]):
     @_as_game_errors()
     def player(self, agent: str, run: Run, seed: int) -> LivePlayer:
         return LivePlayer(agents.registry.find(agent), runs.setup_of(run), run.seat, seed)
+
+    def umpire(self, run: Run) -> Umpire | None:
+        return teams.umpire_of(runs.setup_of(run))
 
     def frames(self, clip: Clip) -> Iterable[ArrayLike]:
         recording, overlays = runs.recording_of(clip.run), Overlays(**clip.overlays)

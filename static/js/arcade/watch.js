@@ -44,6 +44,9 @@ async function replay() {
 }
 
 function agentsEnding({ setup: { goal }, sheltered, achieved, defeated, teammates }) {
+  if (goal === "defend") {
+    return defeated ? gettext("The shelter has fallen") : gettext("The shelter stands");
+  }
   if (teammates.length) {
     return sheltered && teammates.every((teammate) => teammate.sheltered)
       ? gettext("Both agents made it inside")

@@ -70,11 +70,12 @@ async def until(moment):
 
 
 class Hosted:
-    def __init__(self, agent=None, commit_seconds=0.01):
+    def __init__(self, agent=None, commit_seconds=0.01, umpire=None):
         self.commit_seconds, self.error, self.erased = commit_seconds, None, []
         self.kept, self.stored, self.pages = [], Stored("playing"), []
         starts_at = datetime.fromtimestamp(time.time(), UTC) + timedelta(seconds=COUNTDOWN)
-        self.task = host("a-match", TERMS, starts_at, {1: agent} if agent else {}, self.keep)
+        players = {1: agent} if agent else {}
+        self.task = host("a-match", TERMS, starts_at, players, self.keep, umpire)
 
     async def keep(self, progress):
         await asyncio.sleep(self.commit_seconds)
@@ -246,6 +247,27 @@ def test_whatever_a_partner_is_or_does_a_page_gets_the_same_but_for_their_keys(r
         assert match.pages[0].all_but_keys == usual
         assert (match.flags(1), match.last.conduct[1].problem) == (flags, problem)
         assert agent.closed == 1
+
+
+def ending_at(tick):
+    log = []
+
+    def has_ended(sealed):
+        log.extend(sealed[0])
+        return len(log) >= tick
+
+    return has_ended
+
+
+def test_a_match_that_is_decided_early_ends_at_once_and_alike_for_any_partner(run):
+    people = run(two_people, umpire=ending_at(100))
+    with_an_agent = run(one_person, agent=Agent(), umpire=ending_at(100))
+    for match in people, with_an_agent:
+        assert (match.last.state, list(match.last.keys)) == ("over", ["a" * 102, "b" * 102])
+        assert [conduct[:2] for conduct in match.last.conduct] == [(0, set())] * 2
+        [(told_at, _)] = match.pages[0].all("over")
+        assert told_at == pytest.approx(101 / 30 + 0.2 + 1.25, abs=0.01)
+    assert people.pages[0].all_but_keys == with_an_agent.pages[0].all_but_keys
 
 
 def test_an_agent_is_told_as_late_as_a_page_and_nobody_can_take_its_seat(run):

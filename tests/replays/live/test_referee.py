@@ -32,6 +32,16 @@ def test_late_keys_change_no_sealed_tick_but_are_held_from_then_on():
     assert referee.conduct()[0][:2] == (120, {"late"})
 
 
+def test_lateness_is_a_share_of_the_ticks_that_were_played():
+    referee = Referee(TERMS)
+    referee.press(0, 6, "a" * 24, now=0)
+    for _ in range(10):
+        referee.seal()
+    assert referee.conduct()[0][:2] == (6, set())
+    referee.end()
+    assert referee.conduct()[0][:2] == (6, {"late"})
+
+
 def test_the_first_word_on_a_tick_stands():
     referee = Referee(TERMS)
     referee.press(0, 0, "aa", now=0)

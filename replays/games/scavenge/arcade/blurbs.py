@@ -11,6 +11,7 @@ CHALLENGES = {
     "search": (_("Search"), _("Follow the footprints to a hidden base.")),
     "sneak": (_("Sneak"), _("Slip past the guards to the exit.")),
     "together": (_("Together"), _("Clear a house with a teammate. You share one score.")),
+    "defend": (_("Defend"), _("Keep waves of raiders from the shelter, with a squad of allies.")),
 }
 
 AGENTS = {
@@ -25,5 +26,6 @@ AGENTS = {
     "topological": _("Keeps a graph of places, and picks one that it has not visited."),
     "heuristic": _("Finishes what is near and ahead before it looks further."),
     "integrated": _("Explores by rules of thumb, with pauses, distractions and mistakes."),
+    "patroller": _("Patrols between random points, and chases and fights the raiders it sees."),
     "sneaker": _("Keeps out of what guards see, waits for a gap, and runs when it is spotted."),
 }

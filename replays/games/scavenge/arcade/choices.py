@@ -12,7 +12,8 @@ import agents
 from agents.spec import SUFFIXES
 from scavenge.challenges import CHALLENGES, Challenge
 from scavenge.goals import GOALS
-from scavenge.rules import SCOUTING_SECONDS
+from scavenge.rule_bounds import RULE_BOUNDS
+from scavenge.rules import ADVANTAGES, SCOUTING_SECONDS, DefenceRules
 from scavenge.setup import Setup
 
 DIFFICULTIES = ("easy", "normal", "hard")
@@ -53,7 +54,7 @@ class Choices:
     @property
     def difficulty(self) -> Menu | None:
         """By default the challenge's own, which may be one that the others do not offer."""
-        if GOALS[self.challenge.goal].guarded:
+        if GOALS[self.challenge.goal].guarded or self._is_for_a_squad:
             return None
         usual = self.challenge.rules.scouting_seconds
         own = next((name for name, time in SCOUTING_SECONDS.items() if time == usual), "normal")
@@ -77,8 +78,38 @@ class Choices:
     @property
     def partner(self) -> Menu | None:
         """The agent in the other seats, if there are any."""
+        label = _("Allies") if self._is_for_a_squad else _("Partner")
         alone = GOALS[self.challenge.goal].seats == 1
-        return None if alone else self._agent_menu("partner", _("Partner"))
+        return None if alone else self._agent_menu("partner", label)
+
+    @property
+    def defenders(self) -> Menu | None:
+        if not isinstance(rules := self.challenge.rules, DefenceRules):
+            return None
+        least, most = RULE_BOUNDS["defenders"]
+        sizes = {str(size): str(size) for size in range(least, most + 1)}
+        return self._menu("defenders", _("Defenders"), sizes, str(rules.defenders))
+
+    @property
+    def advantage(self) -> Menu | None:
+        options = {
+            "none": _("none"),
+            "further_sight": _("see further near an ally"),
+            "double_damage": _("double damage near an ally"),
+            "trails": _("see allies' trails"),
+            "all": _("all three"),
+        }
+        return self._menu("advantage", _("Advantage"), options) if self._is_for_a_squad else None
+
+    @property
+    def of_the_game(self) -> list[Menu]:
+        """Those that this challenge has, whoever takes the first seat."""
+        menus = self.partner, self.defenders, self.advantage, self.level, self.difficulty
+        return [*filter(None, menus)]
+
+    @property
+    def _is_for_a_squad(self) -> bool:
+        return isinstance(self.challenge.rules, DefenceRules)
 
     def _agent_menu(self, parameter: str, label: str) -> Menu:
         able = agents_for(self.challenge.goal)
@@ -102,7 +133,11 @@ class Choices:
         chosen = self.level.chosen
         level = next(level for level in self.challenge.levels if level.name == chosen)
         scouting = SCOUTING_SECONDS[self.difficulty.chosen] if self.difficulty else 0
-        rules = replace(self.challenge.rules, scouting_seconds=scouting)
+        changes = {"scouting_seconds": scouting}
+        if self.defenders and self.advantage:
+            changes["defenders"] = int(self.defenders.chosen)
+            changes |= {name: int(self.advantage.chosen in (name, "all")) for name in ADVANTAGES}
+        rules = replace(self.challenge.rules, **changes)
         return Setup(self.challenge.goal, level, rules, seed)
 
     def _menu(self, name: str, label: str, options: dict[str, str], default: str = "") -> Menu:

@@ -1,4 +1,4 @@
-"""A visitor's match beside an agent. It has a study's referee and socket, and stores nothing."""
+"""A visitor's match beside agents. It has a study's referee and socket, and stores nothing."""
 
 import asyncio
 import json
@@ -14,7 +14,9 @@ from django.utils import timezone
 import agents
 from agents.live.remote import LivePlayer
 from agents.live.standby import standby_for
+from replays.games.player import Umpire
 from replays.games.scavenge.arcade.choices import Choices, NotOnOffer, challenge_named
+from replays.games.scavenge.teams import umpire_of
 from replays.games.stage import Socket
 from replays.live.attending import attend
 from replays.live.hosting import host
@@ -64,9 +66,9 @@ async def _started(challenge: str, seed: int, query: dict[str, Any]) -> dict[str
     _matches.add(match := uuid4())
     playing = None
     try:
-        setup, players = await asyncio.to_thread(_prepared, challenge, seed, query)
+        setup, players, umpire = await asyncio.to_thread(_prepared, challenge, seed, query)
         terms = Terms(setup.seats, setup.rules.last_tick, ALPHABET)
-        playing = host(_name_of(match), terms, timezone.now() + COUNTDOWN, players, _keep)
+        playing = host(_name_of(match), terms, timezone.now() + COUNTDOWN, players, _keep, umpire)
         playing.add_done_callback(lambda _: _matches.discard(match))
     except NotOnOffer:
         return {"problem": "failed"}
@@ -82,7 +84,7 @@ async def _started(challenge: str, seed: int, query: dict[str, Any]) -> dict[str
 
 def _prepared(
     challenge: str, seed: int, query: dict[str, Any]
-) -> tuple[Setup, dict[int, LivePlayer]]:
+) -> tuple[Setup, dict[int, LivePlayer], Umpire | None]:
     """It waits until the agent is loaded, so that the countdown can be short."""
     choices = Choices(challenge_named(challenge), query)
     if not choices.partner or seed > MAX_SEED:
@@ -90,7 +92,9 @@ def _prepared(
     setup, partner = choices.setup(seed), agents.registry.find(choices.partner.chosen)
     seats = [seat for seat in range(setup.seats) if seat != VISITORS_SEAT]
     standby_for(partner).warm(len(seats))
-    return setup, {seat: LivePlayer(partner, setup, seat, seed) for seat in seats}
+    # With one seed, allies would all make the same choices.
+    players = {seat: LivePlayer(partner, setup, seat, own) for own, seat in enumerate(seats, seed)}
+    return setup, players, umpire_of(setup)
 
 
 async def _keep(progress: Progress) -> Collection[int]:

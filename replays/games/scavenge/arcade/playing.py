@@ -6,6 +6,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 
 import agents
+from agents.team import usual_lag
 from scavenge.keys import encode
 from scavenge.setup import Setup
 
@@ -60,7 +61,7 @@ def _serve(pipe: Connection) -> None:
         while pipe.poll(IDLE_SECONDS):
             team, setup = pipe.recv()
             try:
-                recording = agents.play_team(team, setup, setup.seed)
+                recording = agents.play_team(team, setup, setup.seed, usual_lag(setup))
                 pipe.send([encode(keys) for keys in recording.keys_by_seat])
             except agents.AgentError as error:
                 pipe.send(error)

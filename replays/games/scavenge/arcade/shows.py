@@ -18,7 +18,7 @@ from scavenge.versions import new_world
 logger = logging.getLogger(__name__)
 
 PATIENCE_SECONDS = 5
-# Each is under 4 kB.
+# Each is under 2 kB a seat.
 RUNS_KEPT = 5000
 
 

@@ -58,7 +58,7 @@ def index(request: HttpRequest) -> HttpResponse:
 def play(request: HttpRequest, name: str, choices: Choices) -> HttpResponse:
     # With a seed, the items lie where they did in the run that the visitor has just watched.
     seed = int(choices.seed.chosen) if "seed" in choices.query else randbelow(MAX_SEED)
-    menus = [*filter(None, [choices.partner, choices.level, choices.difficulty])]
+    menus = choices.of_the_game
     game = _game(choices.setup(seed))
     if choices.partner:
         query = urlencode({menu.name: menu.chosen for menu in menus})
@@ -73,7 +73,7 @@ def learn(request: HttpRequest, name: str, choices: Choices) -> HttpResponse:
 
 @_of_a_challenge
 def watch(request: HttpRequest, name: str, choices: Choices) -> HttpResponse:
-    menus = [choices.agent, choices.partner, choices.level, choices.difficulty, choices.seed]
+    menus = [choices.agent, *choices.of_the_game, choices.seed]
     setup = choices.setup(int(choices.seed.chosen))
     partners = [choices.partner.chosen] * (setup.seats - 1) if choices.partner else []
     try:
@@ -87,7 +87,7 @@ def watch(request: HttpRequest, name: str, choices: Choices) -> HttpResponse:
         advice = _("It failed on this level. Please try another agent, or another level.")
         return _sorry(request, _("This agent could not finish its run"), advice, 422)
     game = _game(setup) | {"keys": keys[0], "others": keys[1:]}
-    return _page(request, "watch", name, game, menus=[*filter(None, menus)])
+    return _page(request, "watch", name, game, menus=menus)
 
 
 @_of_a_challenge

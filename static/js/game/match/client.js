@@ -26,6 +26,7 @@ export class MatchClient {
   #about;
   #onSeal;
   #batchTicks;
+  #lastTick = Number.POSITIVE_INFINITY;
   #pressed = [];
   #ticksSent = 0;
   #hashesSent = 0;
@@ -45,6 +46,10 @@ export class MatchClient {
     return this.#connection.lost;
   }
 
+  get timeIsUp() {
+    return this.prediction.world.tick === this.#lastTick;
+  }
+
   /** Whether several of the seat's own keys have lately come too late to count. */
   get stumbled() {
     const first = Math.max(0, this.log.length - LATELY_TICKS);
@@ -62,14 +67,7 @@ export class MatchClient {
     const now = this.#now();
     this.time = (this.#connection.clock.read(now) * TICKS_PER_SECOND) / 1000;
     if (this.#connection.closed) return;
-    const { world } = this.prediction;
-    const due = this.time < 0 ? 0 : Math.floor(this.time) + (early ? 2 : 1);
-    while (world.tick < due && !world.over) {
-      // The referee lets go of a silent seat's keys, and walking on would all be taken back.
-      const keys = this.#readKeys();
-      this.#pressed[world.tick] = this.cutOff ? 0 : keys;
-      this.prediction.press(this.#pressed[world.tick]);
-    }
+    this.#pressUntil(this.time < 0 ? 0 : Math.floor(this.time) + (early ? 2 : 1));
     this.#sendKeys();
     if (now - this.#reportedAt >= REPORT_MS) this.report();
   }
@@ -94,11 +92,25 @@ export class MatchClient {
     this.#connection.close();
   }
 
+  /** A predicted end may be taken back, so keys are read and sent until the confirmed one. */
+  #pressUntil(due) {
+    const { world, confirmed } = this.prediction;
+    for (const keys of this.#pressed.slice(world.tick)) this.prediction.press(keys);
+    const until = confirmed.over ? 0 : Math.min(due, this.#lastTick);
+    for (let tick = Math.max(this.#pressed.length, confirmed.tick); tick < until; tick++) {
+      // The referee lets go of a silent seat's keys, and walking on would all be taken back.
+      const keys = this.#readKeys();
+      this.#pressed[tick] = this.cutOff ? 0 : keys;
+      this.prediction.press(this.#pressed[tick]);
+    }
+  }
+
   #hear(message) {
     const { type, keys, first = 0 } = message;
     if (type === "joined") {
       // What the last connection carried may not have arrived.
       [this.#batchTicks, this.#ticksSent, this.#hashesSent] = [message.batch, 0, 0];
+      this.#lastTick = message.ticks;
     }
     if (keys?.length) this.#confirm(first, keys);
     if (this.#connection.closed) this.ending = message;
@@ -115,8 +127,8 @@ export class MatchClient {
 
   #sendKeys() {
     if (!this.#connection.joined) return;
-    const { tick, over } = this.prediction.world;
-    const until = over ? tick : tick - (tick % this.#batchTicks);
+    const tick = this.#pressed.length;
+    const until = tick === this.#lastTick ? tick : tick - (tick % this.#batchTicks);
     for (let first = Math.max(this.#ticksSent, this.log.length); first < until; ) {
       this.#ticksSent = Math.min(first + this.#batchTicks, until);
       const keys = encode(this.#pressed.slice(first, this.#ticksSent));

@@ -135,7 +135,8 @@ function notice(client) {
     };
   }
   if (client.cutOff) return { text: gettext("No connection. Trying again…"), tone: "hurry" };
-  if (client.prediction.world.over) return { text: gettext("Time is up"), tone: "half" };
+  if (client.timeIsUp) return { text: gettext("Time is up"), tone: "half" };
+  if (client.prediction.confirmed.over) return { text: gettext("This game is over"), tone: "half" };
   if (client.stumbled) return { text: gettext("Your connection faltered."), tone: "half" };
 }
 
