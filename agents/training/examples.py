@@ -19,6 +19,8 @@ class Example(NamedTuple):
     chosen: int
     # The chance that `reference` would have chosen the same.
     by_rule: float
+    # The tick of the pick-up, the delivery or the end of the run that showed the choice.
+    shown_at: int = 0
 
 
 def examples_of(recording: Recording) -> list[Example]:
@@ -26,8 +28,8 @@ def examples_of(recording: Recording) -> list[Example]:
     views, world = views_of(recording)
     briefing = Observer(world).briefing()
     return [
-        example
-        for view, intent, item in _choices(views, world)
+        example._replace(shown_at=tick)
+        for view, intent, item, tick in _choices(views, world)
         for example in _examples(briefing, view, intent, item)
     ]
 
@@ -43,24 +45,24 @@ def views_of(recording: Recording) -> tuple[list[View], World]:
     return views, world
 
 
-def _choices(views: list[View], world: World) -> Iterator[tuple[View, Intent, Item | None]]:
-    """`views` has one for each tick."""
+def _choices(views: list[View], world: World) -> Iterator[tuple[View, Intent, Item | None, int]]:
+    """`views` has one for each tick. The last of each choice is the tick at which it showed."""
     start = world.rules.scouting_ticks
     for event in world.events:
         # What is carried into the shelter is delivered by the clock, not by the player.
         if event.kind not in ("pickup", "deliver") or event.tick == world.rules.last_tick:
             continue
         if event.kind == "deliver":
-            yield views[start], "deliver", None
+            yield views[start], "deliver", None, event.tick
         else:
             item = world.items[event.items[0]]
             if item not in views[start].items:
-                yield views[start], "explore", None
+                yield views[start], "explore", None, event.tick
             if seen := next((v for v in views[start : event.tick + 1] if item in v.items), None):
-                yield seen, "collect", item
+                yield seen, "collect", item, event.tick
         start = min(event.tick + 1 + views[event.tick + 1].held_for, world.tick)
     if world.sheltered and start < world.tick:
-        yield views[start], "evacuate", None
+        yield views[start], "evacuate", None, world.tick
 
 
 def _examples(

@@ -6,13 +6,12 @@ from statistics import fmean, stdev
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from agents.builtin.guided.agent import ContextGuided, Decision
 from agents.builtin.guided.model import Model
-from agents.builtin.guided.options import FEATURES
 from agents.episodes import Episode, Progress, draw_episodes
 from agents.playing import run
+from agents.training.gradients import Vector, slope_of, weights_of, with_weights
 from scavenge.score import score
 from scavenge.setup import Setup
 
@@ -21,11 +20,6 @@ EPISODES, TRIES = 5, 4
 RUNS_A_STEP = EPISODES * TRIES
 CHECK_RUNS = 40
 STEP_SIZE = 0.1
-
-_KEYS = [(about, name) for about, names in FEATURES.items() for name in names]
-_PLACES = {key: place for place, key in enumerate(_KEYS)}
-
-Vector = NDArray[np.float64]
 
 
 def improve(
@@ -36,10 +30,10 @@ def improve(
     total = steps * RUNS_A_STEP + 2 * CHECK_RUNS
     episodes = draw_episodes(setups, steps * EPISODES, f"reward/{seed}")
     Random(seed).shuffle(episodes)
-    weights = np.array([model.weights[about][name] for about, name in _KEYS], float)
+    weights = weights_of(model)
     squares, curve = np.zeros_like(weights), []
     for step in range(steps):
-        current = _model(weights, model)
+        current = with_weights(model, weights)
         gradient, reward = _gradient(current, episodes[step * EPISODES : (step + 1) * EPISODES])
         # Each weight's step is scaled by the size of its gradients so far, as features differ.
         squares += gradient**2
@@ -47,7 +41,10 @@ def improve(
         curve.append(reward)
         progress((step + 1) * RUNS_A_STEP / total)
 
-    improved, fresh = _model(weights, model), draw_episodes(setups, CHECK_RUNS, f"check/{seed}")
+    improved, fresh = (
+        with_weights(model, weights),
+        draw_episodes(setups, CHECK_RUNS, f"check/{seed}"),
+    )
     before, after = ([_play(each, episode)[0] for episode in fresh] for each in (model, improved))
     gains = [new - old for old, new in zip(before, after, strict=True)]
     kept = fmean(gains) > 0
@@ -63,25 +60,13 @@ def improve(
 
 
 def _gradient(model: Model, episodes: Sequence[Episode]) -> tuple[Vector, float]:
-    gradient, means = np.zeros(len(_KEYS)), []
+    gradient, means = np.zeros_like(weights_of(model)), []
     for episode in episodes:
         tries = [_play(model, episode._replace(seed=episode.seed + each)) for each in range(TRIES)]
         means.append(fmean(reward for reward, _ in tries))
         for reward, decisions in tries:
-            gradient += (reward - means[-1]) * _slope(decisions)
+            gradient += (reward - means[-1]) * slope_of(decisions)
     return gradient, fmean(means)
-
-
-def _slope(decisions: Sequence[Decision]) -> Vector:
-    """Of the log of the chance that the model answers as it did, by weight."""
-    slope = [0.0] * len(_KEYS)
-    for decision in decisions:
-        if answer := decision.attempt.answer:
-            for number, option in enumerate(answer.options):
-                surprise = (number == answer.chosen) - answer.probabilities[number]
-                for name, value in option.items():
-                    slope[_PLACES[decision.about, name]] += surprise * value
-    return np.array(slope)
 
 
 def _play(model: Model, episode: Episode) -> tuple[float, list[Decision]]:
@@ -89,11 +74,3 @@ def _play(model: Model, episode: Episode) -> tuple[float, list[Decision]]:
     recorder, agent = run(kind, episode.setup, episode.seed)
     assert isinstance(agent, ContextGuided)
     return score(recorder.world).full, agent.decisions
-
-
-def _model(weights: Vector, like: Model) -> Model:
-    by_decision = {
-        about: {name: float(weights[_PLACES[about, name]]) for name in names}
-        for about, names in FEATURES.items()
-    }
-    return Model(by_decision, like.goals)

@@ -13,7 +13,7 @@ from agents.episodes import Episode, Progress, part_of, quietly
 from agents.likeness.samples import Played
 from agents.registry import check_free, run_spec, spec_of
 from agents.saved import SavedAgent
-from agents.training import reward
+from agents.training import gail, reward
 from agents.training.cloning import FOLDS, Demonstration, fit, held_out_accuracy
 from agents.training.examples import examples_of
 from agents.training.timing import ROUNDS, RUNS_A_ROUND, fit_hands
@@ -23,7 +23,7 @@ from scavenge.setup import Setup
 
 FORMAT = 1
 LEAST_PLAYERS, LEAST_RUNS, LEAST_CHOICES = FOLDS, 6, 30
-MOST_RUNS, MOST_REWARD_RUNS = 1000, 20_000
+MOST_RUNS, MOST_REWARD_RUNS, MOST_GAIL_RUNS = 1000, 20_000, 20_000
 
 
 @dataclass(frozen=True)
@@ -32,14 +32,18 @@ class Plan:
     reward_runs: int = 0
     hands: bool = True
     seed: int = 0
+    gail_runs: int = 0
 
     def __post_init__(self) -> None:
         check_free(self.name)
-        if self.reward_runs and not reward.RUNS_A_STEP <= self.reward_runs <= MOST_REWARD_RUNS:
-            raise AgentError(
-                f"the runs for reward must be 0, or from {reward.RUNS_A_STEP} to "
-                f"{MOST_REWARD_RUNS:,}, not {self.reward_runs}"
-            )
+        for method, runs, least, most in (
+            ("reward", self.reward_runs, reward.RUNS_A_STEP, MOST_REWARD_RUNS),
+            ("GAIL", self.gail_runs, gail.RUNS_A_STEP, MOST_GAIL_RUNS),
+        ):
+            if runs and not least <= runs <= most:
+                raise AgentError(
+                    f"the runs for {method} must be 0, or from {least} to {most:,}, not {runs}"
+                )
 
 
 class Trained(NamedTuple):
@@ -63,7 +67,8 @@ def train(runs: Sequence[Played], source: str, plan: Plan, progress: Progress = 
     setups = [run.recording.setup for run in usable]
     # In runs played or replayed.
     costs = len(usable), plan.reward_runs, plan.hands * ROUNDS * RUNS_A_ROUND
-    cloned, rewarded = costs[0] / sum(costs), sum(costs[:2]) / sum(costs)
+    total = sum(costs) + (plan.gail_runs and plan.gail_runs + 2 * gail.CHECK_RUNS)
+    cloned, rewarded, fitted = costs[0] / total, sum(costs[:2]) / total, sum(costs) / total
 
     demonstrations = _demonstrations(usable, part_of(progress, 0, cloned))
     model = Model(
@@ -98,9 +103,16 @@ def train(runs: Sequence[Played], source: str, plan: Plan, progress: Progress = 
     if plan.hands:
         recordings = [run.recording for run in usable]
         settings, report["hands"] = fit_hands(
-            recordings, play, plan.seed, part_of(progress, rewarded, 1)
+            recordings, play, plan.seed, part_of(progress, rewarded, fitted)
         )
-    return Trained(replace(agent, settings=settings, provenance=report), players)
+    agent = replace(agent, settings=settings)
+    # Last, so that it plays as it will be saved.
+    if plan.gail_runs:
+        choices = [each.examples for each in demonstrations]
+        agent, report["gail"] = gail.imitate(
+            agent, choices, setups, plan.gail_runs, plan.seed, part_of(progress, fitted, 1)
+        )
+    return Trained(replace(agent, provenance=report), players)
 
 
 def require_enough(players: Sequence[str], source: str, left_out: int = 0) -> None:

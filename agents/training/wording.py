@@ -46,3 +46,11 @@ def sentences(report: Mapping[str, Any]) -> Iterator[str]:
     for row in report.get("hands", ()):
         if reason := row.get("unidentified"):
             yield f"The hands' {row['parameter']} cannot be told from these runs: {reason}."
+    if gail := report.get("gail"):
+        yield (
+            f"After {gail['runs']} runs of adversarial imitation (GAIL), a discriminator's AUC "
+            f"between the demonstrated choices and those of {gail['check_runs']} fresh episodes "
+            f"went from {gail['before']:.3f} to {gail['after']:.3f}, so the "
+            f"{'new' if gail['kept'] else 'earlier'} weights were kept. At 0.5 it cannot tell "
+            "them apart, and a change of a few hundredths may be chance."
+        )

@@ -21,7 +21,9 @@ def figures(report: Mapping[str, Any]) -> dict[str, go.Figure]:
             }
         )
     if reward := report.get("reward"):
-        drawn["Learning from reward"] = _curve(reward["curve"], reward["runs"])
+        drawn["Learning from reward"] = _curve(reward["curve"], reward["runs"], "Mean full score")
+    if gail := report.get("gail"):
+        drawn["Adversarial imitation"] = _curve(gail["curve"], gail["runs"], "Discriminator's AUC")
     return drawn
 
 
@@ -32,14 +34,14 @@ def completion(counts: Mapping[str, Mapping[str, int]], runs: int) -> go.Figure:
     )
 
 
-def _curve(scores: Sequence[float], runs: int) -> go.Figure:
+def _curve(scores: Sequence[float], runs: int, label: str) -> go.Figure:
     played = [runs * (step + 1) / len(scores) for step in range(len(scores))]
     line = go.Scatter(x=played, y=scores, mode="lines+markers", line_color=PALETTE[0])
     return chart(
         line,
         height=300,
         xaxis={"title": {"text": "Runs"}, "gridcolor": LINE, "rangemode": "tozero"},
-        yaxis={"title": {"text": "Mean full score"}, "gridcolor": LINE},
+        yaxis={"title": {"text": label}, "gridcolor": LINE},
     )
 
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from django import forms
 
-from agents.training.training import MOST_REWARD_RUNS, Plan, train
+from agents.training.training import MOST_GAIL_RUNS, MOST_REWARD_RUNS, Plan, train
 from agents.training.wording import sentences
 from analysis.figures.training import figures
 from lab import store
@@ -40,6 +40,14 @@ class Train(Tool):
         max_value=MOST_REWARD_RUNS,
         help_text="Afterwards. It may score more, and be less like the players.",
     )
+    gail = forms.IntegerField(
+        label="Runs of adversarial imitation",
+        initial=0,
+        min_value=0,
+        max_value=MOST_GAIL_RUNS,
+        required=False,
+        help_text="Last. GAIL rewards choices that pass for the players'. Try 400.",
+    )
     seed = seed_field()
     hands = forms.BooleanField(label="Fit hands to the same runs", initial=True, required=False)
 
@@ -67,4 +75,10 @@ class Train(Tool):
 
 
 def _plan(options: dict[str, Any]) -> Plan:
-    return Plan(options["save_as"], options["reward"], options["hands"], options["seed"])
+    return Plan(
+        options["save_as"],
+        options["reward"],
+        options["hands"],
+        options["seed"],
+        gail_runs=options.get("gail") or 0,
+    )

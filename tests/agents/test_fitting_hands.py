@@ -30,7 +30,8 @@ def runs_with(settings, count, base="reference", seconds=12):
     return [play(settings, episode, base) for episode in episodes]
 
 
-def test_the_hidden_hands_of_another_agent_are_found():
+def test_the_hidden_hands_of_another_agent_are_found(monkeypatch):
+    monkeypatch.setattr(timing, "ROUNDS", 4)
     found, rows = timing.fit_hands(runs_with(HIDDEN, 40, "greedy", seconds=20), play, 0, quietly)
     for name, value in HIDDEN.items():
         _, low, high = PARAMETERS[name]

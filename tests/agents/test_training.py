@@ -128,6 +128,7 @@ def test_the_command_trains_on_files_and_names_no_player(tmp_path, capsys):
         ("greedy --agent greedy --out a.json", "choose another name"),
         ("a --agent greedy --runs 2 --out a.json", "--runs must be from 6"),
         ("a --agent greedy --reward 5", "0, or from 20"),
+        ("a --agent greedy --gail -20", "GAIL must be 0, or from 20"),
         ("a --agent greedy --groups 2", "--groups goes with --study"),
         ("a --agent greedy --out a.pickle", "must end in .json"),
         ("a --agent greedy --out nowhere/a.json", "Cannot write"),

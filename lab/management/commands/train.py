@@ -35,6 +35,7 @@ class Command(GameCommand):
         add("--level", **many, type=Path, metavar="FILE", help="with --recordings")
         add("--runs", type=int, help=f"with --agent (default {AGENT_RUNS})")
         add("--reward", type=int, default=0, metavar="RUNS", help="then improve it from reward")
+        add("--gail", type=int, default=0, metavar="RUNS", help="end with adversarial imitation")
         add("--no-hands", action="store_true", help="do not give it hands")
         add("--seed", type=int, default=0)
         add("--out", type=Path, metavar="FILE.json", help="write it here, not to the database")
@@ -42,7 +43,13 @@ class Command(GameCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         _check(options)
-        plan = Plan(options["name"], options["reward"], not options["no_hands"], options["seed"])
+        plan = Plan(
+            options["name"],
+            options["reward"],
+            not options["no_hands"],
+            options["seed"],
+            gail_runs=options["gail"],
+        )
         study = find_study(options["study"]) if options["study"] else None
         out = options["out"]
         if not out:

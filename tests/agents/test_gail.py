@@ -1,0 +1,107 @@
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+
+from agents import registry
+from agents.builtin.guided import ContextGuided
+from agents.builtin.guided.options import FEATURES, ITEM
+from agents.episodes import draw_episodes, quietly
+from agents.inspection import inspect_run
+from agents.likeness.samples import play_episodes
+from agents.saved import SavedAgent
+from agents.training import gail, timing
+from agents.training.discriminator import Discriminator
+from agents.training.examples import examples_of
+from agents.training.training import Plan, train
+from agents.training.wording import sentences
+from tests.agents.test_training import brief, runs
+
+SETUPS = brief(seconds=10)
+
+
+def choosing_items_by(weights):
+    blank = dict.fromkeys(FEATURES[ITEM], 0) | {"too heavy": -9}
+    model = ContextGuided.model.as_data() | {ITEM: blank | weights}
+    return SavedAgent("pupil", ContextGuided.versioned_name(), model=model)
+
+
+NEAREST, AIMLESS = choosing_items_by({"log walk": -6}), choosing_items_by({})
+
+
+def choices_of(agent, seed):
+    played = play_episodes(registry.spec_of(agent), draw_episodes(SETUPS, 24, seed))
+    return [examples_of(run.recording) for run in played]
+
+
+@cache
+def demonstrated():
+    return choices_of(NEAREST, "demonstrations")
+
+
+@pytest.fixture
+def short_steps(monkeypatch):
+    monkeypatch.setattr(gail, "RUNS_A_STEP", 3)
+    monkeypatch.setattr(gail, "CHECK_RUNS", 3)
+
+
+def test_it_moves_an_aimless_policy_towards_the_demonstrator(monkeypatch):
+    monkeypatch.setattr(gail, "CHECK_RUNS", 15)
+    agent, report = gail.imitate(AIMLESS, demonstrated(), SETUPS, 100, 0, quietly)
+    assert agent.model[ITEM]["log walk"] < -1
+    assert report["kept"] and report["after"] < report["before"] - 0.05
+
+
+def test_the_discriminator_cannot_tell_the_demonstrator_from_itself():
+    auc = Discriminator(demonstrated()).judge(choices_of(NEAREST, "again")).auc
+    assert auc == pytest.approx(0.5, abs=0.08)
+
+
+def test_runs_without_a_choice_give_no_step():
+    log_odds, auc = Discriminator(demonstrated()).judge([[], [], []])
+    assert auc == 1 and gail.policy_step([gail.Rollout([], [])] * 3, log_odds) == 0
+
+
+def test_no_choice_is_paid_for_merely_being_made():
+    rollouts = []
+    for _, setup, seed in draw_episodes(SETUPS, 3, "x"):
+        recorder, agent = inspect_run(registry.spec_of(AIMLESS), setup, seed)
+        rollouts.append(gail.Rollout(agent.decisions, examples_of(recorder.recording())))
+    log_odds = Discriminator(demonstrated()).judge([each.examples for each in rollouts]).log_odds
+    step = gail.policy_step(rollouts, log_odds)
+    assert np.any(step)
+    assert gail.policy_step(rollouts, [each + 3 for each in log_odds]) == pytest.approx(step)
+
+
+def test_weights_that_are_no_harder_to_tell_apart_are_not_kept(short_steps, monkeypatch):
+    monkeypatch.setattr(gail, "CHECK_RUNS", 9)
+    monkeypatch.setattr(gail, "policy_step", lambda *_: 5)
+    agent, report = gail.imitate(NEAREST, demonstrated(), SETUPS, 3, 0, quietly)
+    assert agent == NEAREST and not report["kept"]
+
+
+def test_a_seed_repeats_it(short_steps):
+    one, same, other = (
+        gail.imitate(AIMLESS, demonstrated(), SETUPS, 6, seed, quietly) for seed in (1, 1, 2)
+    )
+    assert one == same != other
+
+
+def test_training_plays_the_agent_as_saved_and_never_on_evaluation(short_steps, monkeypatch):
+    monkeypatch.setattr(timing, "ROUNDS", 0)
+    monkeypatch.setattr(timing, "RUNS_A_ROUND", 1)
+    played, shares = [], []
+
+    def watched(spec, setup, seed):
+        played.append((spec.resolved(), setup.level))
+        return inspect_run(spec, setup, seed)
+
+    monkeypatch.setattr(gail, "inspect_run", watched)
+    held_out = play_episodes(registry.find("greedy"), draw_episodes(brief("evaluation", 1), 9, "x"))
+    agent = train(runs() + held_out, "these", Plan("pupil", gail_runs=3), shares.append).agent
+    saved = registry.spec_of(replace(agent, model=None)).resolved()
+    assert saved.hands and all(spec == saved for spec, _ in played)
+    assert {level for _, level in played} == {each.level for each in SETUPS}
+    assert shares == sorted(shares) and shares[-1] == pytest.approx(1)
+    assert "After 3 runs of adversarial imitation" in list(sentences(agent.provenance))[-1]
