@@ -169,9 +169,9 @@ def fault_of(saved: SavedAgent) -> str:
         return str(error)
 
 
-def check_sound(name: str) -> None:
+def check_sound(agent: str | AgentSpec) -> None:
     """Refuses an agent that is missing, or that would fall back for want of its model."""
-    spec = find(name)
+    spec = find(agent) if isinstance(agent, str) else agent
     if fault := _fault(spec):
         raise AgentError(f"{spec.name}: {fault}")
 

@@ -17,6 +17,7 @@ from console.access import researcher, study_view
 from console.lab.access import has_lab
 from lab import experiments
 from lab.tools import PAGES, TOOLS
+from lab.tools.compare import CompareConditions, agents_by_challenge
 from lab.tools.regress import Compare
 from lab.tools.tune import Tune
 from scavenge.rule_bounds import RULE_BOUNDS
@@ -48,8 +49,9 @@ def tool(request: HttpRequest, study: Study, page: str) -> HttpResponse:
         "forms": forms,
         "page": listed,
         "rows": [(each, experiments.name_of(each), job) for each, job in _with_jobs(study, listed)],
-        "parameters": _parameters() if page == Tune.page else None,
-        "rules": RULE_BOUNDS if page == Compare.page else None,
+        "players": agents_by_challenge(study) if page == CompareConditions.page else None,
+        "parameters": _parameters(page) if page in (Tune.page, CompareConditions.page) else None,
+        "rules": RULE_BOUNDS if page in (Compare.page, CompareConditions.page) else None,
     }
     return render(request, "console/lab/tool.html", context | lab_page(study, page))
 
@@ -67,7 +69,9 @@ def experiment(request: HttpRequest, study: Study, experiment_id: UUID) -> HttpR
         "asked": kind.asked(found),
         "results": kind.template,
     }
-    if found.result:
+    if found.result and kind is CompareConditions:
+        context |= CompareConditions.shown_on(found.result["found"], request.GET.get("level", ""))
+    elif found.result:
         context |= kind.shown(found.result["found"])
     if kind is Tune and found.state:
         context["candidates"] = len(json.loads(found.state)["trials"])
@@ -120,12 +124,14 @@ def _with_jobs(study: Study, listed: Iterable[Experiment]) -> list[tuple[Experim
     return [(each, None if each.finished_at else jobs.get(str(each.pk))) for each in listed]
 
 
-def _parameters() -> dict[str, dict[str, tuple[float, float]]]:
-    """What a search can vary, and its bounds."""
+def _parameters(page: str) -> dict[str, dict[str, tuple[float, float]]]:
+    """Those of the agents with their bounds, and for a search also the rules that it can vary."""
     declared = {info.name: info.parameters for info in registry.infos()}
     declared |= {f"any with {layer}": its for layer, its in LAYERS.items()}
     bounds = {
         owner: {name: (each.low, each.high) for name, each in its.items()}
         for owner, its in declared.items()
     }
+    if page != Tune.page:
+        return bounds
     return bounds | {"the rules of sneak": dict(TUNABLE)}

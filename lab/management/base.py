@@ -1,4 +1,4 @@
-"""What `autojudge`, `tune` and `regress` share."""
+"""What `autojudge`, `tune`, `compare` and `regress` share."""
 
 import json
 import os

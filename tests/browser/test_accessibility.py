@@ -65,7 +65,10 @@ def console_pages(study, client):
     known = {"kind": "judge", "about": "judges", "participant_id": participant.pk}
     pages = ["/", "/play/", "/console/", "/console/login/", "/console/reset/", "/console/new/"]
     pages += [f"/console/studies/{study.slug}/{part}/" for part in EDITOR]
-    pages += [f"/console/studies/{study.slug}/lab/{tool}" for tool in ("", "tune/", "regress/")]
+    pages += [
+        f"/console/studies/{study.slug}/lab/{tool}"
+        for tool in ("", "tune/", "compare/", "regress/")
+    ]
     for outer in urls.of_a_study:
         for route in getattr(outer, "url_patterns", [outer]):
             names = {*outer.pattern.converters, *route.pattern.converters}

@@ -34,7 +34,7 @@ function download(holder, format) {
   return Plotly.downloadImage({ data, layout }, { format, filename, width, height, scale });
 }
 
-for (const holder of document.querySelectorAll("[data-figure]")) {
+function draw(holder) {
   const { data, layout } = JSON.parse(holder.dataset.figure);
   const plot = holder.firstElementChild;
   if (holder.dataset.aspect) plot.style.aspectRatio = holder.dataset.aspect;
@@ -57,4 +57,11 @@ for (const holder of document.querySelectorAll("[data-figure]")) {
       holder.dispatchEvent(new CustomEvent("pick", { detail: points[0], bubbles: true })),
     ),
   );
+}
+
+// A page may hold hundreds of maps. Those in a folded `data-lazy` part wait until it is opened.
+for (const holder of document.querySelectorAll("[data-figure]")) {
+  const folded = holder.closest("details[data-lazy]:not([open])");
+  if (folded) folded.addEventListener("toggle", () => draw(holder), { once: true });
+  else draw(holder);
 }

@@ -1,0 +1,89 @@
+"""Playing a plan, and keeping of each run only what is compared."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from hashlib import sha256
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agents.agent import AgentError
+from agents.batch import MAX_WORKERS
+from agents.comparison.conditions import Condition
+from agents.comparison.outcomes import GATHERED, outcomes_of
+from agents.comparison.plan import Plan
+from agents.episodes import Episode, Progress, check_count
+from agents.registry import run_spec
+from analysis.gatherings import LEAST_AVATARS, gathered
+from analysis.heatmaps import Grid, Size, squares_of
+from analysis.predictability import Moves, moves_of
+from scavenge.recording import Recording, replay
+from scavenge.rules import TILE
+
+# A number for each tile, in reading order.
+Map = NDArray[np.float32]
+
+
+class Run(NamedTuple):
+    outcomes: dict[str, float]
+    # The share of the avatars' time that was spent on each tile.
+    presence: Map
+    # The share of the run's time in which a gathered avatar was on each. None with too few seats.
+    gatherings: Map | None
+    moves: Moves
+    # Equal for runs with the same paths and outcomes.
+    digest: bytes
+
+
+def play(plan: Plan, workers: int, progress: Progress) -> list[list[Run]]:
+    """The runs of each condition, in the order of its episodes."""
+    check_count("workers", workers, 1, MAX_WORKERS)
+    asked = [(each, episode) for each in plan.conditions for episode in plan.episodes(each)]
+    runs = []
+    for run in _runs(asked, plan.within, workers):
+        runs.append(run)
+        progress(len(runs) / len(asked))
+    each = len(runs) // len(plan.conditions)
+    return [runs[start : start + each] for start in range(0, len(runs), each)]
+
+
+def places_in(recording: Recording) -> Grid:
+    """By tick, seat and axis, in tiles."""
+    ticks = [[(s.avatar.x, s.avatar.y) for s in world.seats] for world in replay(recording)]
+    return np.divide(ticks, TILE, dtype=float)
+
+
+def _runs(asked: Sequence[tuple[Condition, Episode]], within: float, workers: int) -> Iterator[Run]:
+    run = partial(_run, within)
+    if workers == 1:
+        yield from map(run, asked)
+        return
+    with ProcessPoolExecutor(min(workers, len(asked))) as pool:
+        yield from pool.map(run, asked)
+
+
+def _run(within: float, asked: tuple[Condition, Episode]) -> Run:
+    condition, (_, setup, seed) = asked
+    try:
+        recorder = run_spec(condition.agent, setup, seed)
+    except AgentError as error:
+        # To leave the run out would flatter the agent.
+        raise AgentError(f"a run of {condition.name} failed: {error}") from error
+    places, outcomes = places_in(recorder.recording()), outcomes_of(recorder.world)
+    size, gatherings = (setup.level.width, setup.level.height), None
+    present = places[~np.isnan(places[..., 0])]
+    presence = _shares(squares_of(present, size), len(present), size)
+    if setup.seats >= LEAST_AVATARS:
+        together = gathered(places, within)
+        outcomes[GATHERED] = float(together.any(axis=1).mean())
+        # Two on one tile do not make it twice the time.
+        visits = np.column_stack([together.nonzero()[0], squares_of(places[together], size)])
+        gatherings = _shares(np.unique(visits, axis=0)[:, 1], len(places), size)
+    digest = sha256(places.tobytes() + repr(outcomes).encode()).digest()
+    return Run(outcomes, presence, gatherings, moves_of(places, size), digest)
+
+
+def _shares(tiles: NDArray[np.intp], of: int, size: Size) -> Map:
+    return (np.bincount(tiles, minlength=size[0] * size[1]) / of).astype(np.float32)
