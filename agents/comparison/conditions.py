@@ -8,6 +8,7 @@ from typing import NamedTuple
 from agents.agent import AgentError
 from agents.regression.rules import parse_rules
 from agents.spec import AgentSpec
+from scavenge.rule_bounds import rules_problem
 from scavenge.setup import Setup
 
 LEAST_CONDITIONS, MOST_CONDITIONS = 1, 12
@@ -28,7 +29,13 @@ class Condition(NamedTuple):
         return self.agent.name + (changed and f" with {changed}")
 
     def applied_to(self, setup: Setup) -> Setup:
-        return replace(setup, rules=replace(setup.rules, **self.rules))
+        return with_rules([setup], self.rules)[0]
+
+
+def with_rules(setups: Sequence[Setup], rules: Mapping[str, int]) -> list[Setup]:
+    if problem := rules_problem(setups[0].goal, rules):
+        raise AgentError(problem)
+    return [replace(each, rules=replace(each.rules, **rules)) for each in setups]
 
 
 def read_conditions(

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from scavenge.score import score
+from scavenge.score import DefenceScore, score
 from scavenge.world import World
 
 
@@ -19,6 +19,10 @@ OUTCOMES = {
     "coverage": Outcome("coverage", "share"),
     "seconds": Outcome("seconds played", "count"),
     "times_spotted": Outcome("times spotted", "count"),
+    "points": Outcome("points", "points"),
+    "shelter_stood": Outcome("shelter survival", "rate"),
+    "raiders_downed": Outcome("raiders downed", "count"),
+    "falls": Outcome("falls", "count"),
     "bumps": Outcome("bumps", "count"),
     GATHERED: Outcome("time gathered", "share"),
     PREDICTABILITY: Outcome("predictability", "share"),
@@ -28,6 +32,14 @@ OUTCOMES = {
 def outcomes_of(world: World) -> dict[str, float]:
     """Those of a finished game that its goal has, with the score first. Seats count together."""
     scored, goal = score(world), world.goal
+    if isinstance(scored, DefenceScore):
+        return {
+            "points": scored.points,
+            "shelter_stood": scored.completion,
+            "raiders_downed": scored.raiders_downed,
+            "falls": scored.falls,
+            "bumps": scored.bumps,
+        }
     happened = [event.kind for event in world.events]
     found = {"collection": scored.collection, "completion": scored.completion}
     # Where the goal is to see everything, that is the score already.

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from hashlib import sha256
+from math import nan
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +20,10 @@ from agents.registry import run_spec
 from analysis.gatherings import LEAST_AVATARS, gathered
 from analysis.heatmaps import Grid, Size, squares_of
 from analysis.predictability import Moves, moves_of
+from scavenge.defence.defender import Defender
 from scavenge.recording import Recording, replay
 from scavenge.rules import TILE
+from scavenge.seat import Seat
 
 # A number for each tile, in reading order.
 Map = NDArray[np.float32]
@@ -50,9 +53,14 @@ def play(plan: Plan, workers: int, progress: Progress) -> list[list[Run]]:
 
 
 def places_in(recording: Recording) -> Grid:
-    """By tick, seat and axis, in tiles."""
-    ticks = [[(s.avatar.x, s.avatar.y) for s in world.seats] for world in replay(recording)]
-    return np.divide(ticks, TILE, dtype=float)
+    """By tick, seat and axis, in tiles. A defender is at NaN while it lies fallen."""
+    return np.array([[*map(_place, world.seats)] for world in replay(recording)])
+
+
+def _place(seat: Seat) -> tuple[float, float]:
+    if isinstance(seat, Defender) and not seat.health:
+        return nan, nan
+    return seat.avatar.x / TILE, seat.avatar.y / TILE
 
 
 def _runs(asked: Sequence[tuple[Condition, Episode]], within: float, workers: int) -> Iterator[Run]:

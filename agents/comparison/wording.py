@@ -27,10 +27,11 @@ def statement(result: Row) -> str:
         return f"{where} every condition has the same mean {label}: {highest}."
     names = _listed([each["name"] for each in best])
     second = max(mean for mean in means if mean < max(means))
+    runner_up = conditions[means.index(second)]["name"]
     return (
         f"{where} {names} {'has' if len(best) == 1 else 'share'} the highest mean {label}: "
-        f"{highest}, against {_amount(second, kind)} for {conditions[means.index(second)]['name']}"
-        f"{', which comes next' * (len(conditions) > 2)}. {_tested(result)}"
+        f"{highest}. Next is {runner_up}, at {_amount(second, kind)}, "
+        f"{_of_the_lead(result, best[0]['name'], runner_up)}.{_of_all_tests(result)}"
     )
 
 
@@ -135,13 +136,18 @@ def _listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
-def _tested(result: Row) -> str:
+def _of_the_lead(result: Row, *names: str) -> str:
+    for each in result["comparisons"]:
+        if {each["condition"], each["baseline"]} == set(names):
+            differs = each["outcomes"][result["score"]]["differs"]
+            return f"and the gap {'is beyond' if differs else 'could be'} chance"
+    return "and these two were not tested against each other"
+
+
+def _of_all_tests(result: Row) -> str:
     differ = [each["outcomes"][result["score"]]["differs"] for each in result["comparisons"]]
     if len(differ) == 1:
-        return f"The difference {'is beyond' if differ[0] else 'could be'} chance."
-    if all(differ):
-        return f"All {len(differ)} comparisons show a difference beyond chance."
+        return ""
+    shown = "all" if all(differ) else sum(differ) or "none"
     verb = "show" if sum(differ) > 1 else "shows"
-    return (
-        f"Of {len(differ)} comparisons, {sum(differ) or 'none'} {verb} a difference beyond chance."
-    )
+    return f" Of {len(differ)} comparisons, {shown} {verb} a difference beyond chance."

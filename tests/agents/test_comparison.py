@@ -7,9 +7,12 @@ from django.core.management import CommandError, call_command
 from scipy import stats
 
 from agents import AgentError
-from agents.comparison import compare, read_conditions
+from agents.comparison import compare, read_conditions, wording
 from agents.registry import find
 from analysis.scores import holm
+from lab.comparison_page import comparison_page
+from scavenge.rules import TILE
+from scavenge.versions import new_world
 from tests.support.comparisons import plan_of
 
 
@@ -68,6 +71,65 @@ def test_agents_come_in_their_known_order_of_predictability():
     ]
 
 
+def test_a_squad_gathers_from_three_seats_on():
+    asked = "patroller:radius=1", "patroller:radius=40", "patroller defenders=2"
+    result = compare(plan_of(*asked, challenge="defend", runs=3))
+    close, roaming, pair = result["conditions"]
+    assert result["score"] == "points"
+    assert close["outcomes"]["gathered"]["low"] > roaming["outcomes"]["gathered"]["high"]
+    assert pair["gatherings"] == [None] and "gathered" not in result["comparisons"][1]["outcomes"]
+    page = comparison_page(result)
+    assert [row["label"] for row in page["levels"][0]["gatherings"]] == [
+        close["name"],
+        roaming["name"],
+    ]
+    assert result["notes"]["gathered"] == [
+        f"A gathering takes 3 avatars, and {pair['name']} has 2."
+    ]
+
+
+def test_a_fallen_defender_is_in_no_map_and_no_gathering(monkeypatch):
+    """Of three who never move, one falls halfway, away from the others but within the distance."""
+    plan = plan_of("patroller defenders=3", challenge="defend", runs=3)
+
+    def worlds(recording):
+        world = new_world(recording.setup)
+        yield world
+        world.seats[0].health = 0
+        world.seats[0].avatar.x += TILE
+        yield world
+
+    monkeypatch.setattr("agents.comparison.playing.replay", worlds)
+    [squad], start = compare(plan)["conditions"], plan.setups[0].level.start
+    assert squad["outcomes"]["gathered"]["mean"] == 0.5
+    assert sum(squad["gatherings"][0]) == squad["gatherings"][0][start] == 0.5
+    assert squad["presence"][0][start] == 1
+
+
+def test_the_answer_claims_a_lead_only_where_it_was_tested():
+    def statement(*differs):
+        means = {"a": 1, "b": 5, "c": 4}
+        tested = [{"outcomes": {"points": {"differs": each}}} for each in differs]
+        pairs = [{"condition": own, "baseline": its} for own, its in ("ba", "ca", "cb")]
+        return wording.statement(
+            {
+                "challenge": "defend",
+                "score": "points",
+                "outcomes": {"points": {"label": "points", "kind": "points"}},
+                "conditions": [
+                    {"name": name, "outcomes": {"points": {"mean": mean}}}
+                    for name, mean in means.items()
+                ],
+                "comparisons": [pair | test for pair, test in zip(pairs, tested, strict=False)],
+            }
+        )
+
+    lead = "On defend, b has the highest mean points: 5.00. Next is c, at 4.00, and "
+    assert statement(True, True).startswith(f"{lead}these two were not tested")
+    assert statement(True, True, False).startswith(f"{lead}the gap could be chance. Of 3 comp")
+    assert "gap is beyond chance. Of 3 comparisons, 1 shows" in statement(False, False, True)
+
+
 def test_the_command_writes_text_json_and_a_page_whatever_the_workers(tmp_path):
     asked = ["sneaker", "--variant", "top_speed=1", "--challenge", "sneak", "--runs", 3]
     asked += ["--rule", "seconds=2"]
@@ -85,6 +147,8 @@ def test_the_command_writes_text_json_and_a_page_whatever_the_workers(tmp_path):
     [
         (["reference", "top_speed=100"], "an agent and its rules as one condition"),
         (["reference topspeed=100"], "Did you mean top_speed"),
+        (["reference trails=1"], "trails is a rule of defend"),
+        (["reference", "--rule", "trails=1"], "trails is a rule of defend"),
         (["reference", "sneaker"], "sneaker-v1 cannot play scavenge"),
         (["reference"] * 13, "from 1 to 12 conditions"),
         (["reference", "greedy", "--runs", 500], "20,000 runs in all"),

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from django.core.management.base import CommandParser
 
 from agents.comparison import Plan, compare, read_conditions, wording
+from agents.comparison.conditions import with_rules
 from agents.comparison.plan import RUNS, WITHIN
 from agents.episodes import setups_of
 from agents.registry import find_for_operator
@@ -42,7 +42,7 @@ class Command(LabCommand):
         setups = setups_of(options["challenge"], own_levels(options))
         plan = Plan(
             options["challenge"],
-            [replace(setup, rules=replace(setup.rules, **rules)) for setup in setups],
+            with_rules(setups, rules),
             read_conditions(options["conditions"], options["variant"], find_for_operator),
             **{name: options[name] for name in ("runs", "seed", "within", "all_pairs")},
         )
