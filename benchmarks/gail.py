@@ -25,7 +25,7 @@ def choices_in(runs: list[Played]) -> list[list[Example]]:
 def compare(stand_in: AgentSpec, seed: int) -> None:
     houses = setups_of("houses")
     shown = play_episodes(stand_in, draw_episodes(houses, RUNS, f"shown/{seed}"))
-    cloned = train(shown, "a stand-in", Plan("pupil", seed=seed)).agent
+    cloned = train(shown, "a stand-in", Plan("pupil", seed=seed, errors=False)).agent
     imitating, report = imitate(cloned, choices_in(shown), houses, GAIL_RUNS, seed, quietly)
     print(stand_in.name, "in training: {before:.3f} to {after:.3f}, kept: {kept}".format(**report))
 

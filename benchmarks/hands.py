@@ -36,7 +36,9 @@ def main() -> None:
     for number, (base, hidden) in enumerate(stand_ins):
         stand_in = replace(find(f"{base}+hands"), settings=hidden)
         episodes = draw_episodes(setups_of("houses"), RUNS, f"stand-in/{options.seed}/{number}")
-        agent = train(play_episodes(stand_in, episodes), "a stand-in", Plan("pupil")).agent
+        agent = train(
+            play_episodes(stand_in, episodes), "a stand-in", Plan("pupil", errors=False)
+        ).agent
         print(f"{stand_in.info.name}: hidden, found")
         for row in agent.provenance["hands"]:
             name, (_, low, high) = row["parameter"], PARAMETERS[row["parameter"]]

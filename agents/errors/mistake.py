@@ -11,7 +11,7 @@ class Mistake:
 
     def __init__(self, size: float, briefing: Briefing, random: Random) -> None:
         """`size` is the value of its parameter, and above 0."""
-        self.size, self.briefing, self.random = size, briefing, random
+        self.size, self.briefing, self.random = float(size), briefing, random
 
     def brief(self, briefing: Briefing) -> Briefing:
         """The briefing as the agent understands it."""

@@ -9,16 +9,15 @@ from agents.agent import AgentError
 from agents.builtin.guided.agent import ContextGuided
 from agents.builtin.guided.model import Model
 from agents.builtin.guided.options import FEATURES
-from agents.episodes import Episode, Progress, part_of, quietly
+from agents.episodes import Progress, part_of, quietly
 from agents.likeness.samples import Played
-from agents.registry import check_free, run_spec, spec_of
+from agents.registry import check_free
 from agents.saved import SavedAgent
 from agents.training import gail, reward
 from agents.training.cloning import FOLDS, Demonstration, fit, held_out_accuracy
 from agents.training.examples import examples_of
-from agents.training.timing import ROUNDS, RUNS_A_ROUND, fit_hands
+from agents.training.layers import fit_layers, stages
 from scavenge.challenges import CHALLENGES
-from scavenge.recording import Recording
 from scavenge.setup import Setup
 
 FORMAT = 1
@@ -33,6 +32,7 @@ class Plan:
     hands: bool = True
     seed: int = 0
     gail_runs: int = 0
+    errors: bool = True
 
     def __post_init__(self) -> None:
         check_free(self.name)
@@ -65,8 +65,9 @@ def train(runs: Sequence[Played], source: str, plan: Plan, progress: Progress = 
     if len(usable) > MOST_RUNS:
         usable = Random(plan.seed).sample(usable, MOST_RUNS)
     setups = [run.recording.setup for run in usable]
+    layers = stages(plan.hands, plan.errors, len(usable))
     # In runs played or replayed.
-    costs = len(usable), plan.reward_runs, plan.hands * ROUNDS * RUNS_A_ROUND
+    costs = len(usable), plan.reward_runs, sum(stage.runs for stage in layers)
     total = sum(costs) + (plan.gail_runs and plan.gail_runs + 2 * gail.CHECK_RUNS)
     cloned, rewarded, fitted = costs[0] / total, sum(costs[:2]) / total, sum(costs) / total
 
@@ -93,19 +94,12 @@ def train(runs: Sequence[Played], source: str, plan: Plan, progress: Progress = 
         model, report["reward"] = reward.improve(
             model, setups, plan.reward_runs, plan.seed, part_of(progress, cloned, rewarded)
         )
-    agent = SavedAgent(plan.name, ContextGuided.versioned_name(), plan.hands, {}, model.as_data())
-
-    def play(settings: dict[str, float], episode: Episode) -> Recording:
-        spec = spec_of(replace(agent, settings=settings))
-        return run_spec(spec, episode.setup, episode.seed).recording()
-
-    settings: dict[str, float] = {}
-    if plan.hands:
-        recordings = [run.recording for run in usable]
-        settings, report["hands"] = fit_hands(
-            recordings, play, plan.seed, part_of(progress, rewarded, fitted)
-        )
-    agent = replace(agent, settings=settings)
+    agent = SavedAgent(plan.name, ContextGuided.versioned_name(), model=model.as_data())
+    recordings = [run.recording for run in usable]
+    agent, of_layers = fit_layers(
+        agent, layers, recordings, plan.seed, part_of(progress, rewarded, fitted)
+    )
+    report |= of_layers
     # Last, so that it plays as it will be saved.
     if plan.gail_runs:
         choices = [each.examples for each in demonstrations]

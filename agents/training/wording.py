@@ -43,9 +43,10 @@ def sentences(report: Mapping[str, Any]) -> Iterator[str]:
             f"so the {'new' if reward['kept'] else 'cloned'} weights were kept. The full score is "
             "the mean of the share collected and of completion (1 or 0)."
         )
-    for row in report.get("hands", ()):
-        if reason := row.get("unidentified"):
-            yield f"The hands' {row['parameter']} cannot be told from these runs: {reason}."
+    for layer in ("hands", "errors"):
+        for row in report.get(layer, ()):
+            if reason := row.get("unidentified"):
+                yield f"The {layer}' {row['parameter']} cannot be told from these runs: {reason}."
     if gail := report.get("gail"):
         yield (
             f"After {gail['runs']} runs of adversarial imitation (GAIL), a discriminator's AUC "

@@ -50,6 +50,7 @@ class Train(Tool):
     )
     seed = seed_field()
     hands = forms.BooleanField(label="Fit hands to the same runs", initial=True, required=False)
+    errors_too = forms.BooleanField(label="Fit errors to them", initial=True, required=False)
 
     def prepare(self) -> None:
         self.initial = {"save_as": suggested_name(self.study, "guided")}
@@ -81,4 +82,6 @@ def _plan(options: dict[str, Any]) -> Plan:
         options["hands"],
         options["seed"],
         gail_runs=options.get("gail") or 0,
+        # A form has its own `errors`.
+        errors=options.get("errors_too", False),
     )

@@ -99,7 +99,9 @@ def test_training_plays_the_agent_as_saved_and_never_on_evaluation(short_steps, 
 
     monkeypatch.setattr(gail, "inspect_run", watched)
     held_out = play_episodes(registry.find("greedy"), draw_episodes(brief("evaluation", 1), 9, "x"))
-    agent = train(runs() + held_out, "these", Plan("pupil", gail_runs=3), shares.append).agent
+    agent = train(
+        runs() + held_out, "these", Plan("pupil", gail_runs=3, errors=False), shares.append
+    ).agent
     saved = registry.spec_of(replace(agent, model=None)).resolved()
     assert saved.hands and all(spec == saved for spec, _ in played)
     assert {level for _, level in played} == {each.level for each in SETUPS}

@@ -92,7 +92,7 @@ def test_the_evaluation_houses_are_never_learned_from():
     held_out = play_episodes(
         registry.find("reference"), draw_episodes(brief("evaluation", 1), 6, "x")
     )
-    plan = Plan("pupil", hands=False)
+    plan = Plan("pupil", hands=False, errors=False)
     with_them, without = (train(each, "", plan).agent for each in (runs() + held_out, runs()))
     assert with_them.model == without.model and with_them.provenance["runs_left_out"] == 6
     with pytest.raises(AgentError, match=r"6 runs by 3 players. Found 0 by 0 .* `evaluation`: 6"):
@@ -113,7 +113,15 @@ def test_the_command_trains_on_files_and_names_no_player(tmp_path, capsys):
         (folder / f"{number}.json").write_text(dumps(run.recording))
     out = tmp_path / "pupil.json"
     call_command(
-        "train", "pupil", "--recordings", folder.parent, "--no-hands", "--out", out, "--json"
+        "train",
+        "pupil",
+        "--recordings",
+        folder.parent,
+        "--no-hands",
+        "--no-errors",
+        "--out",
+        out,
+        "--json",
     )
     report = json.loads(capsys.readouterr().out)
     assert (report["runs"], report["players"]) == (9, 3)

@@ -9,6 +9,7 @@ from agents.episodes import Progress, check_count, draw_episodes, part_of, setup
 from agents.game_files import read_level
 from agents.likeness.samples import play_episodes, read_folder
 from agents.registry import find_for_operator
+from agents.spec import LAYERS
 from agents.training.training import LEAST_RUNS, MOST_RUNS, Plan, train
 from agents.training.wording import sentences
 from lab import store
@@ -37,6 +38,7 @@ class Command(GameCommand):
         add("--reward", type=int, default=0, metavar="RUNS", help="then improve it from reward")
         add("--gail", type=int, default=0, metavar="RUNS", help="end with adversarial imitation")
         add("--no-hands", action="store_true", help="do not give it hands")
+        add("--no-errors", action="store_true", help="do not give it errors")
         add("--seed", type=int, default=0)
         add("--out", type=Path, metavar="FILE.json", help="write it here, not to the database")
         add("--json", action="store_true", help="print one JSON object")
@@ -49,6 +51,7 @@ class Command(GameCommand):
             not options["no_hands"],
             options["seed"],
             gail_runs=options["gail"],
+            errors=not options["no_errors"],
         )
         study = find_study(options["study"]) if options["study"] else None
         out = options["out"]
@@ -75,9 +78,9 @@ class Command(GameCommand):
             return
         for line in sentences(agent.provenance):
             self.stdout.write(line)
-        if agent.hands:
-            rows = [row for row in agent.provenance["hands"] if not row["unidentified"]]
-            self.show({"hands": {row["parameter"]: row["value"] for row in rows}})
+        for layer in filter(agent.provenance.get, LAYERS):
+            rows = [row for row in agent.provenance[layer] if not row["unidentified"]]
+            self.show({layer: {row["parameter"]: row["value"] for row in rows}})
         self.stdout.write(f"Saved as {name}.")
 
 

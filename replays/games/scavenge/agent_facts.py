@@ -7,7 +7,7 @@ from agents import errors, hands, registry
 from agents.builtin.guided import ContextGuided
 from agents.builtin.guided.agent import SHIPPED
 from agents.saved import SavedAgent
-from agents.spec import AgentSpec
+from agents.spec import LAYERS, AgentSpec
 from agents.training.wording import sentences
 from replays.games.agent_facts import AgentFacts
 
@@ -57,7 +57,11 @@ def _making_of(agent: SavedAgent) -> list[str]:
     with suppress(LookupError, TypeError, ValueError, AttributeError):
         match agent.provenance:
             case {"made_by": "train"}:
-                fitted = ["Its hands were fitted to the same runs."] * ("hands" in agent.provenance)
+                fitted = [
+                    f"Its {layer} were fitted to the same runs."
+                    for layer in LAYERS
+                    if layer in agent.provenance
+                ]
                 return [*sentences(agent.provenance), *fitted]
             case {"made_by": "tune", "agent": start, "aim": aim, "confirmation": confirmation}:
                 return [f"Tuned from {start}, towards {aim}.", str(confirmation["statement"])]
