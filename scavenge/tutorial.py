@@ -7,6 +7,7 @@ from scavenge import art
 from scavenge.challenges import CHALLENGES, levels_in
 from scavenge.goals import GOALS
 from scavenge.looks import looks_of
+from scavenge.rules import DefenceRules
 from scavenge.setup import Setup
 
 # The engine always has a clock. This one cannot run out while anyone is still at the screen.
@@ -27,6 +28,9 @@ def setup_for(goal: str) -> Setup:
     level = next(level for level in levels_in("tutorial") if level.name == name)
     usual = next(challenge.rules for challenge in CHALLENGES.values() if challenge.goal == goal)
     rules = replace(usual, scouting_seconds=0, seconds=ENDLESS_SECONDS, targets_to_tag=2, clues=4)
+    if isinstance(rules, DefenceRules):
+        # One teammate, and two waves of two. The lessons hold each wave back until it is wanted.
+        rules = replace(rules, defenders=2, waves=2, wave_seconds=1, extra_raiders=0, wave_growth=0)
     # A finished shopping list would end the run, perhaps before the bag was ever full.
     return Setup("scavenge" if goal == "shopping-list" else goal, level, rules, seed=1)
 

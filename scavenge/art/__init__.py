@@ -4,7 +4,7 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
-from scavenge.art import character, look
+from scavenge.art import character, defence, look
 from scavenge.art.effects import BEATEN, EFFECTS
 from scavenge.art.landmarks import landmarks
 from scavenge.art.scene import scenery
@@ -27,17 +27,23 @@ def for_browser(level: Level, looks: tuple[int, ...] = (0,)) -> dict[str, Any]:
         name
         for name in sprites()
         if name.startswith(tuple(figures)) or not name.startswith(("character", "guard-"))
+        if level.setting == "outpost" or name not in defence.drawings()
     )
     return {
         "scenery": scenery(level),
         "sprites": {name: sprites()[name] for name in needed},
         "looks": [
-            {"sprite": character.sprite_prefix(look), "colour": character.LOOKS[look].crown}
+            {
+                "sprite": character.sprite_prefix(look),
+                "fallen": f"fallen-{look}",
+                "colour": character.LOOKS[look].crown,
+            }
             for look in looks
         ],
         "colours": look.COLOURS,
         "fog": asdict(look.FOG),
         "guards": asdict(look.GUARDS),
+        "defence": asdict(defence.DEFENCE),
         "sizes": asdict(look.sizes(level)),
         "walk": {"poses": character.WALK, "ticks": character.POSE_TICKS},
         "hurry_seconds": look.HURRY_SECONDS,

@@ -19,7 +19,7 @@ FORESHORTENING = 0.55
 class Look(NamedTuple):
     """Looks differ in the outline of the hat and in lightness, so that hue is never needed."""
 
-    hat: Literal["cap", "bobble", "brim", "ears"]
+    hat: Literal["cap", "bobble", "brim", "ears", "pointed", "tall"]
     crown: str
     trim: str
     coat: str
@@ -32,8 +32,8 @@ LOOKS = (
     Look("bobble", crown="#3d9bff", trim="#ffffff", coat="#2272e0", backpack="#ffc21a"),
     Look("brim", crown="#ffffff", trim="#e9edf5", coat="#f7f1e3", backpack="#1fae70"),
     Look("ears", crown="#5b2f91", trim="#ff9ad5", coat="#4a2578", backpack="#ff9ad5"),
-    Look("brim", crown="#1c6b47", trim="#14523a", coat="#2c9c68", backpack="#f7f1e3"),
-    Look("ears", crown="#ffd9a0", trim="#ffffff", coat="#ff8f3d", backpack="#34406b"),
+    Look("pointed", crown="#8fe36b", trim="#14523a", coat="#17603f", backpack="#f7f1e3"),
+    Look("tall", crown="#1d6f7a", trim="#ffffff", coat="#9fe8e4", backpack="#ff8f3d"),
 )
 
 
@@ -49,7 +49,7 @@ def pose_at(tick: int, speed: int) -> int:
     return WALK[tick // POSE_TICKS % len(WALK)] if speed else 0
 
 
-def figure(look: Look, heading: int, pose: int) -> str:
+def figure(look: Look, heading: int, pose: int, *, shadowed: bool = True) -> str:
     angle, swing = heading * tau / len(HEADINGS), SWINGS[pose]
     east, south = cos(angle), sin(angle)
     bob = abs(swing) * 0.7
@@ -99,5 +99,13 @@ def figure(look: Look, heading: int, pose: int) -> str:
                 for side in sides
             )
             hat = "".join(ears) + crown
+        case "pointed":
+            tip = f"{16 - 4 * east:.1f} {brow - 9.6:g}"
+            cone = tag("path", d=f"M8.4 {brow:g}L{tip}L23.6 {brow:g}z", fill=look.crown)
+            hat = crown + cone + rect(8, brow - 1.2, 16, 2.2, look.trim, rx=1.1)
+        case "tall":
+            tube = rect(10.8, brow - 9.6, 10.4, 9, look.crown, rx=1)
+            band = rect(10.8, brow - 4.2, 10.4, 3, look.trim)
+            hat = tube + band + rect(7.6, brow - 1.6, 16.8, 2.2, look.crown, rx=1.1)
     shadow = tag("ellipse", cx=16, cy=27.5, rx=8, ry=3.6, fill=INK, opacity=0.3)
-    return shadow + inked(INK, 0.95, feet, body, head, hair if abs(south) < 0.5 else "", face, hat)
+    return shadow * shadowed + inked(INK, 0.95, feet, body, head, hair if abs(south) < 0.5 else "", face, hat)

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from scavenge.score import FOR_A_FALL, FOR_A_RAIDER
 from scavenge.world import EventKind
 
-Anchor = Literal["item", "avatar", "teammate", "shelter", "banner"]
+# A part at the event's own "place" shows only while that is in sight.
+Anchor = Literal["item", "avatar", "teammate", "shelter", "banner", "place"]
 # Values at even steps through a part's life, with straight lines between them.
 Track = tuple[float, ...]
 
@@ -34,6 +36,13 @@ def _banner(sprite: str) -> Part:
     return Part(sprite, 36, "banner", "banner", size, opacity=(0, *[0.95] * 6, 0))
 
 
+def _points(sprite: str, at: Anchor) -> Part:
+    return Part(sprite, 30, at, at, (0.5, *[1.1] * 4), (0.9, 1.9), opacity=(1, 1, 1, 0))
+
+
+GAINED, LOST = _points(f"plus-{FOR_A_RAIDER}", "place"), _points(f"minus{FOR_A_FALL}", "avatar")
+_KNOCK = Part("knock", 7, "place", "place", (0.7, 1.3, 1.1), (0.35,), opacity=(1, 1, 0))
+
 EFFECTS: dict[EventKind, tuple[Part, ...]] = {
     "pickup": (
         _burst("sparks", "item", 2),
@@ -60,6 +69,21 @@ EFFECTS: dict[EventKind, tuple[Part, ...]] = {
     ),
     "go": (_banner("go"),),
     "half": (_banner("half"),),
+    "wave": (_banner("mask"),),
+    "strike": (_KNOCK,),
+    "down": (
+        Part("raider-down", 36, "place", "place", (1.5,), (0.3,), opacity=(1, 1, 1, 0)),
+        _burst("dust", "place", 2.4),
+        _KNOCK,
+        GAINED,
+    ),
+    "fall": (LOST,),
+    # From afar one learns that the shelter was hit, and not from which side, just as agents do.
+    "breach": (
+        _burst("blast", "place", 1.8),
+        _burst("red-ring", "shelter", 6),
+        Part("alarm", 24, "shelter", "shelter", (0.8, 1.4, 1.2, 1.2), opacity=(1, 1, 1, 0)),
+    ),
 }
 
 # In a live match, when a pick-up is taken back because a teammate had been there first.

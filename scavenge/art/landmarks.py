@@ -18,6 +18,8 @@ class Landmarks:
     gates: tuple[Point, ...]
     # Where delivered items are stacked, in order.
     stash: tuple[Point, ...]
+    # The middle of the shelter's upper edge.
+    roof: Point
 
 
 def middle(cell: int, width: int) -> Point:
@@ -32,7 +34,9 @@ def landmarks(level: Level) -> Landmarks:
     way_in = _mean(list(gates or inside) or [middle(level.start, level.width)])
     far_first = sorted(inside, key=lambda point: (-abs(point[1] - way_in[1]), point[0]))
     stash = tuple((x + side, y + side / 2) for x, y in far_first for side in (-0.2, 0.2))
-    return Landmarks(_mean(inside or [way_in]), (level.width / 2, level.height / 6), gates, stash)
+    shelter = _mean(inside or [way_in])
+    roof = shelter[0], min(y for _, y in inside or [way_in]) - 0.5
+    return Landmarks(shelter, (level.width / 2, level.height / 6), gates, stash, roof)
 
 
 def _mean(points: list[Point]) -> Point:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scavenge import tiles
-from scavenge.art import furniture
+from scavenge.art import furniture, outpost
 from scavenge.art.landmarks import landmarks
 from scavenge.art.look import INK
 from scavenge.art.pieces import pieces
@@ -37,13 +37,14 @@ FACE = 15
 
 def scenery(level: Level) -> str:
     """One self-contained SVG, in which every tile is a square of the same size."""
-    styles = {"house": _house, "terrain": _terrain, "compound": _compound, "outpost": _compound}
+    styles = {"house": _house, "terrain": _terrain, "compound": _compound, "outpost": _outpost}
     ground, walls = styles[level.setting](level)
     thickets = _scatter(level, level.cells(tiles.THICKET), 1, "thicket")
     furnishings = inked(furniture.OUTLINE, 1.1, *map(furniture.draw, pieces(level)))
     definitions = tag("defs", *sheet("floors").values(), *sheet("fittings").values())
     size = level.width * UNIT, level.height * UNIT
-    return document(*size, definitions, ground, _shelter(level), walls, thickets, furnishings)
+    shelter = outpost.shelter(level) if level.setting == "outpost" else _shelter(level)
+    return document(*size, definitions, ground, shelter, walls, thickets, furnishings)
 
 
 def _house(level: Level) -> tuple[str, str]:
@@ -88,6 +89,20 @@ def _compound(level: Level) -> tuple[str, str]:
         _wall_shadow(level, 0)
         + area(level, level.walls, "#333a52")
         + _slab(blocks(level, level.walls, 0, 10), "#4c5573", "#262b3f")
+    )
+
+
+def _outpost(level: Level) -> tuple[str, str]:
+    ground = (
+        _backdrop(level, "url(#earth)")
+        + _scatter(level, level.cells(tiles.FLOOR), 7, "tuft", "tuft", "pebbles")
+        + "".join(_doorways(level))
+        + outpost.entrances(level)
+    )
+    return ground, (
+        _wall_shadow(level, 0)
+        + area(level, level.walls, "#544d4b")
+        + _slab(blocks(level, level.walls, 0, 10), "url(#masonry)", "#3f3a3b")
     )
 
 

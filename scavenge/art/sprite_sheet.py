@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from scavenge.art import character, guard
+from scavenge.art import character, defence, guard
 from scavenge.art.look import INK
 from scavenge.art.svg import UNIT, document, inked, sheet, tag
 from scavenge.rules import HEADINGS
@@ -10,7 +10,8 @@ from scavenge.rules import HEADINGS
 
 @cache
 def sprites() -> dict[str, str]:
-    """By name: an item's kind, an icon's id, a `character.sprite_name` or `guard-…`."""
+    """By name: an item's kind, an icon's id, a `character.sprite_name`, `guard-…`, or that of one
+    of `defence.drawings`."""
     drawings = {kind: _sticker(kind, drawing) for kind, drawing in sheet("items").items()}
     drawings |= {name: inked(INK, 1.2, drawing) for name, drawing in sheet("icons").items()}
     for heading in range(len(HEADINGS)):
@@ -19,6 +20,7 @@ def sprites() -> dict[str, str]:
                 name = character.sprite_name(number, heading, pose)
                 drawings[name] = character.figure(look, heading, pose)
             drawings[f"guard-{heading}-{pose}"] = guard.figure(heading, pose)
+    drawings |= defence.drawings()
     return {name: document(UNIT, UNIT, drawing) for name, drawing in drawings.items()}
 
 

@@ -2,7 +2,7 @@
 
 import { centre } from "../scavenge/cells.js";
 import { LYING } from "../scavenge/items.js";
-import { TICKS_PER_SECOND, TILE } from "../scavenge/rules.js";
+import { HEADINGS, TICKS_PER_SECOND, TILE } from "../scavenge/rules.js";
 
 export const figure = (sprite, [x, y], size, opacity = 1) => ({ sprite, x, y, size, opacity });
 
@@ -22,13 +22,27 @@ export const stash = (world, { landmarks, sizes }) =>
     .slice(0, landmarks.stash.length)
     .map((index, place) => figure(world.items[index].kind, landmarks.stash[place], sizes.stashed));
 
-export const poseAt = (tick, moving, { poses, ticks }) =>
+const poseAt = (tick, moving, { poses, ticks }) =>
   moving ? poses[Math.floor(tick / ticks) % poses.length] : 0;
 
-export function character({ avatar, number }, tick, { looks, walk, sizes }, [x, y]) {
+export function character({ avatar, number, health }, tick, { looks, walk, sizes }, [x, y]) {
   const name = `${looks[number].sprite}${avatar.heading}-${poseAt(tick, avatar.speed, walk)}`;
+  return figure(health === 0 ? looks[number].fallen : name, [x, y - sizes.lift], sizes.character);
+}
+
+/** `kind` is "guard" or "raider". */
+export function foe(kind, { facing, walking }, tick, { walk, sizes }, [x, y]) {
+  const heading = Math.round((facing * HEADINGS.length) / 360) % HEADINGS.length;
+  const name = `${kind}-${heading}-${poseAt(tick, walking, walk)}`;
   return figure(name, [x, y - sizes.lift], sizes.character);
 }
+
+/** Those in sight, this share of the way from the tick before to the latest. */
+export const shots = (flying, world, { sizes }, share) =>
+  flying
+    .filter((shot) => world.inSight(shot))
+    .map(({ x, y, dx, dy }) => [(x - dx * (1 - share)) / TILE, (y - dy * (1 - share)) / TILE])
+    .map((place) => figure("shot", place, 0.6 * sizes.zoom));
 
 /** The name of the sprite in which a seat faces the viewer. */
 export const portrait = ({ looks }, seat) => `${looks[seat].sprite}4-0`;
@@ -67,7 +81,7 @@ export const effects = (world, art, places, now, calm) =>
   world.events.flatMap((event) =>
     (art.effects[event.kind] ?? []).flatMap((part) => {
       const age = Math.max(0, now - event.tick) / part.ticks;
-      if (age >= 1) return [];
+      if (age >= 1 || (part.start === "place" && !world.inSight(event))) return [];
       const opacity = along(part.opacity, age);
       return play(part, event, world, art, places, calm ? 0.5 : age, opacity);
     }),
@@ -79,6 +93,7 @@ function play(part, event, world, { landmarks, sizes: { zoom } }, places, age, o
     ...landmarks,
     avatar: places[event.seat],
     teammate: places[event.teammate],
+    place: [event.x / TILE, event.y / TILE],
     item: middle(items[0]?.cell ?? world.cell, world),
   };
   const [x, y] = anchors[part.start].map((from, axis) =>

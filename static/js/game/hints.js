@@ -2,6 +2,8 @@
 
 import { gettext, interpolate } from "../i18n.js";
 import { scoutingTicks, TICKS_PER_SECOND } from "../scavenge/rules.js";
+import { defends } from "./defence/readings.js";
+import { defenceHint } from "./defence/words.js";
 import { itemInReach } from "./figures.js";
 import { carries, endsInShelter, timer } from "./readings.js";
 import { hidden } from "./threats.js";
@@ -12,6 +14,7 @@ const NOTICE_TICKS = 2.5 * TICKS_PER_SECOND;
 /** The most useful thing to say right now. */
 export function hint(world, device, hurrySeconds) {
   if (world.over) return { text: "" };
+  if (defends(world)) return defenceHint(world, device);
   const { phase } = timer(world, hurrySeconds);
   const recent = (kind) =>
     world.events.findLast((event) => event.kind === kind && world.tick - event.tick < NOTICE_TICKS);

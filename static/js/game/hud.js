@@ -1,6 +1,8 @@
 // The strip above the map, and the line of advice below it.
 
 import { gettext } from "../i18n.js";
+import * as defence from "./defence/hud.js";
+import { defends } from "./defence/readings.js";
 import { element, onChange } from "./dom.js";
 import { portrait } from "./figures.js";
 import { carries, progress, stillMissing, timer } from "./readings.js";
@@ -19,7 +21,12 @@ export class Hud {
     for (const part of parts ?? [timerPart(world, art, sprites)]) add(part);
     if (carries(world)) add(bagPart(world, art, sprites));
     if (world.setup.goal === "shopping-list") add(listPart(world, sprites));
-    if (world.combat) add(healthPart(world, sprites));
+    if (defends(world)) {
+      add(defence.healthPart(world, art, sprites));
+      add(defence.shelterPart(world, sprites));
+      if (!parts)
+        for (const part of [defence.wavePart, defence.pointsPart]) add(part(world, sprites));
+    } else if (world.combat) add(healthPart(world, sprites));
     else if (!parts || world.teammates.length) add(progressPart(world, sprites));
 
     this.hint.role = "status";

@@ -2,6 +2,7 @@
 
 import { gettext } from "../i18n.js";
 import { keyLetters } from "./controls/keyboard.js";
+import { defends } from "./defence/readings.js";
 import { element, onChange } from "./dom.js";
 import { portrait } from "./figures.js";
 import { carries } from "./readings.js";
@@ -31,17 +32,27 @@ export async function pauseScreen(board, controls, notice = "") {
   await ask(board, controls, gettext("Paused"), content, gettext("Resume"));
 }
 
-export function resultScreen({ game, sprites }, { won, title, detail, haul = [], icon }) {
+export function resultScreen({ game, sprites }, { won, title, detail, haul = [], tally, icon }) {
   const screen = show(
     game,
     title,
     element("div", "game-haul", ...haul.map(({ kind }) => sprites.icon(kind, itemName(kind)))),
+    ...(tally ? [tallyTable(tally, sprites)] : []),
     element("p", "game-total", detail),
     element("div", "game-actions"),
   );
   screen.classList.add("game-result");
   screen.querySelector("h2").prepend(sprites.icon(icon ?? (won ? "yes" : "clock")));
   screen.firstChild.scrollIntoView({ block: "nearest" });
+}
+
+/** Each row is an icon, a name, and figures. */
+function tallyTable(rows, sprites) {
+  const row = ([icon, name, ...figures]) => {
+    const heading = element("th", "", element("span", "", sprites.icon(icon), name));
+    return element("tr", "", heading, ...figures.map((text) => element("td", "", text)));
+  };
+  return element("table", "game-tally", ...rows.map(row));
 }
 
 async function instructions(board, steps) {
@@ -51,12 +62,16 @@ async function instructions(board, steps) {
 }
 
 function whoIsWho({ world, art, sprites }) {
-  const member = (seat, under, name) => {
-    const picture = element("span", "", sprites.icon(under), sprites.icon(portrait(art, seat)));
-    return element("div", "", picture, element("b", "", name));
+  const group = (seats, under, name) => {
+    const pictures = seats.map(({ number }) =>
+      element("span", "", sprites.icon(under), sprites.icon(portrait(art, number))),
+    );
+    return element("div", "", element("div", "game-group", ...pictures), element("b", "", name));
   };
-  const others = world.teammates.map(({ number }) => member(number, "glow", gettext("Teammate")));
-  return element("div", "game-team", member(world.seat, "mark", gettext("You")), ...others);
+  const { own, teammates } = world;
+  const others = teammates.length > 1 ? gettext("Teammates") : gettext("Teammate");
+  const groups = [group([own], "mark", gettext("You")), group(teammates, "glow", others)];
+  return element("div", "game-team", ...groups);
 }
 
 async function ask({ game, sound }, controls, title, content, label, then) {
@@ -91,20 +106,24 @@ function forDevice(device, part) {
   return part;
 }
 
+function useInWords(world) {
+  if (defends(world)) return gettext("Strike");
+  return carries(world) ? gettext("Take, or empty the bag") : gettext("Tag");
+}
+
 async function legends(world) {
   const letters = await printedLetters;
   const caps = (...labels) => labels.map((label) => element("kbd", "", label));
   const entry = (text, keys) => element("div", "", element("span", "", ...keys), text);
   const either = (first, second) =>
     second.length ? [...caps(...first), gettext("or"), ...caps(...second)] : caps(...first);
-  const use = carries(world) ? gettext("Take, or empty the bag") : gettext("Tag");
   return Object.entries({
     keyboard: [either("←↑↓→", letters.moving), either([gettext("Space")], letters.using)],
-    touch: [caps(gettext("Stick")), caps(gettext("Use"))],
+    touch: [caps(gettext("Stick")), caps(useLabel(world) ?? "")],
     gamepad: [either([gettext("Left stick")], [gettext("D-pad")]), caps("A")],
   }).map(([device, [moving, using]]) => {
     const legend = element("div", "game-keys", entry(gettext("Move"), moving));
-    if (useLabel(world)) legend.append(entry(use, using));
+    if (useLabel(world)) legend.append(entry(useInWords(world), using));
     return forDevice(device, legend);
   });
 }

@@ -10,6 +10,7 @@ const COUNTDOWN_SECONDS = 5;
 const VOLUME = 0.12;
 // A teammate's cues are a fourth lower, and softer.
 const TEAMMATE = { pitch: 0.75, volume: VOLUME / 2 };
+const ONLY_IN_SIGHT = new Set(["strike", "down"]);
 
 // A waveform, the seconds that a note lasts, and the notes in hertz.
 const CUES = {
@@ -20,6 +21,12 @@ const CUES = {
   beaten: ["triangle", 0.09, 587, 440],
   spotted: ["square", 0.06, 880, 1245, 880, 1245],
   hit: ["sawtooth", 0.07, 220, 110],
+  swing: ["sine", 0.03, 392, 294],
+  strike: ["square", 0.04, 196, 147],
+  down: ["triangle", 0.06, 523, 784, 1047],
+  fall: ["sawtooth", 0.13, 247, 196, 131],
+  breach: ["square", 0.09, 110, 98],
+  wave: ["sawtooth", 0.16, 196, 196, 294],
   go: ["square", 0.14, 392, 784],
   half: ["sine", 0.25, 587, 440],
   countdown: ["sine", 0.1, 988],
@@ -31,6 +38,7 @@ export class Sound {
   #audio;
   #heard = 0;
   #tick = 0;
+  #recovery = 0;
   #sprites;
 
   constructor(sprites) {
@@ -49,8 +57,12 @@ export class Sound {
   }
 
   /** Call it after each tick. */
-  advance({ events, rules, tick, scouting, seat }) {
+  advance(world) {
+    const { events, rules, tick, scouting, seat, own } = world;
+    if (own.recovery > this.#recovery) this.#play("swing");
+    this.#recovery = own.recovery;
     for (const event of events.slice(this.#heard)) {
+      if (ONLY_IN_SIGHT.has(event.kind) && !world.inSight(event)) continue;
       this.#play(event.kind, event.seat === seat ? undefined : TEAMMATE);
     }
     this.#heard = events.length;

@@ -1,5 +1,7 @@
-// The map. From the bottom up: scenery, cones, fog, items, the characters, guards, effects.
+// The map. From the bottom up: scenery, cones, fog, items, raiders, the characters, guards, effects.
 
+import { Defence } from "./defence/figures.js";
+import { defends } from "./defence/readings.js";
 import { element } from "./dom.js";
 import * as figures from "./figures.js";
 import { Fog } from "./fog.js";
@@ -20,6 +22,7 @@ export class Stage {
   #fog;
   #threats;
   #team;
+  #defence;
   #share = 1;
 
   constructor(world, art, sprites, pointers) {
@@ -27,6 +30,7 @@ export class Stage {
     this.#fog = new Fog(world, art);
     this.#threats = new Threats(world, art);
     this.#team = new Team(world, art);
+    if (defends(world)) this.#defence = new Defence(world, art);
     for (const part of [this.view, this.overview]) part.setAttribute("aria-hidden", "true");
     new ResizeObserver(() => this.draw(this.#share)).observe(this.view);
   }
@@ -35,6 +39,7 @@ export class Stage {
   advance() {
     this.#fog.advance();
     this.#threats.advance();
+    this.#defence?.advance();
   }
 
   /** Draws the moment that lies this share of the way from the tick before to the latest. */
@@ -53,7 +58,9 @@ export class Stage {
     for (const layer of [figures.highlight, figures.lying, figures.stash, figures.gates]) {
       this.#stamp(layer(world, art));
     }
+    this.#stamp(this.#defence?.below(share, places) ?? []);
     this.#stamp([...this.#team.figures(places, inView), ...this.#threats.figures(share, avatar)]);
+    this.#stamp(this.#defence?.above(share, places, inView) ?? []);
     if (!world.over) {
       const [now, calm] = [world.tick - 1 + share, this.#calm.matches];
       this.#stamp(figures.effects(world, art, places, now, calm));

@@ -4,6 +4,8 @@ import { character, figure } from "./figures.js";
 
 // All start on one spot. A teammate is drawn this far aside, and less with each step away from it.
 const [ASIDE, ASIDE_UNTIL] = [0.7, 2.5];
+// Where each teammate stands, in turn, as a multiple of that.
+const ROW = [1, -1, 2, -2, 3];
 
 export class Team {
   #world;
@@ -21,7 +23,8 @@ export class Team {
       if (seat === this.#world.seat) return [x, y];
       const away = Math.hypot(x - this.#start[0], y - this.#start[1]);
       this.#farthest[seat] = Math.max(away, this.#farthest[seat] ?? 0);
-      return [x + ASIDE * Math.max(0, 1 - this.#farthest[seat] / ASIDE_UNTIL), y];
+      const aside = ASIDE * ROW[seat < this.#world.seat ? seat : seat - 1];
+      return [x + aside * Math.max(0, 1 - this.#farthest[seat] / ASIDE_UNTIL), y];
     });
   }
 

@@ -1,9 +1,9 @@
 // Guards, what they see, and their shots, in tiles. The clips' `threats.py` does the same.
 
 import { UNIT, vector } from "../scavenge/angles.js";
-import { HEADINGS, TILE } from "../scavenge/rules.js";
+import { TILE } from "../scavenge/rules.js";
 import { THICKET } from "../scavenge/tiles.js";
-import { figure, poseAt } from "./figures.js";
+import { figure, foe, shots } from "./figures.js";
 
 export const hidden = (world) => world.level.kinds[world.cell] === THICKET;
 
@@ -36,13 +36,11 @@ export class Threats {
 
   figures(share, [x, y]) {
     const [world, { sizes }] = [this.#world, this.#art];
-    const shots = (world.combat?.shots ?? []).filter((shot) => world.inSight(shot));
-    const flown = ({ x, y, dx, dy }) => [x - dx * (1 - share), y - dy * (1 - share)].map(inTiles);
     const guards = this.#guards(share, (guard) => world.inSight(guard));
     return [
       ...(hidden(world) ? [figure("leaves", [x, y - 0.2], sizes.character)] : []),
       ...guards.flatMap((guard) => this.#dressed(guard)),
-      ...shots.map((shot) => figure("shot", flown(shot), 0.6 * sizes.zoom)),
+      ...shots(world.combat?.shots ?? [], world, this.#art, share),
     ];
   }
 
@@ -55,13 +53,11 @@ export class Threats {
   }
 
   #dressed(guard) {
-    const { sizes, walk, guards } = this.#art;
-    const heading = Math.round((guard.facing * HEADINGS.length) / 360) % HEADINGS.length;
-    const name = `guard-${heading}-${poseAt(this.#world.tick, guard.walking, walk)}`;
-    const [x, y, size] = [guard.x / TILE, guard.y / TILE - sizes.lift, sizes.character];
-    const badge = guards.badges[guard.state];
+    const body = foe("guard", guard, this.#world.tick, this.#art, [guard.x, guard.y].map(inTiles));
+    const { x, y, size } = body;
+    const badge = this.#art.guards.badges[guard.state];
     const above = badge ? [figure(badge, [x, y - 0.65 * size], 0.55 * size)] : [];
-    return [figure(name, [x, y], size), ...above];
+    return [body, ...above];
   }
 
   #outline({ x, y, facing }) {

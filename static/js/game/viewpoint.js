@@ -6,8 +6,10 @@ import { TILE } from "../scavenge/rules.js";
 const OF_THE_WORLD = [
   ...["setup", "level", "rules", "goal", "items", "wanted", "quota", "combat"],
   ...["tick", "over", "scouting", "states", "delivered", "achieved", "defeated"],
+  ...["raiders", "shots", "wave", "arrivals", "arrived"],
 ];
 const OF_THE_SEAT = ["avatar", "cell", "bag", "load", "visible", "seen", "sheltered", "canDeliver"];
+const SHARED = new Set(["pickup", "deliver", "strike", "down", "fall"]);
 
 export const placeOf = ({ avatar }) => [avatar.x / TILE, avatar.y / TILE];
 
@@ -15,7 +17,7 @@ export const between = (from, to, share) =>
   from.map((start, axis) => start + (to[axis] - start) * share);
 
 /** Of a teammate's events, only these show. */
-export const isShared = ({ kind }) => kind === "pickup" || kind === "deliver";
+export const isShared = ({ kind }) => SHARED.has(kind);
 
 export class Viewpoint {
   #from;

@@ -1,6 +1,8 @@
 // What the game says about items, goals and the moment.
 
 import { gettext, interpolate, ngettext } from "../i18n.js";
+import { defends } from "./defence/readings.js";
+import { defenceOutcome, defenceWords } from "./defence/words.js";
 import { carries, percentSeen, saved, savedWeight } from "./readings.js";
 
 export const itemName = (kind) =>
@@ -33,6 +35,7 @@ export const itemName = (kind) =>
 
 /** A goal's title, its one-line aim, and the steps of its briefing, each with an icon. */
 export function goalWords({ setup, rules, quota }) {
+  if (defends({ setup })) return defenceWords(rules);
   const { seconds } = rules;
   const fill = (text) => interpolate(text, { ...rules, quota });
   const bag = [
@@ -161,6 +164,7 @@ export function briefing(world) {
 
 /** The word on the touch button, if the goal needs the use key at all. */
 export function useLabel(world) {
+  if (defends(world)) return gettext("Strike");
   return world.wanted.length && !world.goal.byTouch ? gettext("Use") : undefined;
 }
 
@@ -191,6 +195,7 @@ function teamsEnding({ sheltered, teammates }) {
 }
 
 export function outcome(world) {
+  if (defends(world)) return defenceOutcome(world);
   const fill = (text) =>
     interpolate(text, {
       weight: savedWeight(world),

@@ -12,6 +12,7 @@ import { chaseHint, deliveryHint, itemHint } from "../hints.js";
 import { percentSeen } from "../readings.js";
 import { hidden } from "../threats.js";
 import { deviceWords } from "../words.js";
+import { defenceLessons } from "./defence.js";
 import { isLeft } from "./teammate.js";
 
 const TILES_TO_WALK = 2;
@@ -192,6 +193,7 @@ export function lessonsFor(goal, { landmarks: { shelter }, looks: [own] }) {
     overfill(),
     deliver(shelter),
   ];
+  if (goal === "defend") return defenceLessons(walkInTeam(own));
   if (goal === "together") {
     return [walkInTeam(own), splitUp(), ...carrying.slice(1), shelterTogether(shelter)];
   }

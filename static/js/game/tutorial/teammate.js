@@ -11,10 +11,12 @@ const [STRETCH_TICKS, RESTING_TICKS] = [1.5 * TICKS_PER_SECOND, 0.5 * TICKS_PER_
 
 export const isLeft = (cell, { start, width }) => cell % width < start % width;
 
+export const isResting = (tick) => tick % STRETCH_TICKS < RESTING_TICKS;
+
 /** The keys of that seat for the next tick. It fetches from the cells for which `isMine` holds. */
 export function teammatesKeys(world, seat, { goHome, isMine }) {
   const { level, items, states, tick } = world;
-  if (tick % STRETCH_TICKS < RESTING_TICKS) return 0;
+  if (isResting(tick)) return 0;
   const isWanted = (index) =>
     !goHome && states[index] === LYING && isMine(items[index].cell) && seat.canTake(index);
   const wanted = [...items.keys()].filter(isWanted).map((index) => items[index].cell);
@@ -22,8 +24,12 @@ export function teammatesKeys(world, seat, { goHome, isMine }) {
   const use = tick % 2 ? USE : 0;
   if (seat.canDeliver || seat.withinReach().some(isWanted)) return use;
   const isGoal = (cell) => (wanted.length ? wanted.includes(cell) : level.kinds[cell] === SHELTER);
-  return isGoal(seat.cell) ? 0 : keysTowards(nextCell(level, seat.cell, isGoal), seat, level);
+  return keysTo(isGoal, seat, level);
 }
+
+/** Towards the nearest cell for which `isGoal` holds. */
+export const keysTo = (isGoal, seat, level) =>
+  isGoal(seat.cell) ? 0 : keysTowards(nextCell(level, seat.cell, isGoal), seat, level);
 
 /** The first step of a shortest way, by breadth-first search. */
 function nextCell({ kinds, width }, from, isGoal) {

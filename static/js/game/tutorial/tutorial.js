@@ -8,6 +8,7 @@ import { runClock } from "../loop.js";
 import { resultScreen, startScreen } from "../screens.js";
 import { loadSprites } from "../sprites.js";
 import { useLabel } from "../words.js";
+import { defendersKeys } from "./defence.js";
 import { lessonsFor } from "./lessons.js";
 import { isLeft, teammatesKeys } from "./teammate.js";
 
@@ -15,6 +16,7 @@ import { isLeft, teammatesKeys } from "./teammate.js";
 export async function runTutorial(container, { goal, setup, art }) {
   const sprites = await loadSprites(art);
   const lessons = lessonsFor(goal, art);
+  const script = goal === "defend" ? defendersKeys : teammatesKeys;
   let done = 0;
   const guide = {
     parts: [checklist(lessons, () => done, sprites)],
@@ -45,7 +47,7 @@ export async function runTutorial(container, { goal, setup, art }) {
         goHome: done === lessons.length - 1,
         isMine: (cell) => isLeft(cell, world.level),
       };
-      const others = world.teammates.map((seat) => done && teammatesKeys(world, seat, plan));
+      const others = world.teammates.map((seat) => done && script(world, seat, plan));
       board.step(controls.read(), ...others);
       lessons[done].prepare?.(world);
       while (lessons[done]?.done(world)) done++;
