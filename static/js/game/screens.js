@@ -69,7 +69,7 @@ function whoIsWho({ world, art, sprites }) {
     return element("div", "", element("div", "game-group", ...pictures), element("b", "", name));
   };
   const { own, teammates } = world;
-  const others = teammates.length > 1 ? gettext("Teammates") : gettext("Teammate");
+  const others = teammates.length > 1 ? gettext("Allies") : gettext("Teammate");
   const groups = [group([own], "mark", gettext("You")), group(teammates, "glow", others)];
   return element("div", "game-team", ...groups);
 }

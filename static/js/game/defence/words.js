@@ -11,9 +11,9 @@ export const decimal = (number, signDisplay = "auto") =>
   number.toLocaleString(document.documentElement.lang || "en", { signDisplay }).replace("-", "−");
 
 const advantages = () => ({
-  further_sight: ["eye", gettext("Near a teammate, you see further.")],
-  double_damage: ["double", gettext("Near a teammate, your strikes count double.")],
-  trails: ["footprints", gettext("Footprints show where your teammates have been.")],
+  further_sight: ["eye", gettext("Near an ally, you see further.")],
+  double_damage: ["double", gettext("Near an ally, your strikes count double.")],
+  trails: ["footprints", gettext("Footprints show where your allies have been.")],
 });
 
 export function defenceWords(rules) {
