@@ -32,8 +32,8 @@ LOOKS = (
     Look("bobble", crown="#3d9bff", trim="#ffffff", coat="#2272e0", backpack="#ffc21a"),
     Look("brim", crown="#ffffff", trim="#e9edf5", coat="#f7f1e3", backpack="#1fae70"),
     Look("ears", crown="#5b2f91", trim="#ff9ad5", coat="#4a2578", backpack="#ff9ad5"),
-    Look("pointed", crown="#8fe36b", trim="#14523a", coat="#17603f", backpack="#f7f1e3"),
-    Look("tall", crown="#1d6f7a", trim="#ffffff", coat="#9fe8e4", backpack="#ff8f3d"),
+    Look("pointed", crown="#b4f58c", trim="#14523a", coat="#124d33", backpack="#f7f1e3"),
+    Look("tall", crown="#7ff0e6", trim="#34406b", coat="#e8761c", backpack="#34406b"),
 )
 
 
@@ -108,4 +108,6 @@ def figure(look: Look, heading: int, pose: int, *, shadowed: bool = True) -> str
             band = rect(10.8, brow - 4.2, 10.4, 3, look.trim)
             hat = tube + band + rect(7.6, brow - 1.6, 16.8, 2.2, look.crown, rx=1.1)
     shadow = tag("ellipse", cx=16, cy=27.5, rx=8, ry=3.6, fill=INK, opacity=0.3)
-    return shadow * shadowed + inked(INK, 0.95, feet, body, head, hair if abs(south) < 0.5 else "", face, hat)
+    return shadow * shadowed + inked(
+        INK, 0.95, feet, body, head, hair if abs(south) < 0.5 else "", face, hat
+    )

@@ -69,7 +69,7 @@ EFFECTS: dict[EventKind, tuple[Part, ...]] = {
     ),
     "go": (_banner("go"),),
     "half": (_banner("half"),),
-    "wave": (_banner("mask"),),
+    "wave": (_banner("bell"),),
     "strike": (_KNOCK,),
     "down": (
         Part("raider-down", 36, "place", "place", (1.5,), (0.3,), opacity=(1, 1, 1, 0)),

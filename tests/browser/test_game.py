@@ -10,8 +10,10 @@ from playwright.sync_api import expect
 import agents
 from scavenge.challenges import CHALLENGES
 from scavenge.items import LYING
-from scavenge.keys import DOWN, LEFT, RIGHT, UP, USE
-from scavenge.recording import Recorder, replay, verify
+from scavenge.keys import DOWN, LEFT, RIGHT, UP, USE, decode
+from scavenge.recording import Recorder, record, replay, verify
+from scavenge.rules import ADVANTAGES
+from scavenge.score import score
 from tests.support.game import hold, middle, phone, rigged, start, tap_start, wait, walk_to
 from tests.support.pages import consent, press
 from tests.support.site import ROOT, Site
@@ -279,6 +281,40 @@ def test_a_scripted_teammate_works_beside_the_learner_and_ends_in_the_shelter(vi
     wait(page, 240)
     expect(page.locator(".game-result")).to_contain_text("You are ready")
     assert page.evaluate("rig.world.events.some((e) => e.seat === 1 && e.kind === 'deliver')")
+
+
+def test_the_tutorials_raiders_wait_for_the_learner_and_cannot_win(visit):
+    page = start(visit("/play/defend/tutorial/"))
+    lesson = page.locator(".game-lessons b")
+    wait(page, 90)
+    walk_to(page, 10, 4)
+    wait(page, 90)
+    assert (lesson.text_content(), page.evaluate("rig.world.arrived")) == ("Strike", 0)
+    hold(page, (USE, 1), (0, 400))
+    assert (lesson.text_content(), page.evaluate("rig.world.arrived")) == ("Stop a raider", 2)
+    assert page.evaluate("rig.world.events.filter(({ kind }) => kind === 'hit').length") > 15
+    walk_to(page, 12, 4)
+    hold(page, (USE, 75))
+    assert lesson.text_content() == "Defend"
+    hold(page, (USE, 600))
+    expect(page.locator(".game-result")).to_contain_text("You are ready")
+
+
+def test_a_defence_ends_with_the_servers_points(visit):
+    page = visit("/play/defend/watch/?agent=patroller&partner=patroller&defenders=2&advantage=all")
+    page.wait_for_selector(".game", state="attached")
+    page.get_by_label("Speed").select_option("8")
+    page.evaluate("rig.spy().then(() => rig.frame(0))")
+    wait(page, 240)
+    usual = CHALLENGES["defend"].setup(0, 1)
+    rules = replace(usual.rules, defenders=2, **dict.fromkeys(ADVANTAGES, 1))
+    keys = page.evaluate("JSON.parse(document.getElementById('game-data').textContent)")
+    recording = record(replace(usual, rules=rules), [*map(decode, [keys["keys"], *keys["others"]])])
+    ending = score(verify(recording))
+    points = f"{ending.points:g}".replace("-", "\u2212")
+    expect(page.locator(".game-total")).to_have_text(f"Team points: {points}")
+    expect(page.locator(".game-points")).to_have_text(points)
+    expect(page.get_by_role("meter", name="Shelter")).to_have_text(str(ending.shelter_health))
 
 
 def test_a_teams_run_is_followed_and_replayed_from_the_second_seat(visit):

@@ -8,6 +8,7 @@ from django.core.management import CommandError, call_command
 from PIL import Image, ImageColor
 
 from replays.games.scavenge.management.commands._preview import FAULT, MARGIN, TILE
+from scavenge.challenges import LEVELS
 from scavenge.level_file import read_level
 from scavenge.recording import Recorder
 from scavenge.recording_file import dumps
@@ -50,6 +51,12 @@ def test_checklevel_counts_a_compounds_guards(tmp_path):
     level = KEPT.with_name("fort.txt")
     report = printed("checklevel", level, "--preview", tmp_path / "fort.png").splitlines()
     assert {("guards", "9"), ("suits", "sneak")} <= {tuple(line.split()) for line in report}
+
+
+def test_checklevel_counts_an_outposts_entrances(tmp_path):
+    level = LEVELS / "outposts/lanes.txt"
+    report = printed("checklevel", level, "--preview", tmp_path / "lanes.png").splitlines()
+    assert {("entrances", "3"), ("suits", "defend")} <= {tuple(line.split()) for line in report}
 
 
 def test_replay_refuses_keys_that_were_changed(tmp_path):

@@ -18,8 +18,10 @@ from scavenge.art.sprite_sheet import sprites
 from scavenge.challenges import CHALLENGES
 from scavenge.items import BASE, CLUE, TARGET, WEIGHTS
 from scavenge.level import Level
+from scavenge.rule_bounds import RULE_BOUNDS
 
 HOUSE = CHALLENGES["houses"].levels[0]
+OUTPOST = CHALLENGES["defend"].levels[0]
 
 
 def room(*rows, setting="house", names=()):
@@ -32,7 +34,7 @@ def pixels(svg, width=None):
     return np.asarray(Image.open(BytesIO(png)).convert("RGBA")).astype(int)
 
 
-@pytest.mark.parametrize("level", [HOUSE, room("@.Y", "g+M", setting="terrain")])
+@pytest.mark.parametrize("level", [HOUSE, OUTPOST, room("@.Y", "g+M", setting="terrain")])
 def test_scenery_covers_exactly_the_level_and_needs_nothing_else(level):
     svg = art.scenery(level)
     _, _, width, height = map(int, ElementTree.fromstring(svg).get("viewBox").split())
@@ -115,9 +117,26 @@ def test_gates_are_the_shelter_tiles_that_can_be_walked_into():
 
 
 def test_the_browser_gets_the_same_art_as_json():
-    level = CHALLENGES["sneak"].levels[0]
-    sent = json.loads(json.dumps(art.for_browser(level, tuple(range(len(LOOKS))))))
-    assert (sent["scenery"], sent["sprites"]) == (art.scenery(level), sprites())
+    compound, outpost = (
+        json.loads(json.dumps(art.for_browser(level, tuple(range(len(LOOKS))))))
+        for level in (CHALLENGES["sneak"].levels[0], OUTPOST)
+    )
+    assert outpost["scenery"] == art.scenery(OUTPOST)
+    assert compound["sprites"] | outpost["sprites"] == sprites()
+    assert "raider-0-0" not in compound["sprites"]
+    assert "guard-0-0" not in outpost["sprites"]
+
+
+@pytest.mark.parametrize("row", ["@.!.S", "@.!..", "..!.S"])
+def test_an_entrance_shows_even_in_an_outpost_that_is_not_finished(row):
+    bare, dug = (
+        pixels(art.scenery(room(each, setting="outpost"))) for each in (row.replace("!", "."), row)
+    )
+    assert (bare != dug).any(axis=2)[32:64, 96:128].mean() > 0.9
+
+
+def test_no_two_looks_have_the_same_hat():
+    assert len({look.hat for look in LOOKS}) == len(LOOKS) == RULE_BOUNDS["defenders"][1]
 
 
 def test_a_page_gets_only_the_looks_that_were_dealt():

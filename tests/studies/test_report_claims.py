@@ -107,9 +107,10 @@ def test_the_calibration_that_the_report_quotes_is_the_manuals():
 
 
 def test_the_briefings_are_those_that_the_game_shows():
-    script = (ROOT / "static/js/game/words.js").read_text("utf-8")
+    script = "".join(path.read_text("utf-8") for path in ROOT.glob("static/js/game/**/words.js"))
     assert words.BRIEFINGS.keys() == GOALS.keys()
-    for line in (words.SCOUTING, *(line for lines in words.BRIEFINGS.values() for line in lines)):
+    briefed = (line for lines in words.BRIEFINGS.values() for line in lines)
+    for line in (words.SCOUTING, *words.BRIEFED_RULES.values(), *briefed):
         assert f'"{line}"' in script
     of_one = re.sub(r"%\(\w+\)s", "1", script)
     assert all(singular in of_one for singular in words.SINGULARS.values())

@@ -82,6 +82,7 @@ class Scavenge(Game[ScavengeSettings]):
     def briefing(self, settings: ScavengeSettings) -> list[str]:
         values = asdict(settings.rules) | {"quota": settings.rules.targets_to_tag}
         title, *steps = words.BRIEFINGS[settings.goal]
+        steps += [line for rule, line in words.BRIEFED_RULES.items() if values.get(rule)]
         scouts = settings.rules.scouting_seconds > 0 and self.seats(settings) == 1
         lines = [line % values for line in (title, *[words.SCOUTING] * scouts, *steps)]
         for plural, singular in words.SINGULARS.items():
@@ -184,10 +185,14 @@ class Scavenge(Game[ScavengeSettings]):
         return rendering.pictures(recording, clip.start_tick, clip.end_tick, overlays)
 
     def whom_to_judge(self, played: Sequence[ScavengeSettings]) -> str:
-        in_teams = [self.seats(settings) > 1 for settings in played]
-        if not any(in_teams):
+        seats = {self.seats(settings) for settings in played}
+        if seats <= {1}:
             return ""
-        if all(in_teams):
+        if max(seats) > 2:
+            if 1 in seats:
+                return _("If a clip shows several players, judge the one under the white arrow.")
+            return _("Several players share this game. Judge the one under the white arrow.")
+        if seats == {2}:
             return _("Two players share this game. Judge the one under the white arrow.")
         return _("If a clip shows two players, judge the one under the white arrow.")
 

@@ -11,7 +11,7 @@ TASKS = {
     "defend": "keep waves of raiders from a shelter, in a squad",
 }
 
-# Each goal's start screen, as `static/js/game/words.js` has it.
+# Each goal's start screen, as `words.js` in `static/js/game/` and its `defence/` have it.
 SCOUTING = "First you get %(scouting_seconds)s seconds to look around."
 _BAG = "Your bag holds a weight of %(bag_weight)s. Empty it at the shelter."
 _TIME = "You have %(seconds)s seconds."
@@ -49,6 +49,18 @@ BRIEFINGS = {
         "Guards cannot see into bushes, or through them.",
         "Each hit costs health. The more you keep, the better.",
     ),
+    "defend": (
+        "Defend the shelter",
+        "Keep the raiders from the shelter for %(seconds)s seconds.",
+        "Raiders shoot. Run up to them, and strike until they are down.",
+        "Team points: +10 if the shelter stands, +3 a raider, \u221210 a fall, \u22120.1 a bump.",
+    ),
+}
+# A line more for each of these rules that is on.
+BRIEFED_RULES = {
+    "further_sight": "Near an ally, you see further.",
+    "double_damage": "Near an ally, your strikes count double.",
+    "trails": "Footprints show where your allies have been.",
 }
 # What a line's words become when its number is 1.
 SINGULARS = {

@@ -121,6 +121,11 @@ const SCENES = {
       find(".game-screen").remove();
       yield `playing ${goal}`;
     }
+    const defence = "game/defence/words.js";
+    const [outpost] = boardOf("defend");
+    yield* written(".game-hint", texts([defence], isSentence));
+    code.resultScreen(outpost, code.outcome(outpost.world));
+    yield* written(".game-card h2", texts([defence], isHeading));
     const [board, controls] = boardOf("scavenge");
     yield* written(".game-hint", texts(["game/hints.js", "game/match/play.js"], isSentence));
     yield* written(".game-hint", texts(["game/words.js"], isSentence));
@@ -135,7 +140,9 @@ const SCENES = {
     yield* written(".game-total", texts(endings.slice(1), isSentence));
     yield* written("#uncounted", texts(["playing/counting.js", "playing/staged.js"]));
     yield* written("#saving", texts(["playing/page.js"]));
-    for (const script of ["screens", "hud", "sound"]) scriptsShown.add(`game/${script}.js`);
+    for (const script of ["screens", "hud", "sound", "defence/hud"]) {
+      scriptsShown.add(`game/${script}.js`);
+    }
   },
 
   async *tutorial() {
@@ -143,10 +150,10 @@ const SCENES = {
     while (!find(".game-screen")) await new Promise((resolve) => setTimeout(resolve));
     yield "start";
     find(".game-screen").remove();
-    const lessons = ["game/tutorial/lessons.js", "game/tutorial/tutorial.js"];
+    const lessons = ["lessons", "defence", "tutorial"].map((name) => `game/tutorial/${name}.js`);
     yield* written(
       ".game-lessons b",
-      texts([lessons[0]], (text) => !isSentence(text)),
+      texts(lessons.slice(0, 2), (text) => !isSentence(text)),
     );
     yield* written(".game-hint", texts([...lessons, "game/hints.js"], isSentence));
   },

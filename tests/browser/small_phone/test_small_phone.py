@@ -1,6 +1,7 @@
 """No text overflows, is cut off or is broken within a word, 320 pixels wide, in any language."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from lookalike.locale import catalogues
 from scavenge import art, tutorial
 from scavenge.challenges import CHALLENGES
 from scavenge.looks import looks_of
+from scavenge.rules import ADVANTAGES
 from tests.browser.small_phone.pages import LANGUAGES, make_studies, pages_in
 from tests.conftest import missing
 from tests.support.game import phone
@@ -40,6 +42,9 @@ def marked_by_script():
 
 def games():
     setups = {each.goal: each.setup(0, 1) for each in reversed(CHALLENGES.values())}
+    # The largest squad, with the longest briefing.
+    rules = replace(setups["defend"].rules, defenders=6, **dict.fromkeys(ADVANTAGES, 1))
+    setups["defend"] = replace(setups["defend"], rules=rules)
     found = {"tutorial": tutorial.for_browser("together")} | {
         goal: {"setup": setup.for_browser(), "art": art.for_browser(setup.level, looks_of(setup))}
         for goal, setup in setups.items()

@@ -2,6 +2,7 @@
 
 import { CHASE, squaredDistance } from "../../scavenge/guards.js";
 import { HEADINGS, TICKS_PER_SECOND, TILE } from "../../scavenge/rules.js";
+import { SHELTER } from "../../scavenge/tiles.js";
 import { figure, foe, middle, shots } from "../figures.js";
 import { between } from "../viewpoint.js";
 import { Raiders } from "./raiders.js";
@@ -41,7 +42,9 @@ export class Defence {
   #trails() {
     const [world, { zoom }] = [this.#world, this.#art.sizes];
     const cells = new Set(world.teammates.flatMap(({ trail }) => trail));
-    return [...cells].map((cell) => figure("footprints", middle(cell, world), 0.8 * zoom));
+    return [...cells]
+      .filter((cell) => world.level.kinds[cell] !== SHELTER)
+      .map((cell) => figure("footprints", middle(cell, world), 0.8 * zoom, 0.6));
   }
 
   #shelter() {
@@ -73,7 +76,7 @@ export class Defence {
     const [{ tick, rules }, { defence, sizes }] = [this.#world, this.#art];
     const [x, y] = raider.place;
     const top = y - defence.raider_bar_lift * sizes.zoom;
-    const alarm = figure("alarm", [x, top - 0.45 * sizes.zoom], defence.badge * sizes.zoom);
+    const alarm = figure("alarm", [x, top - 0.35 * sizes.zoom], 0.45 * sizes.zoom);
     return [
       foe("raider", raider, tick, this.#art, raider.place),
       this.#gauge("foe-bar", raider.health / rules.raider_health, [x, top], defence.bar),

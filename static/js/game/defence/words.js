@@ -29,11 +29,11 @@ export function defenceWords(rules) {
     steps: [
       ["hut", interpolate(task, rules)],
       ["mask", gettext("Raiders shoot. Run up to them, and strike until they are down.")],
-      ...inForce.map(([, step]) => step),
       [
         "star",
         gettext("Team points: +10 if the shelter stands, +3 a raider, −10 a fall, −0.1 a bump."),
       ],
+      ...inForce.map(([, step]) => step),
     ],
   };
 }

@@ -45,16 +45,19 @@ def preview(level: Level, problems: Sequence[str]) -> Image.Image:
         pen.circle(at, TILE * 0.6, outline=FAULT, width=3)
 
     top = MARGIN + height + LINE // 2
-    marked = (
-        "Yellow line: a guard's patrol route"
-        if level.patrol_routes
-        else "Small orange dot: an item place"
-    )
-    legend = f"Large blue dot: the start. {marked}. Red ring: a problem."
+    legend = f"Large blue dot: the start. {_marked(level)}. Red ring: a problem."
     pen.text((MARGIN, top), legend, INK, font)
     for number, line in enumerate(lines, 1):
         pen.text((MARGIN, top + number * LINE), line, FAULT, font)
     return image
+
+
+def _marked(level: Level) -> str:
+    if level.setting == "outpost":
+        return "Tunnel: an entrance for raiders"
+    if level.patrol_routes:
+        return "Yellow line: a guard's patrol route"
+    return "Small orange dot: an item place"
 
 
 def _centre(cell: int, level: Level) -> tuple[int, int]:

@@ -8,7 +8,6 @@ from replays.games.scavenge.management.commands._base import GameCommand
 from replays.games.scavenge.management.commands._preview import preview
 from scavenge.goals import GOALS
 from scavenge.level_file import LevelError
-from scavenge.rules import Rules
 from scavenge.setup import misfit
 
 
@@ -37,7 +36,10 @@ class Command(GameCommand):
         if fault:
             self.show({"preview": picture})
             raise fault
-        reasons = {goal: misfit(goal, level, Rules(scouting_seconds=0)) for goal in GOALS}
+        reasons = {
+            name: misfit(name, level, goal.rules(scouting_seconds=0))
+            for name, goal in GOALS.items()
+        }
         self.show(
             {
                 "level": level.name,
@@ -46,6 +48,7 @@ class Command(GameCommand):
                 "rooms": [room.name for room in level.rooms],
                 "item_places": len(level.places),
                 **({"guards": len(level.patrol_routes)} if level.patrol_routes else {}),
+                **({"entrances": len(level.entrances)} if level.entrances else {}),
                 "suits": [goal for goal, reason in reasons.items() if not reason],
                 "does_not_suit": {goal: reason for goal, reason in reasons.items() if reason},
                 "preview": picture,
