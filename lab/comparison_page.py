@@ -37,6 +37,11 @@ def comparison_page(result: Result, levels: Sequence[str] | None = None) -> Row:
         "result": result,
         "design": wording.design(result),
         "score": score,
+        "identical": [
+            wording.finding(result, each, result["score"])
+            for each in result["comparisons"]
+            if each["identical"]
+        ],
         "others": [_outcome(result, name, named) for name in others],
         "gathered": gathered,
         "predictability": predictability,
@@ -147,5 +152,6 @@ class _LevelMaps:
             figure = maps.difference(grid, self.picture, colours, names, ceiling, _UNIT)
             title = f"Presence on {self.level.name}: {' minus '.join(names)}"
             drawn = {"title": title, "figure": maps.captioned(figure, title, self.about)}
-            rows.append(_pair(each, self.named) | drawn | {"is_empty": not grid.any()})
+            tested = {"is_empty": not grid.any(), "differs": each["heatmaps"]["differs"]}
+            rows.append(_pair(each, self.named) | drawn | tested)
         return rows

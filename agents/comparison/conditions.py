@@ -8,7 +8,7 @@ from typing import NamedTuple
 from agents.agent import AgentError
 from agents.regression.rules import parse_rules
 from agents.spec import AgentSpec
-from scavenge.rule_bounds import rules_problem
+from scavenge.rule_bounds import RULE_BOUNDS, rules_problem
 from scavenge.setup import Setup
 
 LEAST_CONDITIONS, MOST_CONDITIONS = 1, 12
@@ -65,4 +65,11 @@ def _read(text: str, find: Callable[[str], AgentSpec]) -> Condition:
             f"expected an agent and its rules as one condition, such as "
             f"'reference top_speed=180', not '{text.strip():.60}'"
         )
-    return Condition(find(agent), parse_rules("".join(rules)))
+    spec, changes = find(agent), "".join(rules)
+    for name in re.findall(r"(\w+) ?=", changes.lower()):
+        if name in spec.parameters and name not in RULE_BOUNDS:
+            raise AgentError(
+                f"{name} is a parameter of the agent, and no rule: put it after a colon, "
+                "as in reference:curiosity=0.3"
+            )
+    return Condition(spec, parse_rules(changes))

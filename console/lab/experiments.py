@@ -49,7 +49,7 @@ def tool(request: HttpRequest, study: Study, page: str) -> HttpResponse:
         "forms": forms,
         "page": listed,
         "rows": [(each, experiments.name_of(each), job) for each, job in _with_jobs(study, listed)],
-        "players": agents_by_challenge(study) if page == CompareConditions.page else None,
+        "players": agents_by_challenge() if page == CompareConditions.page else None,
         "parameters": _parameters(page) if page in (Tune.page, CompareConditions.page) else None,
         "rules": RULE_BOUNDS if page in (Compare.page, CompareConditions.page) else None,
     }

@@ -12,6 +12,7 @@ from lab.comparison_page import comparison_page
 from lab.context import ExperimentContext, ExperimentResult
 from lab.tools import fields
 from lab.tools.tool import Tool
+from scavenge.challenges import CHALLENGES
 from studies.models import Study
 
 
@@ -37,7 +38,8 @@ class CompareConditions(Tool):
         widget=forms.Textarea({"rows": 4, "spellcheck": "false"}),
         required=False,
         max_length=2000,
-        help_text="One change of rules on each line, such as: bag_weight=6",
+        help_text="One change of rules on each line, such as bag_weight=6 in a "
+        "house, or double_damage=1 in defend.",
     )
     challenge = forms.ChoiceField()
     runs = forms.IntegerField(
@@ -84,13 +86,11 @@ class CompareConditions(Tool):
         return comparison_page(result, [level if level in names else names[0]])
 
 
-def agents_by_challenge(study: Study) -> dict[str, list[str]]:
+def agents_by_challenge() -> dict[str, list[str]]:
     """The built-in and added ones that can play each."""
-    challenges = [name for name, _ in fields.challenge_choices(study)]
-    goals = {name: fields.setups_in(study, name)[0].goal for name in challenges}
     return {
-        name: [info.name for info in registry.infos() if goal in playable(info.goals)]
-        for name, goal in goals.items()
+        name: [info.name for info in registry.infos() if challenge.goal in playable(info.goals)]
+        for name, challenge in CHALLENGES.items()
     }
 
 

@@ -149,6 +149,7 @@ def test_the_command_writes_text_json_and_a_page_whatever_the_workers(tmp_path):
         (["reference topspeed=100"], "Did you mean top_speed"),
         (["reference trails=1"], "trails is a rule of defend"),
         (["reference", "--rule", "trails=1"], "trails is a rule of defend"),
+        (["reference curiosity=1"], "curiosity is a parameter of the agent"),
         (["reference", "sneaker"], "sneaker-v1 cannot play scavenge"),
         (["reference"] * 13, "from 1 to 12 conditions"),
         (["reference", "greedy", "--runs", 500], "20,000 runs in all"),

@@ -60,9 +60,11 @@ def _lines(result: Result) -> Iterator[str]:
         for each in result["conditions"]:
             if row := each["outcomes"].get(name):
                 yield f"  {each['name']:<{width}}  {wording.mean_text(row, outcome['kind'])}"
-        for each in result["comparisons"]:
-            if name == result["score"] or each["outcomes"].get(name, {}).get("differs"):
-                yield f"  {wording.finding(result, each, name)}"
+        tested = [each for each in result["comparisons"] if name in each["outcomes"]]
+        told = [c for c in tested if name == result["score"] or c["outcomes"][name]["differs"]]
+        yield from (f"  {wording.finding(result, each, name)}" for each in told)
+        if len(told) < len(tested):
+            yield f"  No {'other ' * bool(told)}comparison shows a difference."
     if mapped := [each for each in result["comparisons"] if each["heatmaps"]["differs"]]:
         yield "\nHeatmaps"
         for each in mapped:
