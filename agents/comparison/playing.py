@@ -36,7 +36,7 @@ class Run(NamedTuple):
     # The share of the run's time in which a gathered avatar was on each. None with too few seats.
     gatherings: Map | None
     moves: Moves
-    # Equal for runs with the same paths and outcomes.
+    # Equal for runs with the same level, paths and outcomes.
     digest: bytes
 
 
@@ -89,7 +89,7 @@ def _run(within: float, asked: tuple[Condition, Episode]) -> Run:
         # Two on one tile do not make it twice the time.
         visits = np.column_stack([together.nonzero()[0], squares_of(places[together], size)])
         gatherings = _shares(np.unique(visits, axis=0)[:, 1], len(places), size)
-    digest = sha256(places.tobytes() + repr(outcomes).encode()).digest()
+    digest = sha256(places.tobytes() + repr((setup.level.name, outcomes)).encode()).digest()
     return Run(outcomes, presence, gatherings, moves_of(places, size), digest)
 
 

@@ -66,13 +66,14 @@ def finding(result: Row, comparison: Row, outcome: str) -> str:
 def span(result: Row, outcome: str) -> str:
     """Ends a sentence about its means, as in "Coverage is …"."""
     having = [each for each in result["conditions"] if outcome in each["outcomes"]]
-    having.sort(key=lambda each: each["outcomes"][outcome]["mean"])
+    means = {each["name"]: each["outcomes"][outcome]["mean"] for each in having}
+    lowest, highest = (end(means, key=means.__getitem__) for end in (min, max))
     kind = result["outcomes"][outcome]["kind"]
-    least, most = (_amount(having[at]["outcomes"][outcome]["mean"], kind) for at in (0, -1))
+    least, most = _amount(means[lowest], kind), _amount(means[highest], kind)
     if least == most:
         is_of_all = len(having) == len(result["conditions"]) > 1
-        return f"{least} for {'all' if is_of_all else _listed([each['name'] for each in having])}"
-    ends = f"{least} for {having[0]['name']} and {most} for {having[-1]['name']}"
+        return f"{least} for {'all' if is_of_all else _listed([*means])}"
+    ends = f"{least} for {lowest} and {most} for {highest}"
     return "between " * (len(having) > 2) + ends
 
 

@@ -28,7 +28,7 @@ def means(
     marks = [
         go.Scatter(
             x=[row["mean"]],
-            y=["<br>".join(map(escape, lines[name]))],
+            y=[f"{NAMES['ticksuffix']}<br>".join(map(escape, lines[name]))],
             error_x={
                 "array": [row["high"] - row["mean"]],
                 "arrayminus": [row["mean"] - row["low"]],
