@@ -92,6 +92,12 @@ def cpu_seconds(pid: int) -> float:
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
+def cpu_seconds_of(*servers: Site | Postgres | Redis | None) -> float:
+    """Of all their living processes."""
+    families = (family_of(server.process.pid) for server in servers if server)
+    return sum(cpu_seconds(pid) for family in families for pid in family)
+
+
 def _megabytes(pid: int, field: str) -> float:
     return int(re.findall(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1000
 

@@ -74,8 +74,8 @@ REASON = "It stopped at the door, turned round twice, and then went straight for
 PLAYBACK = [["play", 0, 0.8], ["pause", 7.2, 8.0], ["play", 7.2, 12.4], ["end", 20, 25.2]]
 
 
-def large_study(slug, players, judges, sets, fates_of_judges=FATES):
-    study = make_study(("SLUG", slug), text=STUDY, play=None)
+def large_study(slug, players, judges, sets, fates_of_judges=FATES, text=STUDY):
+    study = make_study(("SLUG", slug), text=text, play=None)
     crowd = Crowd(study)
     with transaction.atomic():
         for player, finished in crowd.people("play", players):
