@@ -67,7 +67,8 @@ class Judge(Script):
         """The seconds until their first trial. They consent at once, and then load its clips."""
         await asyncio.sleep(due - time.monotonic())
         async with self.client:
-            link = self.url.copy_add_param("PROLIFIC_PID", secrets.token_hex(12))
+            ids = {name: secrets.token_hex(12) for name in ("PROLIFIC_PID", "SESSION_ID")}
+            link = self.url.copy_merge_params(ids)
             consent = await self.when_ready(await self.request("GET", link))
             answers = await self.answers_to(consent)
             trial = await self.when_ready(await self.request("POST", link, data=answers))

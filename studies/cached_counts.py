@@ -10,16 +10,18 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
-from studies.models import Derived, Participant, Study
+from studies.database.prepared import Blank, Prepared
+from studies.models import Derived, Study
+from studies.models.participants import Participants
 
 COUNTS = "census"
 # A finish is committed a little after its time, and one that came in late would force a recount.
 SETTLED_AFTER = timedelta(minutes=1)
 NEVER = datetime(2000, 1, 1, tzinfo=UTC)
 
-People = QuerySet[Participant]
+People = Participants
 # Keys are made of strings, numbers and booleans.
 Counts = Counter[tuple[Any, ...]]
 
@@ -28,20 +30,45 @@ def cached_counts(
     study: Study, subject: str, people: People, count: Callable[[People], Counts], now: datetime
 ) -> Counts:
     """The same as `count(people)`. A subject always stands for the same question."""
+
+    def finished(since: datetime, until: datetime) -> People:
+        return people.finished_between(since, until)
+
+    since, counts = settled_counts(
+        study,
+        subject,
+        lambda *span: finished(*span).count(),
+        lambda *span: count(finished(*span)),
+        now,
+    )
+    counts.update(count(people.not_finished_by(since)))
+    return counts
+
+
+def settled_counts(
+    study: Study,
+    subject: str,
+    how_many: Callable[[datetime, datetime], int],
+    count: Callable[[datetime, datetime], Counts],
+    now: datetime,
+) -> tuple[datetime, Counts]:
+    """A recent time, and the counts of those who had finished by then.
+
+    `how_many` and `count` are asked about the people who finished between two times.
+    """
     key = hashlib.sha256(subject.encode()).hexdigest()[:32]
-    row = study.derived.get_or_create(kind=COUNTS, key=key)[0]
-    since, size, counts = _still_valid(row.content, people)
+    row = _kept.first(study, key) or study.derived.get_or_create(kind=COUNTS, key=key)[0]
+    since, size, counts = _still_valid(row.content, how_many)
     if now - since > 2 * SETTLED_AFTER:
         until = now - SETTLED_AFTER
-        settled = people.filter(finished_at__gt=since, finished_at__lte=until)
-        since, size = until, size + settled.count()
-        counts.update(count(settled))
+        size += how_many(since, until)
+        counts.update(count(since, until))
         listed = [[*key, number] for key, number in counts.items()]
         content = {"until": until.isoformat(), "people": size, "counts": listed}
         # Not `save`, which would bring the row back if it was deleted meanwhile.
         Derived.objects.filter(pk=row.pk).update(content=content)
-    counts.update(count(people.filter(Q(finished_at=None) | Q(finished_at__gt=since))))
-    return counts
+        return until, counts
+    return since, counts
 
 
 def forget_counts(study: Study) -> None:
@@ -49,10 +76,17 @@ def forget_counts(study: Study) -> None:
     study.derived.filter(kind=COUNTS).delete()
 
 
-def _still_valid(kept: Any, people: People) -> tuple[datetime, int, Counts]:
+@Prepared
+def _kept(study: Blank, key: Blank) -> QuerySet[Derived]:
+    return Derived.objects.filter(study=study, kind=COUNTS, key=key)
+
+
+def _still_valid(
+    kept: Any, how_many: Callable[[datetime, datetime], int]
+) -> tuple[datetime, int, Counts]:
     """The time up to which people were counted, how many they were, and their counts."""
     if kept:
         until = datetime.fromisoformat(kept["until"])
-        if people.filter(finished_at__lte=until).count() == kept["people"]:
+        if how_many(NEVER, until) == kept["people"]:
             return until, kept["people"], Counter({tuple(key): n for *key, n in kept["counts"]})
     return NEVER, 0, Counter()

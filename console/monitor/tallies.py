@@ -10,8 +10,9 @@ from django.db.models import Count, F, Value
 from jobs.models import Job
 from replays.models import FLAGGED, Run
 from studies.cached_counts import Counts, People, cached_counts
+from studies.database.columns import as_text
 from studies.judging.assignment import is_source_by_source
-from studies.judging.exposure import as_text, pairs_shown
+from studies.judging.exposure import pairs_shown
 from studies.judging.pairing import unordered
 from studies.models import (
     Allocation,

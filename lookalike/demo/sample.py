@@ -20,7 +20,8 @@ from studies.design.parsing import StudyError, parse_design
 from studies.design.schema import Design
 from studies.design.stored import changes_nothing
 from studies.ethics.deletion import delete_study
-from studies.judging.assignment import assign_from, open_to
+from studies.judging.assignment import assign_from
+from studies.judging.candidates import candidates_for
 from studies.lifecycle import change_state
 from studies.models import Judgment, Note, Participant, Phase, Study
 from studies.models.builds import steps_with_builds
@@ -154,7 +155,7 @@ def _play(player: Participant, rng: random.Random) -> None:
 
 def _judge(judge: Participant, now: datetime, rng: random.Random) -> None:
     [step] = judge.phase_design.judging
-    for trial in assign_from(open_to(judge), judge, step, now, rng):
+    for trial in assign_from(candidates_for(judge, ready=False), judge, step, now, rng):
         showing = trial.showings.get()
         weights = RATING_WEIGHTS.get(showing.member.source.partition("-v")[0], OF_OTHER_AGENTS)
         [rating] = rng.choices(range(1, 6), weights)

@@ -2,14 +2,17 @@
 
 from contextlib import suppress
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.conf import settings
 from django.core import signing
 from django.core.cache import cache
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.crypto import salted_hmac
 from redis.exceptions import RedisError
 
+from studies.database.prepared import Blank, Prepared
 from studies.groups import allocate
 from studies.identity.refusals import Refused
 from studies.models import Participant, Phase
@@ -77,9 +80,9 @@ def enrol(
     **ticks: bool,
 ) -> Participant:
     phase.study.lock()
-    if already := phase.participants.filter(browser=browser).first():
+    if already := _enrolled_in.first(phase, browser):
         return already
-    phase.refresh_from_db(fields=["state"])
+    [[phase.state]] = _state.rows(phase)
     check_entry(phase, token, now, browser, may_replace)
     participant = phase.participants.create(
         version=phase.study.version,
@@ -96,6 +99,16 @@ def enrol(
         participant.condition = allocate(participant, "condition", conditions, now)
         participant.save(update_fields=["condition"])
     return participant
+
+
+@Prepared
+def _enrolled_in(phase: Blank, browser: Blank) -> QuerySet[Participant]:
+    return Participant.objects.filter(phase=phase, browser=browser)
+
+
+@Prepared
+def _state(phase: Blank) -> QuerySet[Phase, Any]:
+    return Phase.objects.filter(pk=phase).values("state")
 
 
 def _is_rehearsal_token(token: str, slug: str) -> bool:

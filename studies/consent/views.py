@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone, translation
@@ -18,6 +18,7 @@ from studies.consent.visits import (
     key_for,
     onward_address,
 )
+from studies.database.prepared import Blank, Prepared
 from studies.identity.browsers import browser_in, give_cookie, is_shared, is_theirs
 from studies.identity.refusals import Refused
 from studies.languages.choice import language_asked, page_language, record_language, remember_switch
@@ -103,7 +104,7 @@ def _ask_for_consent(request: HttpRequest, phase: Phase, arrival: Arrival | None
 
     browser = browser_in(study.slug, request.COOKIES)
     # In a laboratory, the next person comes with another id in the same browser.
-    if browser and phase.participants.filter(Q(browser=browser) | Q(second_browser=browser)):
+    if browser and _users_of.rows(phase, browser):
         browser = None
     terms = terms_of(study.design, phase.kind, page_language())
     # A step's form gets here if its participant has been erased meanwhile.
@@ -136,9 +137,17 @@ def _ask_for_consent(request: HttpRequest, phase: Phase, arrival: Arrival | None
     return response
 
 
+@Prepared
+def _users_of(phase: Blank, browser: Blank) -> QuerySet[Participant, Any]:
+    theirs = Q(browser=browser) | Q(second_browser=browser)
+    return Participant.objects.filter(theirs, phase=phase).values("pk")
+
+
 def _terms_seen(request: HttpRequest, phase: Phase) -> Terms | None:
     """Those of the version that the form names. One that names none may be as old as the study."""
     number = request.POST.get("version", "1")[:9]
+    if number == str(phase.study.version.number):
+        return terms_of(phase.study.design, phase.kind, page_language())
     seen = number.isdecimal() and phase.study.versions.filter(number=number).first()
     if not seen or phase.kind not in seen.design.phases:
         return None

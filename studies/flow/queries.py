@@ -1,57 +1,14 @@
 """What every page reads, in plain SQL: the ORM takes longer to write a join than to run it."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
-from typing import Any, Generic, TypeVar, cast
-from weakref import WeakKeyDictionary
+from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connection
-from django.db.models import Model
+from django.db import connection
 
 from replays.models import Clip
+from studies.database.columns import Columns
+from studies.database.plans import rows_of
 from studies.models import Member, Participant, Phase, Showing, Study, Trial, Version
-
-M = TypeVar("M", bound=Model)
-
-
-class Columns(Generic[M]):
-    """A model's part of a SELECT, and of its rows. A field that is left out is deferred."""
-
-    def __init__(self, model: type[M], alias: str, without: tuple[str, ...] = ()) -> None:
-        self._model = model
-        self._fields = [field for field in model._meta.fields if field.name not in without]
-        self._names = [field.attname for field in self._fields]
-        self.sql = ", ".join(f'{alias}."{field.column}"' for field in self._fields)
-
-    def take(self, row: Iterator[Any]) -> M:
-        return self._model.from_db(DEFAULT_DB_ALIAS, self._names, [*map(_read, self._fields, row)])
-
-
-def _read(field: Any, stored: Any) -> Any:
-    if hasattr(field, "from_db_value"):
-        return field.from_db_value(stored, None, connection)
-    value = field.to_python(stored)
-    # SQLite keeps no time zone.
-    return value.replace(tzinfo=value.tzinfo or UTC) if isinstance(value, datetime) else value
-
-
-# The queries that each connection to PostgreSQL has planned.
-_planned: WeakKeyDictionary[object, list[str]] = WeakKeyDictionary()
-
-
-def _rows(sql: str, *values: object) -> list[Any]:
-    """PostgreSQL takes longer to plan these joins than to run them, so it keeps their plans."""
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            planned = _planned.setdefault(connection.connection, [])
-            if sql not in planned:
-                numbered = tuple(f"${at}" for at, _ in enumerate(values, 1))
-                cursor.execute(f"PREPARE page_{len(planned)} AS {sql % numbered}")
-                planned.append(sql)
-            sql = f"EXECUTE page_{planned.index(sql)}({', '.join(['%s'] * len(values))})"
-        cursor.execute(sql, cast(Any, values))
-        return list(cursor.fetchall())
-
 
 _PARTICIPANT, _VERSION = Columns(Participant, "person"), Columns(Version, "version")
 _PHASE, _STUDY = Columns(Phase, "phase", without=("registration",)), Columns(Study, "study")
@@ -70,11 +27,31 @@ def locked_participant(slug: str, kind: str, browser: str) -> Participant | None
     lock = "FOR NO KEY UPDATE OF person" if connection.vendor == "postgresql" else ""
     for column in "browser", "second_browser":
         sql = f"{_IN_PHASE} AND person.{column} = %s {lock}"
-        for row in map(iter, _rows(sql, slug, kind, browser)):
+        for row in map(iter, rows_of(sql, slug, kind, browser)):
             participant = _PARTICIPANT.take(row)
             participant.version, participant.phase = _VERSION.take(row), _PHASE.take(row)
             participant.phase.study = _STUDY.take(row)
             return participant
+    return None
+
+
+_PHASE_AT = f"""
+    SELECT {_PHASE.sql}, {_STUDY.sql}, {_VERSION.sql}
+    FROM studies_phase phase
+    JOIN studies_study study ON study.id = phase.study_id
+    JOIN studies_version version ON version.study_id = study.id
+    WHERE study.slug = %s AND phase.kind = %s
+        AND version.number = (SELECT MAX(number) FROM studies_version WHERE study_id = study.id)
+"""
+
+
+def phase_at(slug: str, kind: str) -> Phase | None:
+    """With its study, and that study's latest version."""
+    for row in map(iter, rows_of(_PHASE_AT, slug, kind)):
+        phase = _PHASE.take(row)
+        phase.study = study = _STUDY.take(row)
+        study.version = _VERSION.take(row)
+        return phase
     return None
 
 
@@ -95,7 +72,7 @@ _AHEAD = f"""
 
 def showings_ahead(judge: Participant, step: str, most_clips: int) -> Iterator[Any]:
     """Those of the next two trials at least. Each says whether its clip is `dropped` or `lost`."""
-    for row in map(iter, _rows(_AHEAD, judge.pk.hex, step, 2 * most_clips)):
+    for row in map(iter, rows_of(_AHEAD, judge.pk.hex, step, 2 * most_clips)):
         showing: Any = _SHOWING.take(row)
         showing.trial, showing.member = _TRIAL.take(row), _MEMBER.take(row)
         showing.member.clip = _CLIP.take(row)
@@ -112,4 +89,9 @@ _SEQUENCE = """
 
 def trial_sequence(judge: Participant, step: str) -> list[tuple[int, bool]]:
     """Each trial's number, and whether it has been left. Those that were given up leave a gap."""
-    return _rows(_SEQUENCE, judge.pk.hex, step)
+    return rows_of(_SEQUENCE, judge.pk.hex, step)
+
+
+def has_trials(judge: Participant, step: str) -> bool:
+    sql = "SELECT 1 FROM studies_trial WHERE judge_id = %s AND step = %s LIMIT 1"
+    return bool(rows_of(sql, judge.pk.hex, step))

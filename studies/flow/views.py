@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils import timezone, translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
@@ -16,6 +16,7 @@ from studies.consent.visits import (
     own_page_of,
 )
 from studies.flow.place import Visit, place_of, visit
+from studies.flow.queries import phase_at
 from studies.identity.browsers import browser_in, give_cookie
 from studies.languages.choice import page_language
 from studies.languages.wording import reword, wording_of
@@ -29,11 +30,12 @@ def current_step(request: HttpRequest, slug: str, kind: str) -> HttpResponse:
     """The one address of a phase: it always leads to where the participant is."""
     browser = browser_in(slug, request.COOKIES)
     data = request.POST if request.method == "POST" else None
-    recruited = request.GET.keys() - {KEY} and names_someone(_phase(slug, kind), request.GET.dict())
+    phase = _phase(slug, kind) if request.GET.keys() - {KEY} else None
+    recruited = phase and names_someone(phase, request.GET.dict())
     if browser and not recruited and (found := visit(slug, kind, browser, timezone.now(), data)):
         with translation.override(found.language):
             return _show(request, found)
-    return at_the_door(request, _phase(slug, kind))
+    return at_the_door(request, phase or _phase(slug, kind))
 
 
 def _show(request: HttpRequest, found: Visit) -> HttpResponse:
@@ -87,4 +89,6 @@ def _is_a_try_out(phase: Phase) -> bool:
 
 
 def _phase(slug: str, kind: str) -> Phase:
-    return get_object_or_404(Phase.objects.select_related("study"), study__slug=slug, kind=kind)
+    if not (phase := phase_at(slug, kind)):
+        raise Http404
+    return phase

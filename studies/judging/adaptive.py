@@ -2,41 +2,44 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Iterable, Sequence
 from functools import partial
 from math import ceil
+from typing import Any
 
 import numpy as np
+from django.db.models import QuerySet
 
 from analysis.pairs.adaptive import picks
-from studies.cached_counts import Counts, People
-from studies.judging.exposure import among_peers
+from studies.cached_counts import Counts
 from studies.judging.pairing import HUMANS, Sources
-from studies.models import Participant, Showing
-from studies.models.pool import ClipSets
+from studies.judging.peers import Peers, Showings, Subject
+from studies.models import Showing, Study
 
 
-def wins_so_far(judge: Participant, step: str, now: datetime) -> Counter[Sources]:
-    """In halves, by the winner and the loser. A tie is a half for each."""
+def wins_so_far(peers: Peers) -> Counter[Sources]:
+    """In halves, by the winner and the loser. A tie is a half for each.
+
+    Only by those who have finished, as until then the rules may still exclude them.
+    """
+    return peers.answered(Subject("won", partial(_choices, peers.judge.study), _halves_won))
+
+
+def _choices(study: Study, showings: Showings) -> QuerySet[Showing, Any]:
     # A set leaves a frozen pool by a withdrawal or an exclusion, and both discard the kept counts.
-    count = partial(_won, step, judge.study.sets.kept())
-    return among_peers(judge, f"won in {step}", count, now)
-
-
-def _won(step: str, sets: ClipSets, judges: People) -> Counts:
-    """Only by those who have finished, as until then the rules may still exclude them."""
-    lefts = Showing.objects.filter(
-        trial__judge__in=judges.exclude(finished_at=None),
-        trial__step=step,
+    lefts = showings.filter(
         trial__choice__isnull=False,
-        member__clip_set__in=sets,
+        member__clip_set__in=study.sets.kept(),
         side=0,
         trial__showings__side=1,
     )
     fields = "member__source", "trial__showings__member__source", "trial__choice__showing__side"
+    return lefts.order_by().values_list(*fields)
+
+
+def _halves_won(choices: Iterable[Any]) -> Counts:
     halves: Counts = Counter()
-    for left, right, chosen in lefts.order_by().values_list(*fields):
+    for left, right, chosen in choices:
         for_left = {0: 2, None: 1, 1: 0}[chosen]
         halves[left, right] += for_left
         halves[right, left] += 2 - for_left

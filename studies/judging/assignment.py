@@ -4,34 +4,28 @@ import random
 from collections.abc import Sequence
 from datetime import datetime
 
-from django.db.models import QuerySet
-
 from replays.models import HUMAN
 from studies.design.judging import Judging
 from studies.judging import balance
 from studies.judging.adaptive import most_telling, wins_so_far
 from studies.judging.balance import Candidate
-from studies.judging.exposure import Exposure, as_text, exposure, pair_exposure, pairs_shown
+from studies.judging.candidates import candidates_for, open_to, settings_in_pool
+from studies.judging.exposure import Exposure, exposure, pair_exposure, pairs_shown
 from studies.judging.lineups import choose_lineups
-from studies.judging.pairing import Stock, choose_pairs, sources_of, unordered, with_sides
-from studies.models import Member, Participant, Showing, Trial
-from studies.models.pool import ClipSets
-from studies.pairs.partners import settings_of
-from studies.pool.origins import sets_played_by
+from studies.judging.pairing import Sources, Stock, choose_pairs, sources_of, unordered, with_sides
+from studies.judging.peers import Peers
+from studies.models import Participant, Showing, Trial
 
 
 def assign_trials(judge: Participant, step: Judging, now: datetime) -> list[Trial] | None:
     """All of a step's trials at once. None while the clips for them are still being made."""
     judge.study.lock()
-    sets = open_to(judge)
-    ready = sets.ready()
-    pool = judge.version.design.pool
+    candidates, pool = candidates_for(judge), judge.version.design.pool
     assert pool
     needed = step.sets_needed(pool.sources)
-    at_hand = ready[:needed].count()
-    if at_hand < needed and at_hand < sets.count():
+    if len({each.clip_set for each in candidates}) < needed and _has_to_wait(judge, needed):
         return None
-    trials = assign_from(ready, judge, step, now, random.Random())
+    trials = assign_from(candidates, judge, step, now, random.Random())
     if trials or judge.trials.exists():
         return trials
     # Only someone who has seen nothing waits, and only for a pool that can still grow or be mended.
@@ -39,47 +33,39 @@ def assign_trials(judge: Participant, step: Judging, now: datetime) -> list[Tria
     return [] if is_final else None
 
 
-def open_to(judge: Participant) -> ClipSets:
-    """The sets that this judge neither played in nor has been given a clip of."""
-    sets = judge.study.sets.available()
-    if judge.counted:
-        sets = sets.counted()
-    own = sets_played_by(judge)
-    return sets.exclude(pk__in=own).exclude(pk__in=_given_to(judge).values("clip_set"))
-
-
-def _given_to(judge: Participant) -> QuerySet[Member]:
-    return Member.objects.filter(showings__trial__judge=judge)
+def _has_to_wait(judge: Participant, needed: int) -> bool:
+    sets = open_to(judge)
+    at_hand = sets.ready()[:needed].count()
+    return at_hand < needed and at_hand < sets.count()
 
 
 def assign_from(
-    sets: ClipSets,
+    candidates: list[Candidate],
     judge: Participant,
     step: Judging,
     now: datetime,
     rng: random.Random,
-    first: int = 1,
+    replacing: int | None = None,
 ) -> list[Trial]:
-    members = Member.objects.filter(clip_set__in=sets).order_by("pk")
-    members = members.exclude(clip__in=_given_to(judge).values("clip"))
+    """`replacing` is the number of a vacancy. Without it, the judge has no trial in this step."""
     if step.sources:
-        members = members.filter(source__in=step.sources)
-    rows = members.values_list("pk", as_text("clip_set"), as_text("clip"), "source")
-    candidates = [Candidate(*row) for row in rows]
+        candidates = [each for each in candidates if each.source in step.sources]
     if not candidates:
         return []
 
-    before = exposure(judge, step.name, now)
+    peers = Peers(judge, step.name, now)
+    before = exposure(peers)
     shown: Sequence[Sequence[Candidate]]
     if is_source_by_source(step):
         shown = _source_by_source(candidates, step, before, rng)
     elif step.clips == "all":
         shown = choose_lineups(candidates, before.clips, before.sides, step.trials, rng)
     else:
-        settings = settings_of(members) if "human-human" in step.pair_kinds else {}
+        settings = settings_in_pool(judge) if "human-human" in step.pair_kinds else {}
         stock = Stock(candidates, before.clips, settings, rng)
-        shown = _any_pairs(stock, [each.source for each in candidates], judge, step, now, rng)
-    return _store(shown, judge, step, rng, first)
+        had = _pairs_given(judge, step) if replacing else []
+        shown = _any_pairs(stock, [each.source for each in candidates], had, peers, step, rng)
+    return _store(shown, judge, step, rng, first=replacing or 1)
 
 
 def is_source_by_source(step: Judging) -> bool:
@@ -107,25 +93,24 @@ def _source_by_source(
     return shown
 
 
+def _pairs_given(judge: Participant, step: Judging) -> list[Sources]:
+    own = pairs_shown(step.name, Participant.objects.filter(pk=judge.pk))
+    return [unordered((left, right)) for left, right, _ in own]
+
+
 def _any_pairs(
     stock: Stock,
     sources: list[str],
-    judge: Participant,
+    had: list[Sources],
+    peers: Peers,
     step: Judging,
-    now: datetime,
     rng: random.Random,
 ) -> Sequence[Sequence[Candidate]]:
-    before = pair_exposure(judge, step.name, now)
-    # Someone who needs a replacement has some already.
-    own = pairs_shown(step.name, Participant.objects.filter(pk=judge.pk))
-    had = [unordered((left, right)) for left, right, _ in own]
+    before = pair_exposure(peers)
     allowed, wanted = [each for each in step.source_pairs(sources) if stock.has(each)], []
     if step.is_adaptive:
-        fresh, won = (
-            [each for each in allowed if each not in had],
-            wins_so_far(judge, step.name, now),
-        )
-        wanted = most_telling(fresh or allowed, won, before.pairs, step.trials, rng)
+        fresh = [each for each in allowed if each not in had]
+        wanted = most_telling(fresh or allowed, wins_so_far(peers), before.pairs, step.trials, rng)
     chosen = choose_pairs(stock, allowed, before.pairs, had, step.trials, rng, wanted)
     chosen = balance.in_order(chosen, before.positions, rng, kind=sources_of)
     return with_sides(chosen, before.sides, rng)

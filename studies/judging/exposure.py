@@ -1,17 +1,16 @@
 """How often each clip has been given to a judge's peers, and each source in each place."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable
-from datetime import datetime
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable
+from typing import Any, NamedTuple
 
-from django.db.models import TextField, Value
-from django.db.models.functions import Cast, Replace
+from django.db.models import QuerySet
 
-from studies.cached_counts import Counts, People, cached_counts
+from studies.cached_counts import Counts, People
+from studies.database.columns import as_text
 from studies.judging.pairing import Sources, unordered
-from studies.models import Participant, Showing
+from studies.judging.peers import Peers, Showings, Subject
+from studies.models import Showing
 
 
 class Exposure(NamedTuple):
@@ -28,9 +27,8 @@ class PairExposure(NamedTuple):
     sides: Counter[Sources]
 
 
-def exposure(judge: Participant, step: str, now: datetime) -> Exposure:
-    """Each step is balanced in itself, so each condition is too."""
-    counts = among_peers(judge, f"shown in {step}", partial(_shown, step), now).items()
+def exposure(peers: Peers) -> Exposure:
+    counts = peers.given(_SHOWN).items()
     return Exposure(
         clips={key[1]: n for key, n in counts if key[0] == "clip"},
         positions={key[1:]: n for key, n in counts if key[0] == "position"},
@@ -38,45 +36,41 @@ def exposure(judge: Participant, step: str, now: datetime) -> Exposure:
     )
 
 
-def pair_exposure(judge: Participant, step: str, now: datetime) -> PairExposure:
-    counts = among_peers(judge, f"paired in {step}", partial(pairs_shown, step), now)
+def pair_exposure(peers: Peers) -> PairExposure:
+    counts = peers.given(_PAIRED)
     found = PairExposure(Counter(), Counter(), Counter())
     for (left, right, number), times in counts.items():
-        found.pairs[unordered((left, right))] += times
-        found.positions[unordered((left, right)), number] += times
+        sources = unordered((left, right))
+        found.pairs[sources] += times
+        found.positions[sources, number] += times
         found.sides[left, right] += times
     return found
 
 
-def among_peers(
-    judge: Participant, subject: str, count: Callable[[People], Counts], now: datetime
-) -> Counts:
-    among = "counted" if judge.counted else f"pilot {judge.pilot}, simulated {judge.simulated}"
-    return cached_counts(judge.study, f"{subject} to {among}", judge.peers(now), count, now)
-
-
 def pairs_shown(step: str, judges: People, answered: bool = False) -> Counts:
     """By the left source, the right source and the trial's number."""
-    lefts = Showing.objects.filter(
-        trial__judge__in=judges, trial__step=step, side=0, trial__showings__side=1
-    )
-    if answered:
-        lefts = lefts.exclude(trial__answered_at=None)
+    showings = Showing.objects.filter(trial__judge__in=judges, trial__step=step)
+    return _PAIRED.counted_in(showings.exclude(trial__answered_at=None) if answered else showings)
+
+
+def _pairs(showings: Showings) -> QuerySet[Showing, Any]:
+    lefts = showings.filter(side=0, trial__showings__side=1)
     fields = "member__source", "trial__showings__member__source", "trial__number"
-    return Counter(lefts.order_by().values_list(*fields))
+    return lefts.order_by().values_list(*fields)
 
 
-def as_text(field: str) -> Replace:
-    """An id, spelt alike by both databases. Thousands of UUID objects are slow to make and hash."""
-    return Replace(Cast(field, TextField()), Value("-"), output_field=TextField())
-
-
-def _shown(step: str, judges: People) -> Counts:
-    showings = Showing.objects.filter(trial__judge__in=judges, trial__step=step).order_by()
+def _places(showings: Showings) -> QuerySet[Showing, Any]:
     fields = as_text("member__clip"), "member__source", "trial__number", "side"
-    rows = list(showings.values_list(*fields))
+    return showings.order_by().values_list(*fields)
+
+
+def _by_clip_and_place(places: Iterable[Any]) -> Counts:
+    rows = list(places)
     counts: Counts = Counter(("clip", row[0]) for row in rows)
     for (source, number, side), times in Counter(row[1:] for row in rows).items():
         counts["position", source, number] += times
         counts["side", source, side] += times
     return counts
+
+
+_SHOWN, _PAIRED = Subject("shown", _places, _by_clip_and_place), Subject("paired", _pairs, Counter)

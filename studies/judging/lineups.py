@@ -3,9 +3,18 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from statistics import fmean
+from operator import attrgetter
+from typing import NamedTuple
 
 from studies.judging.balance import Candidate, in_order
+
+# Those of one set, by their ids.
+Clips = dict[Hashable, Candidate]
+
+
+class _Offer(NamedTuple):
+    cost: tuple[int, int, float]
+    clips: Clips
 
 
 def choose_lineups(
@@ -19,18 +28,24 @@ def choose_lineups(
 
     A clip that several sets share comes only once, as seeing it again would give it away.
     """
-    sets: dict[Hashable, list[Candidate]] = defaultdict(list)
+    sets: dict[Hashable, Clips] = defaultdict(dict)
     for each in rng.sample(candidates, len(candidates)):
-        sets[each.clip_set].append(each)
+        sets[each.clip_set][each.clip] = each
     placed = Counter({(source, side + 1): times for (source, side), times in sided.items()})
-    left, lineups = list(sets.values()), list[list[Candidate]]()
 
-    def cost(clips: list[Candidate]) -> tuple[int, float, float]:
-        return -len(clips), fmean(judged.get(each.clip, 0) for each in clips), rng.random()
+    def offer(clips: Clips) -> _Offer:
+        times = sum(judged.get(clip, 0) for clip in clips)
+        return _Offer((-len(clips), times, rng.random()), clips)
 
-    while len(lineups) < count and (left := [clips for clips in left if len(clips) > 1]):
-        lineups.append(lineup := in_order(min(left, key=cost), placed, rng))
+    def without(seen: Clips, each: _Offer) -> _Offer:
+        if each.clips.keys().isdisjoint(seen):
+            return each
+        return offer({clip: each.clips[clip] for clip in each.clips if clip not in seen})
+
+    left, lineups = [offer(clips) for clips in sets.values()], list[list[Candidate]]()
+    while len(lineups) < count and (left := [each for each in left if len(each.clips) > 1]):
+        best = min(left, key=attrgetter("cost")).clips
+        lineups.append(lineup := in_order(list(best.values()), placed, rng))
         placed.update((each.source, at) for at, each in enumerate(lineup, 1))
-        seen = {each.clip for each in lineup}
-        left = [[each for each in clips if each.clip not in seen] for clips in left]
+        left = [without(best, each) for each in left]
     return rng.sample(lineups, len(lineups))

@@ -66,7 +66,8 @@ class Stock:
         return pair
 
     def _cost(self, offer: _Offer) -> tuple[int, int, float]:
-        times = sum(self._judged.get(each.clip, 0) for each in offer.pair)
+        one, other = offer.pair
+        times = self._judged.get(one.clip, 0) + self._judged.get(other.clip, 0)
         return offer.mismatch, times, self._rng.random()
 
     def _offers(self, sources: Sources) -> Iterator[_Offer]:

@@ -13,7 +13,8 @@ from django.db.models import Max
 
 from replays.models import HUMAN
 from studies.design.judging import Judging
-from studies.judging.assignment import assign_from, is_source_by_source, open_to
+from studies.judging.assignment import assign_from, is_source_by_source
+from studies.judging.candidates import candidates_for
 from studies.models import Member, Note, Participant, Trial
 
 
@@ -39,13 +40,13 @@ def fill(judge: Participant, step: Judging, number: int, now: datetime) -> None:
     vacancy = judge.trials.get(step=step.name, number=number)
     vacancy.delete()
     one = {"trials": 1, "attention_checks": int(bool(vacancy.instructed))}
-    sets, partner = open_to(judge).ready(), [HUMAN] * (step.clips == 2)
+    candidates, partner = candidates_for(judge), [HUMAN] * (step.clips == 2)
     tries = [step.sources]
     if is_source_by_source(step):
         tries = [[source, *partner] for source in _least_given_first(judge, step)]
     for sources in tries:
         narrowed = step.model_copy(update=one | {"sources": sources})
-        if assign_from(sets, judge, narrowed, now, random.Random(), number):
+        if assign_from(candidates, judge, narrowed, now, random.Random(), number):
             return
 
 

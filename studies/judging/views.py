@@ -1,6 +1,5 @@
 from uuid import UUID
 
-from django.db.models import Max, Q
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST, require_safe
@@ -9,26 +8,27 @@ from jobs.queue import enqueue
 from replays.clips import CHECK_VIDEO
 from replays.streaming import video_response
 from studies.identity.browsers import is_theirs
-from studies.models import Member, Showing
+from studies.judging.videos import clip_in, largest_beside, may_watch
+from studies.models import Showing
 from studies.notes.views import take_notes
 
 
 @require_safe
 def video(request: HttpRequest, showing_id: UUID) -> HttpResponseBase:
-    showing = _own_showing(request, showing_id)
-    member = showing.member
-    # How well a clip compresses depends on who played, so the clips of a trial's sets all go out at
-    # one size. An uploaded video may be a set by itself, and then the whole pool's do.
-    alike = Q(clip_set__in=showing.trial.showings.order_by().values("member__clip_set"))
-    if not (member.clip_set.round_id or member.clip_set.setup):
-        alike = Q(clip_set__study=member.clip_set.study_id)
-    largest = Member.objects.filter(alike).aggregate(size=Max("clip__size"))["size"]
-    return video_response(request, member.video, as_large_as=largest)
+    if not may_watch(showing_id, request.COOKIES):
+        raise Http404
+    clip, largest = clip_in(showing_id), largest_beside(showing_id)
+    if clip is None or largest is None:
+        raise Http404
+    return video_response(request, clip, as_large_as=largest)
 
 
 @require_POST
 def notes(request: HttpRequest, showing_id: UUID) -> HttpResponse:
-    return take_notes(request, _own_showing(request, showing_id))
+    if not may_watch(showing_id, request.COOKIES):
+        raise Http404
+    showings = Showing.objects.select_related("trial__judge__phase__study", "member__clip")
+    return take_notes(request, get_object_or_404(showings, pk=showing_id))
 
 
 @require_POST
@@ -41,14 +41,3 @@ def unplayable(request: HttpRequest, showing_id: UUID) -> HttpResponse:
         raise Http404
     enqueue(CHECK_VIDEO, showing.member.clip_id, judge.study.group)
     return HttpResponse(status=204)
-
-
-def _own_showing(request: HttpRequest, showing_id: UUID) -> Showing:
-    showings = Showing.objects.select_related("trial__judge__phase__study", "member__clip")
-    showing = get_object_or_404(showings, pk=showing_id)
-    trial = showing.trial
-    # The next trial's clips may be fetched early, but none beyond it.
-    begun = trial.judge.trials.filter(step=trial.step, number__gte=trial.number - 1)
-    if not (is_theirs(trial.judge, request.COOKIES) and begun.exclude(shown_at=None).exists()):
-        raise Http404
-    return showing

@@ -1,6 +1,6 @@
 import uuid
 from datetime import datetime, timedelta
-from typing import Self
+from typing import NamedTuple, Self
 
 from django.db import models
 from django.db.models import Q
@@ -38,6 +38,14 @@ def is_active(now: datetime) -> Q:
     return (Q(seen_at__gt=now - DROPOUT_AFTER) | Q(pk__in=away)) & ~LOST_THEIR_PLACE
 
 
+class Cohort(NamedTuple):
+    """Those who count are balanced together. Pilots and scripts are balanced among their like."""
+
+    counted: bool
+    pilot: bool = False
+    simulated: bool = False
+
+
 class Participants(models.QuerySet["Participant"]):
     def counted(self) -> Self:
         """Pilots never count, and scripts only in a demo."""
@@ -51,6 +59,18 @@ class Participants(models.QuerySet["Participant"]):
     def holding_a_place(self, now: datetime) -> Self:
         staying = Q(finished_at__isnull=False) | is_active(now)
         return self.filter(staying, turned_away="", excluded_because="")
+
+    def finished_between(self, since: datetime, until: datetime) -> Self:
+        return self.filter(finished_at__gt=since, finished_at__lte=until)
+
+    def not_finished_by(self, time: datetime) -> Self:
+        return self.filter(Q(finished_at=None) | Q(finished_at__gt=time))
+
+    def peers(self, phase: Phase, now: datetime, cohort: Cohort) -> Self:
+        everyone = self.filter(phase=phase).holding_a_place(now)
+        if cohort.counted:
+            return everyone.counted()
+        return everyone.filter(pilot=cohort.pilot, simulated=cohort.simulated)
 
 
 class Participant(models.Model):
@@ -125,6 +145,10 @@ class Participant(models.Model):
         return not self.pilot and (self.study.demo or not self.simulated)
 
     @property
+    def cohort(self) -> Cohort:
+        return Cohort(True) if self.counted else Cohort(False, self.pilot, self.simulated)
+
+    @property
     def has_ended(self) -> bool:
         return bool(self.finished_at or self.turned_away)
 
@@ -134,10 +158,7 @@ class Participant(models.Model):
 
     def peers(self, now: datetime) -> Participants:
         """Those among whom this participant's groups and clips are balanced."""
-        everyone = self.phase.participants.holding_a_place(now)
-        if self.counted:
-            return everyone.counted()
-        return everyone.filter(pilot=self.pilot, simulated=self.simulated)
+        return Participant.objects.peers(self.phase, now, self.cohort)
 
 
 class Withdrawal(models.Model):

@@ -1,13 +1,14 @@
 import json
 from copy import copy
 from functools import cached_property, lru_cache
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from replays.fields import JSONText
+from studies.database.prepared import Blank, Prepared
 from studies.design.phases import PhaseDesign
 from studies.design.schema import Design
 from studies.design.sharing import Mask, mask_of
@@ -78,7 +79,13 @@ class Study(models.Model):
 
     def lock(self) -> None:
         """Until the transaction ends, nobody else enrols, chooses a set or assigns a clip."""
-        Study.with_deleted.select_for_update(no_key=True).only("pk").get(pk=self.pk)
+        if not _locked.rows(self):
+            raise Study.DoesNotExist
+
+
+@Prepared
+def _locked(study: Blank) -> models.QuerySet[Study, Any]:
+    return Study.with_deleted.select_for_update(no_key=True).filter(pk=study).values("pk")
 
 
 class Version(models.Model):

@@ -5,12 +5,14 @@ human, so two humans are only as alike as two sets are.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
-from typing import NamedTuple, TypeVar
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import F, QuerySet
 
 from replays.models import HUMAN
+from studies.database.columns import as_text
 from studies.models import Member
 
 T = TypeVar("T", bound=Hashable)
@@ -31,12 +33,19 @@ class Setting(NamedTuple):
 
 def settings_of(members: QuerySet[Member]) -> dict[Hashable, Setting]:
     """Those of the human clips, by their sets' ids in hexadecimal."""
+    return settings_from(setting_rows(members))
+
+
+def setting_rows(members: QuerySet[Member]) -> QuerySet[Member, Any]:
     humans = members.filter(source=HUMAN).annotate(
         length=F("clip__end_tick") - F("clip__start_tick")
     )
     fields = "player", "clip_set__challenge", "run__level", "length", "run__seed"
-    rows = humans.values_list("clip_set", *fields)
-    return {key.hex: Setting(player or key.hex, *rest) for key, player, *rest in rows}
+    return humans.values_list(as_text("clip_set"), *fields)
+
+
+def settings_from(rows: Iterable[Sequence[Any]]) -> dict[Hashable, Setting]:
+    return {key: Setting(player or key, *rest) for key, player, *rest in rows}
 
 
 def best_partners(settings: Mapping[T, Setting]) -> dict[T, tuple[T, int]]:
@@ -46,16 +55,15 @@ def best_partners(settings: Mapping[T, Setting]) -> dict[T, tuple[T, int]]:
     """
     found: dict[T, tuple[T, int]] = {}
     for mismatch, shared in enumerate(_COMPROMISES):
+        if len(found) == len(settings):
+            break
+        key = attrgetter("challenge", *shared)
         groups: dict[Hashable, dict[str, T]] = defaultdict(dict)
-        keys = {
-            clip: (each.challenge, *(getattr(each, name) for name in shared))
-            for clip, each in settings.items()
-        }
         for clip, each in settings.items():
-            groups[keys[clip]].setdefault(each.player, clip)
+            groups[key(each)].setdefault(each.player, clip)
         for clip, each in settings.items():
-            others = (other for by, other in groups[keys[clip]].items() if by != each.player)
-            if clip not in found and (partner := next(others, None)) is not None:
+            if clip not in found and len(group := groups[key(each)]) > 1:
+                partner = next(other for by, other in group.items() if by != each.player)
                 found[clip] = partner, mismatch
     return found
 

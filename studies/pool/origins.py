@@ -1,6 +1,7 @@
 """Which study a pool's human runs came from, and which studies share players."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
@@ -52,13 +53,15 @@ def recognise_player(judge: Participant, cookies: Mapping[str, str]) -> None:
             judge.played_as.add(*players.filter(theirs))
 
 
-def sets_played_by(judge: Participant) -> QuerySet[ClipSet]:
+def sets_played_by(judge: UUID, study: int, browsers: Sequence[str]) -> QuerySet[ClipSet]:
     """In this study or an earlier one, as far as a recruiter's id or a cookie tells."""
     name = Recruit.objects.filter(participant=judge).values("name")
     by_name = Recruit.objects.filter(name__in=name).order_by().values("participant")
-    browsers = {judge.browser, judge.second_browser} - {""}
-    by_cookie = Participant.objects.filter(phase__study=judge.study, browser__in=browsers)
-    players = by_cookie.values("pk").union(by_name, judge.played_as.values("pk"))
+    by_cookie = Participant.objects.filter(phase__study=study, browser__in=browsers)
+    earlier = Participant.played_as.through.objects.filter(from_participant=judge)
+    players = (
+        by_cookie.exclude(browser="").values("pk").union(by_name, earlier.values("to_participant"))
+    )
     return ClipSet.objects.filter(round__participant__in=players)
 
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
+from studies.database.prepared import Blank, Prepared
 from studies.identity.browsers import browser_in
 from studies.identity.refusals import Refused
 from studies.models import Participant, Phase, Recruit, Study, Submission
@@ -47,9 +48,14 @@ def arrival_at(phase: Phase, query: Mapping[str, str]) -> Arrival | None:
     return Arrival(recruiter.normalised(name), session, listing)
 
 
+@Prepared
+def recruit_named(phase: Blank, name: Blank) -> QuerySet[Recruit]:
+    return Recruit.objects.filter(phase=phase, name=name)
+
+
 def returning(phase: Phase, arrival: Arrival) -> Participant | None:
     """Whoever came by this link before, even in another browser."""
-    if not (recruit := phase.recruits.filter(name=arrival.name).first()):
+    if not (recruit := recruit_named.first(phase, arrival.name)):
         return None
     if recruit.pilot and phase.opened_at:
         _keep_out_of_main_study(phase, recruit, arrival)
@@ -75,7 +81,8 @@ def check_newcomer(phase: Phase, arrival: Arrival | None, cookies: Mapping[str, 
         raise Refused("no-id")
     if arrival and recruiter.by_ticket and not phase.tickets.filter(name=arrival.name).exists():
         raise Refused("unknown-ticket")
-    for earlier in Study.objects.filter(slug__in=phase.design.not_after):
+    slugs = phase.design.not_after
+    for earlier in Study.objects.filter(slug__in=slugs) if slugs else ():
         by_name = (
             arrival and Recruit.objects.filter(phase__study=earlier, name=arrival.name).exists()
         )

@@ -1,18 +1,26 @@
 """Closing a condition to newcomers. Those who are in it go on, and their data counts."""
 
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
+from studies.database.prepared import Blank, Prepared
 from studies.errors import NotAllowed
-from studies.models import Phase
+from studies.models import Closure, Phase
 
 
 def open_conditions(phase: Phase) -> list[str]:
     if not (conditions := phase.design.conditions):
         return []
-    closed = set(phase.closures.filter(reopened_at=None).values_list("condition", flat=True))
+    closed = {condition for [condition] in _closed.rows(phase)}
     return [condition for condition in conditions if condition not in closed]
+
+
+@Prepared
+def _closed(phase: Blank) -> QuerySet[Closure, Any]:
+    return Closure.objects.filter(phase=phase, reopened_at=None).values("condition")
 
 
 @transaction.atomic

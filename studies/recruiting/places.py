@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 
+from studies.database.prepared import Blank, Prepared
 from studies.design.phases import PhaseDesign
-from studies.models import Phase, Recruit
+from studies.models import Participant, Phase, Recruit, Withdrawal
 from studies.models.participants import LOST_THEIR_PLACE, is_active
 from studies.models.recruiting import MAY_BE_PAID
 
@@ -80,9 +82,19 @@ def is_full(phase: Phase, now: datetime, may_replace: bool = False) -> bool:
     if not (lower_limit := phase.design.quota or phase.design.ceiling):
         return False
     # This is asked while others wait to enrol, and for most of a study the cheap count settles it.
-    if phase.participants.count() + phase.withdrawals.count() < lower_limit:
+    if sum(count for _, count in _enrolled.rows(phase)) < lower_limit:
         return False
     places = places_of(phase, now)
     if may_replace:
         places = replace(places, soon_paid=0)
     return places.quota_is_full or places.ceiling_is_reached
+
+
+@Prepared
+def _enrolled(phase: Blank) -> QuerySet[Any, Any]:
+    """The number who are still here, and the number who withdrew."""
+    here, gone = (
+        model.objects.filter(phase=phase).values_list("phase").annotate(Count("pk"))
+        for model in (Participant, Withdrawal)
+    )
+    return here.union(gone, all=True)

@@ -20,6 +20,7 @@ from studies.findings.choices import judged_pairs
 from studies.findings.judgments import JUDGMENTS
 from studies.findings.methods.judging import sentences
 from studies.judging.adaptive import wins_so_far
+from studies.judging.peers import Peers
 from studies.judging.replacement import vacate
 from studies.judging.tally import right_answers
 from studies.models import Choice, Judgment, Participant, Trial
@@ -165,7 +166,7 @@ def test_only_judges_who_count_and_have_finished_steer_adaptive_pairs():
     earlier, later = (Visitor(study, "judge").consent() for _ in range(2))
 
     def won():
-        return +wins_so_far(later.participant, "judge", timezone.now())
+        return +wins_so_far(Peers(later.participant, "judge", timezone.now()))
 
     for _ in range(4):
         assert not won()

@@ -14,7 +14,7 @@ from studies.design.sharing import shared_design
 from studies.ethics.deletion import hide
 from studies.ethics.erasure import erase
 from studies.findings.methods import clips
-from studies.judging.assignment import open_to
+from studies.judging.candidates import open_to
 from studies.models import Role, Study
 from studies.pool.dropping import drop
 from studies.pool.origins import family_of, origin_of

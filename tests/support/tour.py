@@ -91,7 +91,8 @@ def count_queries(study):
     def counting(name):
         with CaptureQueriesContext(connection) as queries:
             yield
-        counts[name] = min(len(queries), counts.get(name, len(queries)))
+        asked = sum(not each["sql"].startswith("PREPARE") for each in queries)
+        counts[name] = min(asked, counts.get(name, asked))
 
     for _ in range(2):
         take_part(study, Client, counting)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from replays.models import HUMAN
 from studies.design.judging import Rating
 from studies.flow.page import Page
-from studies.flow.queries import showings_ahead, trial_sequence
+from studies.flow.queries import has_trials, showings_ahead, trial_sequence
 from studies.judging.assignment import assign_trials
 from studies.judging.form import TrialForm
 from studies.judging.replacement import fill, give_up
@@ -32,7 +32,7 @@ class JudgePage(Page[TrialType]):
                 return True
             elif ahead:
                 give_up(ahead[0].trial, self.now)
-            elif judge.trials.filter(step=step.name).exists():
+            elif has_trials(judge, step.name):
                 return False
             elif not (assigned := assign_trials(judge, step, self.now)):
                 return assigned is None

@@ -6,14 +6,16 @@ from datetime import datetime, timedelta
 from threading import BoundedSemaphore
 
 from django.core.cache import cache
+from django.db.models import QuerySet
 from django.utils import timezone
 from redis.exceptions import RedisError
 
+from studies.database.prepared import Blank, Prepared
 from studies.design.recruiters.prolific import Prolific
 from studies.identity.refusals import Refused
 from studies.models import Listing, Phase, Recruit, Submission
 from studies.models.prolific.submissions import digest_of
-from studies.recruiting.arrival import Arrival
+from studies.recruiting.arrival import Arrival, recruit_named
 from studies.recruiting.places import is_full
 from studies.recruiting.prolific import mirror, timing
 from studies.recruiting.prolific.errors import ProlificError
@@ -41,13 +43,15 @@ def vouched_for(phase: Phase, arrival: Arrival) -> Arrival:
 
 def follow_to_new_submission(phase: Phase, arrival: Arrival) -> None:
     """Someone whom Prolific lets take the study again goes on where they stopped."""
+    if not (arrival.session and recruit_named.first(phase, arrival.name)):
+        return
     under_way = phase.recruits.filter(
         name=arrival.name,
         outcome="",
         pilot=phase.state == Phase.State.PILOT,
         standing__in=(Recruit.Standing.CONFIRMED, Recruit.Standing.GONE),
     ).exclude(session__iexact=arrival.session)
-    if not (arrival.session and under_way.exists() and (listing := _listing_of(phase))):
+    if not (under_way.exists() and (listing := _listing_of(phase))):
         return
     if _submission_of(listing, arrival):
         under_way.update(session=arrival.session, standing=Recruit.Standing.CONFIRMED)
@@ -59,7 +63,7 @@ def _keep_pilot_apart(phase: Phase, arrival: Arrival) -> None:
     is_piloting = phase.state == Phase.State.PILOT
     if not (isinstance(phase.design.recruiter, Prolific) and (is_piloting or phase.opened_at)):
         return
-    if not (other := phase.listings.published().filter(pilot=not is_piloting).first()):
+    if not (other := _published.first(phase, pilot=not is_piloting)):
         return
     theirs = other.submissions.filter(digest=digest_of(arrival.session, arrival.name))
     if arrival.listing.lower() == other.prolific_id.lower() or theirs.exists():
@@ -70,19 +74,30 @@ def _listing_of(phase: Phase) -> Listing | None:
     lets_in = phase.state in (Phase.State.OPEN, Phase.State.PILOT)
     if not (lets_in and isinstance(phase.design.recruiter, Prolific)):
         return None
-    listings = phase.listings.published().filter(pilot=phase.state == Phase.State.PILOT)
-    return listings.select_related("timer").first()
+    if listing := _published.first(phase, pilot=phase.state == Phase.State.PILOT):
+        listing.phase = phase
+    return listing
+
+
+@Prepared
+def _published(phase: Blank, pilot: bool) -> QuerySet[Listing]:
+    return Listing.objects.published().filter(phase=phase, pilot=pilot).order_by("pk")
+
+
+@Prepared
+def _submission(listing: Blank, digest: Blank) -> QuerySet[Submission]:
+    return Submission.objects.filter(listing=listing, digest=digest)
 
 
 def _submission_of(listing: Listing, arrival: Arrival) -> Submission | None:
     """One with which they may start. None if Prolific cannot be asked."""
     if not arrival.session:
         raise Refused("unknown-submission")
-    row = listing.submissions.filter(digest=digest_of(arrival.session, arrival.name))
-    if not (submission := row.first()):
+    digest = digest_of(arrival.session, arrival.name)
+    if not (submission := _submission.first(listing, digest)):
         if not _look_up(listing, arrival):
             return None
-        submission = row.first()
+        submission = _submission.first(listing, digest)
     if submission and submission.status in Submission.GONE:
         raise Refused("place-lost")
     # One that awaits review may start: its owner can ask someone to do the study after all.
