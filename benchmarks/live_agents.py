@@ -1,12 +1,13 @@
 """What agents in live matches cost, on Linux: `python -m benchmarks.live_agents [AGENT]`.
 
-Matches are hosted as in the web process, with an agent in both seats and no socket.
+Matches are hosted as in the web process, with an agent in every seat and no socket.
 """
 
 import argparse
 import asyncio
 import os
 import time
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -21,14 +22,17 @@ from agents.live.remote import LivePlayer  # noqa: E402
 from agents.live.standby import standby_for  # noqa: E402
 from agents.registry import find_for_operator  # noqa: E402
 from agents.spec import AgentSpec  # noqa: E402
+from replays.games.scavenge.teams import umpire_of  # noqa: E402
 from replays.live.hosting import host  # noqa: E402
 from replays.live.keeping import Progress  # noqa: E402
 from replays.live.terms import Terms  # noqa: E402
-from scavenge.challenges import CHALLENGES  # noqa: E402
+from scavenge.challenges import CHALLENGES, Challenge  # noqa: E402
 from scavenge.keys import ALPHABET  # noqa: E402
 from scavenge.rules import TICKS_PER_SECOND  # noqa: E402
 
-TOGETHER = CHALLENGES["together"]
+TOGETHER, DEFEND = CHALLENGES["together"], CHALLENGES["defend"]
+# Processes are measured while they live, so no match may be decided before its time is up.
+SQUAD = replace(DEFEND, rules=replace(DEFEND.rules, seconds=40, shelter_health=1000, waves=4))
 COUNTDOWN_SECONDS, BEAT_SECONDS = 3, 0.1
 MOST_CORES = 1 / 3
 
@@ -51,16 +55,19 @@ async def keep(progress: Progress) -> list[int]:
     return []
 
 
-async def measure(spec: AgentSpec, matches: int) -> bool:
-    terms = Terms(2, TOGETHER.rules.last_tick, ALPHABET)
+async def measure(spec: AgentSpec, challenge: Challenge, matches: int) -> bool:
+    terms = Terms(challenge.setup(0, 0).seats, challenge.rules.last_tick, ALPHABET)
     seconds, hosted = terms.ticks / TICKS_PER_SECOND, []
     before, own_before = agents_use()[0], time.process_time()
     start = datetime.now(UTC) + timedelta(seconds=COUNTDOWN_SECONDS)
     for number in range(matches):
-        setup = TOGETHER.setup(number, number)
-        players = {seat: LivePlayer(spec, setup, seat, 2 * number + seat) for seat in range(2)}
+        setup = challenge.setup(number, number)
+        players = {
+            seat: LivePlayer(spec, setup, seat, terms.seats * number + seat)
+            for seat in range(terms.seats)
+        }
         starts_at = start + timedelta(seconds=BEAT_SECONDS * number / matches)
-        hosted.append(host(f"match-{number}", terms, starts_at, players, keep))
+        hosted.append(host(f"match-{number}", terms, starts_at, players, keep, umpire_of(setup)))
     await asyncio.sleep(COUNTDOWN_SECONDS + seconds)
     spent, megabytes = agents_use()
     cores, own = (spent - before) / seconds, (time.process_time() - own_before) / seconds
@@ -77,10 +84,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("agent", nargs="?", default="teammate+hands")
     parser.add_argument("--matches", type=int, default=25)
+    parser.add_argument("--squads", action="store_true", help="play defend, four to a match")
     options = parser.parse_args()
     spec = find_for_operator(options.agent)
     standby_for(spec).warm(2)
-    met = asyncio.run(measure(spec, options.matches))
+    challenge = SQUAD if options.squads else TOGETHER
+    met = asyncio.run(measure(spec, challenge, options.matches))
     print("met:   " if met else "MISSED:", "a third of a core, with under 1% of ticks late")
     raise SystemExit(not met)
 

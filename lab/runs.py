@@ -46,7 +46,7 @@ def human_runs(study: Study) -> list[PlayedRun]:
 def only_matches(study: Study) -> str:
     """Why a study whose only game is its live step has nothing for the lab. Else empty."""
     play = study.design.play
-    if play and play.live and len(play.scored) == 1:
+    if play and play.live_step and len(play.scored) == 1:
         return f"The lab learns from people who played alone, and {study.slug} has only matches."
     return ""
 

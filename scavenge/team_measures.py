@@ -4,6 +4,7 @@ from math import dist
 from statistics import fmean
 
 from scavenge.cells import cells_of, centre
+from scavenge.defence.world import DefenceWorld
 from scavenge.recording import Recording
 from scavenge.rules import TICKS_PER_SECOND, TILE
 from scavenge.seat import Seat
@@ -17,6 +18,8 @@ CONTEST_DISTANCE = 3 * TILE
 def team_measures(recording: Recording) -> dict[str, float | None]:
     """Empty for one who plays alone."""
     world = new_world(recording.setup)
+    if isinstance(world, DefenceWorld):
+        return _of_a_squad(recording, world)
     own = world.seats[recording.seat]
     if not (others := [seat for seat in world.seats if seat is not own]):
         return {}
@@ -32,7 +35,7 @@ def team_measures(recording: Recording) -> dict[str, float | None]:
         world.step(*keys)
         room_of = {seat: room_at.get(seat.cell, room) for seat, room in room_of.items()}
         ticks_in_company += any(room_of[seat] == room_of[own] for seat in others)
-        distances.append(min(dist(_place(own), _place(seat)) for seat in others) / TILE)
+        distances.append(_tiles_apart(own, world))
         contested += sum(_was_contested(event, world) for event in world.events[logged:])
 
     def items(kind: str, seats: list[Seat]) -> list[int]:
@@ -53,6 +56,27 @@ def team_measures(recording: Recording) -> dict[str, float | None]:
         "rooms_shared": len(rooms_gathered_in([own]) & rooms_gathered_in(others)),
         "contested_items": contested,
     }
+
+
+def _of_a_squad(recording: Recording, world: DefenceWorld) -> dict[str, float | None]:
+    own, distances, ticks_near = world.defenders[recording.seat], [], 0
+    for keys in recording.ticks():
+        if world.over:
+            break
+        world.step(*keys)
+        distances.append(_tiles_apart(own, world))
+        ticks_near += own.near_ally
+    downed = sum(event.kind == "down" and event.seat == own.number for event in world.events)
+    return {
+        "distance_apart": fmean(distances) if distances else None,
+        "seconds_near_ally": ticks_near / TICKS_PER_SECOND,
+        "share_of_raiders": downed / world.downed if world.downed else None,
+    }
+
+
+def _tiles_apart(own: Seat, world: World) -> float:
+    """From the nearest of the others."""
+    return min(dist(_place(own), _place(seat)) for seat in world.seats if seat is not own) / TILE
 
 
 def _was_contested(event: Event, world: World) -> bool:

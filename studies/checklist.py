@@ -19,7 +19,7 @@ from studies.findings.planned_size import shortfall_of
 from studies.findings.planning import is_planned
 from studies.languages.gaps import grouped
 from studies.languages.wording import untranslated, words_in
-from studies.live.readiness import doubts_on_live_test
+from studies.live.readiness import doubts_on_live_step
 from studies.media.checks import problems_of
 from studies.media.texts import mentions_of
 from studies.models import AgentVersion, Phase, Study
@@ -71,8 +71,9 @@ def checklist(phase: Phase) -> list[Item]:
         items.append(Item("Agents' models", faults, blocks=True))
     if phase.design.surveys:
         items.append(Item("Outside questionnaires", list(doubts_on_surveys(phase))))
-    if phase.design.live:
-        items.append(Item("Live test", list(doubts_on_live_test(phase))))
+    if phase.design.live_step:
+        name = "Live test" if phase.design.live else "Squad"
+        items.append(Item(name, list(doubts_on_live_step(phase))))
     if design.pool and design.pool.reuse:
         items.append(Item("Reused runs", list(doubts_on_reuse(study))))
     unplanned = "The study's size has not been simulated with its present design."
@@ -133,7 +134,7 @@ def _faulty_agents(study: Study) -> Iterator[str]:
     """A game that the server steps may also fail to start here, and every run with it."""
     game, pool = study.design.installed_game, study.design.pool
     on_stage = pool.agents if pool and game and game.stage else []
-    partners = study.design.live.agents if study.design.live else []
+    partners = study.design.live_step.agents if study.design.live_step else []
     for name in [*partners, *(on_stage or map(str, AgentVersion.in_pool(study)))]:
         try:
             study.design.game.check_sound(name)

@@ -36,6 +36,7 @@ TEMPLATES = {
     "evaluation-challenge": ("Comparing scores", "People and agents play. Nobody judges."),
     "agents-alone": ("Agents alone", "Nobody plays. Judges compare agents in pairs."),
     "past-the-guards": ("A stealth game", "People sneak past guards, and judges rate clips."),
+    "squad": ("A squad", "People defend a shelter beside agents, and judges rate clips."),
     "uploaded-videos": ("Videos of your own game", "Judges rate clips that you upload."),
     "paths": ("Paths from your own game", "Judges rate clips drawn from logged positions."),
 }

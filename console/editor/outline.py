@@ -33,7 +33,9 @@ def outline(request: HttpRequest, study: Study) -> HttpResponse:
 
 def outline_of(study: Study) -> list[dict[str, Any]]:
     content, opened = content_of(study.design), study.opened_phases
-    lacking = games.lacking_steps(study.design.installed_game) + ["live"] * bool(study.design.live)
+    lacking = games.lacking_steps(study.design.installed_game) + ["live"] * bool(
+        study.design.live_step
+    )
     return [
         {
             "address": name,

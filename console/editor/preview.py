@@ -104,6 +104,11 @@ def _of_step(phase: Phase, step: Step, here: str) -> dict[str, Any]:
             }
         case Tutorial():
             return {"game": step.page_data()}
+        case Live(is_a_test=False):
+            return {
+                "previewed": "console/editor/squad_preview.html",
+                "remark": "The match comes after this page. A pilot shows it.",
+            }
         case Live():
             return {
                 "previewed": "participant/steps/partner.html",

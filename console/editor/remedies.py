@@ -198,6 +198,11 @@ REMEDIES = [
         "other “Agents” in the pool.",
     ),
     (
+        r"pool.control: (.*) cannot play ([^.]*).*",
+        "control challenge",
+        r"the pool's control \1 cannot play \2. Choose another “Control” in the pool, or none.",
+    ),
+    (
         r"pool.start: (.*)",
         "start seconds least_seconds difficulty challenge",
         r"\1. Lower the pool's “Clips start at second” or “Shortest clip”, or make the Play step's "

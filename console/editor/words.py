@@ -144,12 +144,14 @@ FIELDS = {
     "tries": Words("Tries", "At comprehension checks."),
     "show_results": Words("Tell them how often they were right"),
     "Live.agents": Words(
-        "Agents as partners", "Half of the partners are people, and these share the other half."
+        "Agents as partners",
+        "Half of the partners are people, and these share the other half. A squad has only these.",
     ),
     "Live.control": Words("Control", "A partner that is plainly a machine. Empty for none."),
     "wait_seconds": Words(
         "Longest wait, in seconds",
-        "Someone still alone then gets an agent, and that match stays out of the verdict.",
+        "Someone still alone then gets an agent, and that match stays out of the verdict. "
+        "A squad waits only while the server is full.",
     ),
     "delay_ms": Words(
         "Partner's delay, in milliseconds",
@@ -183,7 +185,7 @@ FIELDS = {
 
 NAMES = {
     "judge": "Judge clips",
-    "live": "Play with a hidden partner",
+    "live": "Play with a partner or a squad",
     "microphone": "Microphone check",
     "survey": "Outside questionnaire",
     "likert": "Likert rating",

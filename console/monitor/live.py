@@ -46,7 +46,7 @@ def _ended(study: Study, now: datetime) -> list[dict[str, Any]]:
     for pilot, simulated, partner, state, randomised, flags, count in rows:
         fate = "void" if state != Match.State.OVER else "flagged" if flags else "sound"
         fates.setdefault((pilot, simulated, partner), Counter())[
-            fate if randomised else "alone"
+            fate if randomised or study.design.squad else "alone"
         ] += count
     return [
         {"pilot": pilot, "simulated": simulated, "partner": partner, "fates": counts}
@@ -57,7 +57,11 @@ def _ended(study: Study, now: datetime) -> list[dict[str, Any]]:
 def _failures(study: Study) -> list[dict[str, Any]]:
     """An agent that fails costs a match each time, so the researcher must hear of it at once."""
     failed = Seat.objects.filter(~Q(problem=""), match__phase__study=study, participant=None)
-    agents = list(failed.values_list("source").annotate(Count("pk"), Max("pk")).order_by("source"))
+    agents = list(
+        failed.values_list("source")
+        .annotate(Count("match", distinct=True), Max("pk"))
+        .order_by("source")
+    )
     causes = dict(failed.filter(pk__in=[each[-1] for each in agents]).values_list("pk", "problem"))
     return [
         {"source": source, "count": count, "problem": causes.get(latest, "")}

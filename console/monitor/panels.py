@@ -18,7 +18,7 @@ def panels(study: Study, now: datetime) -> dict[str, str]:
         "failures": {"failures": failures(study)},
         "prolific": {"tallies": tallies_of(study, now)},
         "steps": {"funnels": steps.funnels(study, now)},
-        "live": live.room(study, now) if study.design.live else {},
+        "live": live.room(study, now) if study.design.live_step else {},
         "present": {"people": steps.present(study, now), "limit": steps.PEOPLE_LISTED},
         "balance": _balance(study, now),
         "flags": {"flags": tallies.flags(study)},

@@ -112,7 +112,9 @@ def flags(study: Study) -> list[dict[str, Any]]:
     )
     # A match's own flags say more than those of its runs.
     rounds = rounds.filter(run__match_seat=None)
-    seats = Seat.objects.exclude(flags=[]).order_by() if study.design.live else Seat.objects.none()
+    seats = (
+        Seat.objects.exclude(flags=[]).order_by() if study.design.live_step else Seat.objects.none()
+    )
     seats = seats.filter(match__phase__study=study)
     failed = CheckResult.objects.filter(participant__phase__study=study, passed=False)
     own, theirs = ("pilot", "simulated"), ("participant__pilot", "participant__simulated")

@@ -103,6 +103,8 @@ class Game(Generic[S]):
     event_kinds: tuple[str, ...] = ()
     # `SHARES`, `POINTS`, or none.
     scores: tuple[str, ...] = SHARES
+    # Goals whose scores have both, and are compared by their points.
+    goals_in_points: tuple[str, ...] = ()
     # The fields of `Overlays` that its clips heed.
     overlays: tuple[str, ...] = ()
 

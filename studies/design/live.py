@@ -1,8 +1,18 @@
-"""The live step: a match with a hidden partner, and then the question who that was."""
+"""The live step: a match with a hidden partner, and then the question who that was.
 
+With more than two seats it is no test, but a squad: one person beside agents, whom nobody rates.
+"""
+
+from functools import cached_property
 from typing import Any, ClassVar, Literal, Self
 
-from pydantic import Field, ValidationInfo, model_validator
+from pydantic import (
+    Field,
+    SerializerFunctionWrapHandler,
+    ValidationInfo,
+    model_serializer,
+    model_validator,
+)
 
 from analysis.verdict import default_margin
 from replays.games import GameError
@@ -16,7 +26,8 @@ from studies.design.playing import Order, Playing
 from studies.design.questions import Question
 from studies.design.reasons import check_own_questions
 
-SEATS = 2
+SEATS_OF_A_TEST = 2
+OF_A_TEST_ALONE = ("control", "rating", "margin", "reason", "questions")
 DEFAULT_CHALLENGE = "together"
 
 
@@ -34,11 +45,12 @@ class Live(Playing):
     practice: ClassVar[bool] = False  # type: ignore[misc]
     think_aloud: ClassVar[Literal["none"]] = "none"  # type: ignore[misc]
 
-    # Half of the partners are people. These share the other half evenly.
+    # Half of the partners are people. These share the other half evenly, or all the squads.
     agents: list[Line] = Field(min_length=1, max_length=10)
     # One that is plainly a machine. Storing a design adds it to the agents.
     control: Line | None = None
     # Someone who is alone for this long gets an agent, and that match stays out of the verdict.
+    # A squad waits only while the server is full, and for no longer than this.
     wait_seconds: int = Field(120, ge=1, le=900)
     # How long after a key every partner sees it. It is also the longest round trip allowed.
     delay_ms: int = Field(DEFAULT_DELAY_MS, ge=100, le=1000)
@@ -70,8 +82,33 @@ class Live(Playing):
                 raise ValueError(f"agents: {name} cannot play {self.setups[0].challenge}")
         return self
 
+    @model_validator(mode="after")
+    def _squad_rates_nobody(self) -> Self:
+        for name in () if self.is_a_test else OF_A_TEST_ALONE:
+            if getattr(self, name) != Live.model_fields[name].default:
+                raise ValueError(
+                    f"{name}: in a squad of {self.seats} no partner is hidden or rated. "
+                    "Leave it out, or set `defenders: 2`"
+                )
+        return self
+
+    @model_serializer(mode="wrap")
+    def _without_what_is_not_asked(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """So that a squad's pre-registration and materials show no rating."""
+        unused = () if self.is_a_test else OF_A_TEST_ALONE
+        return {name: value for name, value in dump(self).items() if name not in unused}
+
+    @cached_property
+    def seats(self) -> int:
+        game = games().get(self.game or DEFAULT)
+        return game.seats(self) if game else SEATS_OF_A_TEST
+
+    @property
+    def is_a_test(self) -> bool:
+        return self.seats <= SEATS_OF_A_TEST
+
     def check_seats(self) -> None:
-        if self.adapter.seats(self) != SEATS:
+        if self.seats < SEATS_OF_A_TEST:
             played = self.setups[0].challenge
             raise ValueError(
                 f"expected a challenge for two players, such as {DEFAULT_CHALLENGE}, not '{played}'"

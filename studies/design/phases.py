@@ -69,7 +69,12 @@ class PhaseDesign(Part):
             if isinstance(step, Commentary) and not any(each in self.scored for each in earlier):
                 raise ValueError(f"steps: expected a scored play step before '{step.name}'")
             played = [each for each in earlier if each in self.scored]
-            if isinstance(step, Commentary) and isinstance(played[-1], Live):
+            if isinstance(step, Commentary) and isinstance(last := played[-1], Live):
+                if not last.is_a_test:
+                    raise ValueError(
+                        f"steps: '{step.name}' cannot follow a squad's matches. Put it after a "
+                        "play step, or ask in a questionnaire"
+                    )
                 raise ValueError(
                     f"steps: '{step.name}' cannot follow the live step, since a match is deleted "
                     "if either player withdraws. Put it after a play step, or ask in the live "
@@ -94,8 +99,13 @@ class PhaseDesign(Part):
         return [step for step in self.steps if isinstance(step, Playing) and not step.practice]
 
     @property
-    def live(self) -> Live | None:
+    def live_step(self) -> Live | None:
         return next((step for step in self.steps if isinstance(step, Live)), None)
+
+    @property
+    def live(self) -> Live | None:
+        """The live test, which a squad is not."""
+        return step if (step := self.live_step) and step.is_a_test else None
 
     @property
     def surveys(self) -> list[Survey]:

@@ -156,6 +156,14 @@ class Design(Part):
         return self.play.live if self.play else None
 
     @property
+    def live_step(self) -> Live | None:
+        return self.play.live_step if self.play else None
+
+    @property
+    def squad(self) -> Live | None:
+        return None if self.live else self.live_step
+
+    @property
     def has_players(self) -> bool:
         """Its own, or an earlier study's. Those of uploads are not participants."""
         return bool(self.play or (self.pool and self.pool.reuse))
@@ -268,7 +276,10 @@ def _check_fit(played: list[Playing], pool: Pool) -> None:
         setup = min(step.setups, key=lambda each: each.seconds)
         for name in pool.agents:
             if not all(game.can_play(name, each) for each in step.setups):
-                raise ValueError(f"pool.agents: {name} cannot play {setup.challenge}")
+                problem = f"{name} cannot play {setup.challenge}"
+                if name == pool.control:
+                    raise ValueError(f"pool.control: {problem}. Name another agent, or none")
+                raise ValueError(f"pool.agents: {problem}")
         if pool.start + pool.shortest > setup.seconds:
             raise ValueError(
                 f"pool.start: the runs of '{step.name}' last {setup.seconds} s, too short for "

@@ -80,9 +80,9 @@ def _is_ready_age(question: Number) -> bool:
 
 class Tutorial(BaseStep):
     type: Literal["tutorial"]
-    goal: Literal["scavenge", "shopping-list", "explore", "hunt", "search", "sneak", "together"] = (
-        "scavenge"
-    )
+    goal: Literal[
+        "scavenge", "shopping-list", "explore", "hunt", "search", "sneak", "together", "defend"
+    ] = "scavenge"
 
     def page_data(self) -> dict[str, Any] | None:
         return game_named(DEFAULT).tutorial(self.goal)

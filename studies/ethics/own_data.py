@@ -48,6 +48,8 @@ def own_data_response(participant: Participant, *, complete: bool = False) -> Ht
 
 def _to_rate(person: Participant) -> list[int]:
     """Their seats. Only a human partner can withdraw, so a missing run would tell on them."""
+    if not person.phase_design.live:
+        return []
     unrated = person.seats.filter(rating=None, match__drawn_at__gt=timezone.now() - HELD_BACK_FOR)
     return list(unrated.exclude(match__state=Match.State.VOID).values_list("pk", flat=True))
 

@@ -183,22 +183,28 @@ tables:
       lag_ms: [number, "Where the server stepped the game: nine in ten round trips to the player took at most this many milliseconds."]
       dropped_frames: [number, "Where the run was filmed: the share of its ticks that got no new picture."]
       first_move_seconds: [number, "Seconds before the first move."]
-      points: [number, "The score on the game's own scale, which may be negative. Empty if the game scores in shares, or not at all."]
+      points: [number, "The score on the game's own scale, which may be negative. In defend, the squad's: 10 if the shelter stands, 3 a raider, -10 a fall and -0.1 a bump. Empty if the game scores only in shares, or not at all."]
       weight: [integer, "In scavenge, the weight delivered."]
-      collection: [number, "The share of the goal that was met, from 0 to 1. In sneak, the share of health brought out through the exit. Empty, as completion and full are, if the game does not score in shares."]
+      collection: [number, "The share of the goal that was met, from 0 to 1. In sneak, the share of health brought out through the exit. In defend, the share of the raiders that were downed. Empty, as completion and full are, if the game does not score in shares."]
       normalised: [number, "In scavenge, the weight delivered, over the weight in a standard house."]
-      completion: [integer, "1 for finishing the goal, or in scavenge for ending in the shelter, else 0. In together, both must be inside."]
-      full: [number, "The overall score from 0 to 1, which bonuses follow. In scavenge, the mean of collection and completion. In together, the score is the team's, and each player who got in earns half of the completion."]
+      completion: [integer, "1 for finishing the goal, or in scavenge for ending in the shelter, else 0. In together, both must be inside. In defend, 1 if the shelter stands."]
+      full: [number, "The overall score from 0 to 1, which bonuses follow. In scavenge, the mean of collection and completion. In together, the score is the team's, and each player who got in earns half of the completion. In defend, the points over the most that were to be had, or 0 if they are negative."]
       coverage: [number, "In scavenge, the share of walkable tiles that were seen."]
       seconds: [number, "How long the run lasted, if its score says so."]
       file: [string, "The run's recording in this package: its rules, and its inputs in the game's own form. That of a match holds every seat's inputs, so a package for sharing has it only if all who played agreed."]
       film: [string, "The film of a whole run that cannot be replayed, if clips were asked for. A package for sharing has none."]
       seat: *seat
-      share_of_haul: [number, "In together, this seat's share of the weight that the team delivered. Empty if that was none. Like the next four, it is left out of a package for sharing unless the partner agreed too."]
-      distance_apart: [number, "In together, the mean distance to the partner, in tiles as the crow flies."]
+      share_of_haul: [number, "In together, this seat's share of the weight that the team delivered. Empty if that was none. Like the next six, it is left out of a package for sharing unless the partner agreed too."]
+      distance_apart: [number, "In together and defend, the mean distance to the nearest other player, in tiles as the crow flies."]
       seconds_in_same_room: [number, "In together, the time spent in the same room as the partner."]
       rooms_shared: [integer, "In together, the rooms in which both picked something up."]
       contested_items: [integer, "In together, the items that either picked up while the other saw them from within 3 tiles, and had room for them."]
+      seconds_near_ally: [number, "In defend, the time spent standing within 3 tiles of an ally who stood too."]
+      share_of_raiders: [number, "In defend, this seat's share of the raiders that the squad downed, by the last strike. Empty if it downed none."]
+      raiders_downed: [integer, "In defend, the raiders that the whole squad downed. The table measures has this seat's own."]
+      falls: [integer, "In defend, how often any defender fell."]
+      bumps: [integer, "In defend, how often any defender walked into something."]
+      shelter_health: [integer, "In defend, the hits that the shelter could still take at the end."]
 
   measures:
     row: part of a run of scavenge
@@ -220,9 +226,12 @@ tables:
       turns: [integer, "Times that the held direction changed."]
       rooms: [string, "The rooms, in the order visited."]
       coverage: [number, "The share of reachable tiles seen by the end of the part."]
-      damage: [integer, "Health lost to shots. Empty where the goal has no guards."]
+      damage: [integer, "Health lost to shots. Empty where the goal has no guards or raiders."]
       times_spotted: [integer, "Times that a guard who was not chasing saw the player. Empty where the goal has no guards."]
       seconds_chased: [number, "Seconds in which at least one guard was chasing. Empty where the goal has no guards."]
+      strikes: [integer, "In defend, this seat's strikes that hit a raider."]
+      raiders_downed: [integer, "In defend, the raiders to which this seat gave the last strike."]
+      falls: [integer, "In defend, how often this seat fell."]
 
   gamemeasures:
     row: thing that a game measured in a run, and that no other table has a column for
@@ -257,7 +266,7 @@ tables:
       nth: [integer, "The event's place in its run, from 1."]
       tick: [integer, "When it happened, at 30 ticks a second."]
       t: *t
-      event: [string, "The game's name for it. In scavenge: go (scouting ends), half (half time), bump, pickup, refuse, deliver or tag."]
+      event: [string, "The game's name for it. In scavenge: go (scouting ends), half (half time), bump, pickup, refuse, deliver or tag. Among guards, spotted and hit. In defend, wave (one begins), strike (a raider is hurt), down (it takes the last strike), hit, fall, and breach (the shelter is hit). Every seat gets wave and breach."]
       x: *x
       y: *y
       items: [string, "What it concerned. In scavenge, the kinds of item."]
@@ -426,16 +435,16 @@ tables:
       analysed: *counts
 
   matches:
-    row: match of a live test
+    row: match of a live test or of a squad
     key: [match]
     columns:
       match: &match [string, "The match's id."]
-      draw: &draw [string, "The id of one toss of the coin: of a match of two people, or of two matches with agents."]
+      draw: &draw [string, "The id of one toss of the coin: of a match of two people, or of two matches with agents. A squad's match has one of its own, and no coin."]
       step: *step
       simulated: *simulated
       level: *level
       seed: [integer, "The seed of its game. The matches of one draw share it, and the level."]
-      randomised: [boolean, "False if someone was alone past the limit, and so could only get an agent."]
+      randomised: [boolean, "False if someone was alone past the limit, and so could only get an agent. Always false for a squad."]
       state: [string, "playing, over, or void if the server lost it."]
       flags: [string, "The flags of all its seats, also of one whose player has withdrawn; and excluded, if an excluded player of its draw has withdrawn. With any, it is not analysed."]
       drawn_at: [datetime, "When its players were drawn."]
@@ -451,7 +460,7 @@ tables:
       seat: *seat
       participant: [string, "Who sat in the seat. Empty for an agent."]
       source: *source
-      partner_source: &partner_source [string, "Who the partner was: human, or an agent's name."]
+      partner_source: &partner_source [string, "Who the partner was: human, or an agent's name. In a squad, the allies' name for the person, and human for an ally."]
       simulated: *simulated
       round: &live_round [integer, "Which of the person's rounds it was, from 1."]
       replacement: [boolean, "Whether it took the place of a void match."]
@@ -461,7 +470,7 @@ tables:
       round_trip_ms: [number, "The round trip to the server, as the person's page measured it."]
       flags: [string, "Any of left, late, idle, hidden, reloaded, nonsense, failed, slow and unverified."]
       points: [number, "The team's points."]
-      collection: [number, "The share of the items that the team collected."]
+      collection: [number, "The share of the items that the team collected, or of the raiders that it downed."]
       left_out: &left_out [string, "The first reason why the person's rating is not analysed: not-randomised, playing, void, excluded (anyone in the draw), a flag of their own, partner- and a flag, or unrated."]
 
   partnerratings:

@@ -154,12 +154,18 @@ class Scope:
         rated = PartnerRating.objects.filter(
             seat__match__in=self.matches, seat__participant__in=self.participants
         )
-        live = {"matches": self.matches, "partner ratings": rated} if self.study.design.live else {}
-        return {
-            "participants": self.participants.count(),
-            "runs": self.runs.count(),
-            "sets": self.sets.count(),
-            "ratings": self.showings.exclude(judgment=None).count(),
-            "choices": self.showings.filter(side=0).exclude(trial__choice=None).count(),
-            "notes": self.notes.count(),
-        } | {name: rows.count() for name, rows in live.items()}
+        design = self.study.design
+        matches = {"matches": self.matches.count()} if design.live_step else {}
+        ratings = {"partner ratings": rated.count()} if design.live else {}
+        return (
+            {
+                "participants": self.participants.count(),
+                "runs": self.runs.count(),
+                "sets": self.sets.count(),
+                "ratings": self.showings.exclude(judgment=None).count(),
+                "choices": self.showings.filter(side=0).exclude(trial__choice=None).count(),
+                "notes": self.notes.count(),
+            }
+            | matches
+            | ratings
+        )

@@ -10,6 +10,7 @@ from django.db.models.functions import MD5, Cast
 
 from analysis.errors import NotEstimable
 from analysis.play import player_groups, present_challenge, present_skill, skill_label
+from replays.games.registry import games
 from replays.models import HUMAN, Run
 from studies.counted import analysed_members, analysed_runs, counted_participants, counted_sets
 from studies.database.frames import frame
@@ -49,7 +50,7 @@ def play(request: Request) -> dict[str, Any]:
     if players.empty:
         return found | {"scoreless_game": game.name if game and not game.scores else ""}
     scripted = int(players["simulated"].sum())
-    of_sets = players[["set", "game", "challenge", "level"]].dropna()
+    of_sets = players[["set", "game", "goal", "challenge", "level"]].dropna()
     matched = _agents_runs(study).merge(of_sets, on="set")
     agents = _with_a_score(matched)
     distinct = agents.drop_duplicates(list(_IDENTITY))
@@ -92,7 +93,9 @@ def _common_score(runs: pd.DataFrame) -> str:
 def _with_a_score(runs: pd.DataFrame) -> pd.DataFrame:
     """With the name of each run's own in the column `score`."""
     scored = runs.dropna(subset=["collection", "points"], how="all")
-    in_shares = scored["collection"].notna()
+    goals = [(name, goal) for name, game in games().items() for goal in game.goals_in_points]
+    by_points = pd.MultiIndex.from_frame(scored[["game", "goal"]]).isin(goals)
+    in_shares = scored["collection"].notna() & ~by_points
     return scored.assign(score=in_shares.map({True: "collection", False: "points"}))
 
 
@@ -117,6 +120,7 @@ def _players_runs(study: Study) -> pd.DataFrame:
         simulated="run__simulated",
         set="set",
         game="run__game",
+        goal="run__goal",
         challenge="challenge",
         level="run__level__name",
         order="order",

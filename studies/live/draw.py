@@ -14,7 +14,7 @@ from replays.games.interface import MAX_SEED, Setup
 from replays.live.terms import lag_ticks, on_the_beat
 from replays.models import HUMAN, Run
 from replays.runs import new_run, store_level
-from studies.design.live import SEATS, Live
+from studies.design.live import Live
 from studies.live.turns import current_turn, live_step
 from studies.models import Match, Participant, Round, Seat, Wait
 
@@ -42,7 +42,7 @@ def toss() -> bool:
 
 @transaction.atomic
 def draw(people: Sequence[Participant], now: datetime) -> list[Drawn]:
-    """Two people play together, or each with an agent. One alone gets an agent.
+    """Two people play together, or each with an agent. One alone gets an agent, or a squad.
 
     Nothing comes of it if another process has just drawn one of them.
     """
@@ -74,8 +74,8 @@ def draw(people: Sequence[Participant], now: datetime) -> list[Drawn]:
     for team in [people] if randomised and toss() else [[person] for person in people]:
         match = first.phase.matches.create(**alike)
         players: list[Participant | str] = [*team]
-        if len(players) < SEATS:
-            players.append(_least_used(step, match))
+        if free := step.seats - len(team):
+            players += [_least_used(step, match)] * free
         chance.shuffle(players)
         seats = [_seat(match, step, players, number, waited) for number in range(len(players))]
         drawn.append(Drawn(match, step, seats))
@@ -114,10 +114,12 @@ def _seat(
     number: int,
     waited: dict[uuid.UUID, float],
 ) -> Seat:
-    player = players[number]
-    source, partner = (
-        each if isinstance(each, str) else HUMAN for each in (player, players[1 - number])
+    player, sources = (
+        players[number],
+        [each if isinstance(each, str) else HUMAN for each in players],
     )
+    source = sources.pop(number)
+    partner = HUMAN if HUMAN in sources else sources[0]
     run = blank_run(match, step, number)
     run.level, run.source, run.tab, run.batches = store_level(run.level), source, REFEREE, 1
     run.simulated = match.simulated and source == HUMAN

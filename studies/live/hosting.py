@@ -40,7 +40,7 @@ async def warm_agents(step: Live) -> None:
         for agent in step.agents:
             # Its fault is stored once it has to play.
             with suppress(GameError, OSError):
-                step.adapter.warm(agent)
+                step.adapter.warm(agent, step.seats)
 
     with suppress(TimeoutError):
         await asyncio.wait_for(asyncio.wrap_future(_warming.submit(warm)), SECONDS_TO_WARM)

@@ -29,4 +29,4 @@ def match_data(participant: Participant, seat: Seat, ordinal: int) -> dict[str, 
 
 def is_no_test(participant: Participant, seat: Seat) -> bool:
     """Only a demo admits to someone alone that their partner is an agent."""
-    return participant.study.demo and not seat.match.randomised
+    return participant.study.demo and live_step(participant).is_a_test and not seat.match.randomised

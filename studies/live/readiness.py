@@ -10,10 +10,10 @@ from studies.live.draw import COUNTDOWN, TOLD_AFTER
 from studies.models import Phase
 
 
-def doubts_on_live_test(phase: Phase) -> Iterator[str]:
-    design, step = phase.design, phase.design.live
+def doubts_on_live_step(phase: Phase) -> Iterator[str]:
+    design, step = phase.design, phase.design.live_step
     assert step
-    if quota := design.quota:
+    if step.is_a_test and (quota := design.quota):
         # Half of the draws give two people each other, and no two are drawn twice.
         draws = quota * min(step.rounds, quota - 1) // 2
         if quota < LEAST_JUDGES or draws < 2 * LEAST_DRAWS * len(step.agents):
@@ -27,9 +27,13 @@ def doubts_on_live_test(phase: Phase) -> Iterator[str]:
             f"No tutorial with the goal {goal} comes first. People who are still finding the keys "
             "are taken for machines, which flatters the agents."
         )
-    a_round = step.wait_seconds + (TOLD_AFTER + COUNTDOWN).total_seconds() + step.setups[0].seconds
+    wait = step.wait_seconds if step.is_a_test else 0
+    a_round = wait + (TOLD_AFTER + COUNTDOWN).total_seconds() + step.setups[0].seconds
     if design.minutes and design.minutes < (longest := ceil(step.rounds * a_round / 60)):
+        told = f"Participants are told {design.minutes} minutes, but"
         yield (
-            f"Participants are told {design.minutes} minutes, but with the longest waits the "
-            f"matches alone take {longest}. Waiting is work that they are paid for."
+            f"{told} with the longest waits the matches alone take {longest}. "
+            "Waiting is work that they are paid for."
+            if step.is_a_test
+            else f"{told} the matches alone may take {longest}."
         )

@@ -26,7 +26,8 @@ def current_turn(participant: Participant, step: Live) -> Turn | None:
     last = seats[-1]
     assert last.round_number
     is_void = last.match.state == Match.State.VOID
-    if not (is_void or hasattr(last, "rating")):
+    is_done = hasattr(last, "rating") if step.is_a_test else last.match.state == Match.State.OVER
+    if not (is_void or is_done):
         return Turn(len(seats), last.round_number, last.replacement, last)
     replacement = is_void and not last.replacement
     number = last.round_number + (not replacement)
@@ -40,6 +41,6 @@ def seat_at(participant: Participant, ordinal: int) -> Seat | None:
 
 def live_step(participant: Participant) -> Live:
     """As their own version of the design has it."""
-    step = participant.phase_design.live
+    step = participant.phase_design.live_step
     assert step
     return step

@@ -17,6 +17,8 @@ from studies.models.participants import LOST_THEIR_PLACE
 SEEN_EVERY = timedelta(seconds=30)
 # The limit, once nobody is left who could come.
 LAST_ONE_SECONDS = 10
+# On the whole site. With more, their keys could come late, which would spoil every match.
+MOST_AGENTS = 60
 
 
 class Room(NamedTuple):
@@ -60,6 +62,9 @@ def stay(participant: Participant, now: datetime, in_view: bool) -> Wait | None:
 def try_draw(participant: Participant, wait: Wait, now: datetime) -> list[Drawn]:
     """With whoever has waited longest, or alone past the limit. The caller must host these."""
     step = live_step(participant)
+    if not step.is_a_test:
+        may_begin = _has_room_for(step, now) or wait.seconds >= step.wait_seconds
+        return draw([participant], now) if may_begin else []
     present = Wait.objects.present(now).filter(participant__in=_possible_partners(participant))
     for other in present.select_related("participant__version").order_by("since"):
         other.participant.phase = participant.phase
@@ -75,6 +80,11 @@ def room_of(participant: Participant, wait: Wait, now: datetime) -> Room:
     playing = Seat.objects.filter(match__in=Match.objects.running(now), participant__in=peers)
     left = max(0, round(_limit(participant, now) - wait.seconds))
     return Room(waiting.count(), playing.count(), left)
+
+
+def _has_room_for(squad: Live, now: datetime) -> bool:
+    playing = Seat.objects.filter(match__in=Match.objects.running(now), participant=None)
+    return playing.count() + squad.seats - 1 <= MOST_AGENTS
 
 
 def _peers_of(participant: Participant) -> QuerySet[Participant]:
@@ -101,11 +111,12 @@ def _possible_partners(participant: Participant) -> QuerySet[Participant]:
 
 
 def _limit(participant: Participant, now: datetime) -> int:
-    limit = live_step(participant).wait_seconds
+    step = live_step(participant)
+    limit = step.wait_seconds
     lets_people_in = Phase.objects.filter(
         pk=participant.phase_id, state__in=(Phase.State.OPEN, Phase.State.PILOT)
     )
-    if not participant.simulated and lets_people_in.exists():
+    if not step.is_a_test or (not participant.simulated and lets_people_in.exists()):
         return limit
     under_way = participant.peers(now).filter(finished_at=None, pk__in=_strangers_to(participant))
     return limit if under_way.exists() else min(limit, LAST_ONE_SECONDS)

@@ -47,7 +47,7 @@ class AgentVersion(models.Model):
     @classmethod
     def in_pool(cls, study: Study) -> "models.QuerySet[AgentVersion]":
         """Or live step. Both pin versions, and may add to a name: `mine-v2+hands:margin=3`."""
-        parts = study.design.pool, study.design.live
+        parts = study.design.pool, study.design.live_step
         names = [re.split("[+:]", name)[0] for part in parts if part for name in part.agents]
         versioned = Concat("name", models.Value("-v"), "version", output_field=models.TextField())
         return cls.objects.alias(versioned=versioned).filter(versioned__in=names)

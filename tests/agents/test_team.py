@@ -27,6 +27,7 @@ from scavenge.score import score
 from scavenge.setup import Setup
 from tests.agents.teams import SETUP, run_of
 from tests.scavenge.sandbox import walled
+from tests.support import feint
 
 SEATABLE = [kind for kind in AGENTS if "together" in agents.goals(kind.name)]
 
@@ -138,3 +139,21 @@ def test_no_agent_stands_for_someone_who_played_with_a_person_but_a_script_does(
     with pytest.raises(GameError, match="not played beside an agent"):
         Scavenge().play("greedy", run_of(SETUP, seat=0), 3)
     assert Scavenge().stand_in(run_of(SETUP, seat=1), 3).log["others"]
+
+
+def test_an_agent_keeps_time_through_an_end_that_is_taken_back():
+    seen = []
+
+    class Watcher(Agent):
+        name, version, goals = "watcher", 1, ("defend",)
+
+        def act(self, view):
+            seen.append(view.tick)
+            return 0
+
+    theirs, watcher = feint.keys(), PredictingAgent(Watcher, feint.SETUP, 0, 1)
+    pressed = len(watcher.play([b"", b""], 10))
+    for first in range(0, len(theirs), 3):
+        pressed += len(watcher.play([bytes(3), theirs[first : first + 3]], 3))
+    assert len(seen) < pressed
+    assert seen[-1] == pressed - 1

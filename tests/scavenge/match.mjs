@@ -111,6 +111,7 @@ function match({ setup, keys, oneWay = 75, jitter = 30, queue = 0, ...mishaps })
         seen: world.seen.size,
         lying,
         stumbled: client.stumbled,
+        over: world.over,
       };
       frames.push({ now, time: Math.max(client.time, -999), places: world.places(), ...shown });
     }

@@ -14,6 +14,7 @@ from scavenge.keys import decode, encode
 from scavenge.recording import record, replay, verify
 from scavenge.rules import TILE
 from scavenge.score import score
+from tests.support import feint
 
 USUAL = CHALLENGES["together"].setup(0, seed=1)
 SETUP = replace(USUAL, rules=replace(USUAL.rules, seconds=15))
@@ -41,8 +42,10 @@ def matches(node):
     # Seat 0 follows two ticks behind, so it reaches for an item that has just been taken.
     asked["race"] = {"keys": [b"\0\0" + solo[:-2], solo]}
     asked["taps"] = {"keys": [bytes(len(solo))] * 2, "taps": TAPS}
+    asked["feint"] = {"setup": feint.SETUP, "keys": [bytes(len(keys := feint.keys())), keys]}
     for each in asked.values():
-        each |= {"setup": SETUP.for_browser(), "keys": [*map(encode, each["keys"])]}
+        setup = each.get("setup", SETUP)
+        each |= {"setup": setup.for_browser(), "keys": [*map(encode, each["keys"])]}
     command = [node, Path(__file__).with_name("match.mjs")]
     printed = subprocess.check_output(command, input=json.dumps(asked), text=True, timeout=120)
     return json.loads(printed)
@@ -162,3 +165,10 @@ def test_the_last_picture_has_all_that_the_result_counts(matches):
     saved = [index for event in world.events if event.kind == "deliver" for index in event.items]
     last = {"tick": world.tick, "score": sum(world.items[index].weight for index in saved)}
     assert [page["last"] for page in matches["slow line"]] == [last, last]
+
+
+def test_a_page_goes_on_sending_keys_through_an_end_that_is_taken_back(matches):
+    page, _ = matches["feint"]
+    over = column(page, "over")
+    assert over.any() and not over[-1]
+    assert page["late"] == 0

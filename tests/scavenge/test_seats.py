@@ -4,11 +4,13 @@ from random import Random
 
 import pytest
 
+from agents.builtin.defending.patroller import Patroller
+from agents.playing import SeatedAgent
 from scavenge.challenges import CHALLENGES
 from scavenge.keys import LEFT, RIGHT, USE
 from scavenge.looks import looks_of
 from scavenge.measures import first_move_seconds, totals
-from scavenge.recording import Recording, RecordingError, record, replay, verify
+from scavenge.recording import Recorder, Recording, RecordingError, record, replay, verify
 from scavenge.rules import TILE
 from scavenge.score import score
 from scavenge.team_measures import team_measures
@@ -120,3 +122,15 @@ def test_looks_differ_and_every_pair_is_dealt_as_often():
     assert len(dealt) == 12 and all(one != other for one, other in dealt)
     assert min(dealt.values()) > 70
     assert looks_of(CHALLENGES["houses"].setup(0, 5)) == (0,)
+
+
+def test_a_defender_is_measured_against_the_nearest_ally_and_by_the_last_strike():
+    usual = CHALLENGES["defend"].setup(0, 1)
+    setup = replace(usual, rules=replace(usual.rules, defenders=3, waves=1))
+    fighter = SeatedAgent(Patroller, (recorder := Recorder(setup)).world, 2, 1)
+    while not recorder.world.over:
+        recorder.step(0, 0, fighter.keys())
+    idle, _, away = (team_measures(recorder.recording().of_seat(seat)) for seat in range(3))
+    assert (idle["share_of_raiders"], away["share_of_raiders"]) == (0, 1)
+    assert idle["distance_apart"] == 0 < away["distance_apart"]
+    assert idle["seconds_near_ally"] > away["seconds_near_ally"] > 0

@@ -33,7 +33,7 @@ def doubts(study):
 
 def test_the_editor_adds_changes_and_previews_a_live_step(admin_client):
     admin_client.post("/console/new/", {"title": "Small", "slug": "small"})
-    assert "Play with a hidden partner" in admin_client.get(DESIGN).text
+    assert "Play with a partner or a squad" in admin_client.get(DESIGN).text
     assert not errors(save(admin_client, "play/steps/?type=live", {"wait_seconds": "45"}))
     step = small().design.live
     assert (step.wait_seconds, step.agents) == (45, ["teammate-v1+hands"])
@@ -51,7 +51,7 @@ def test_the_editor_offers_a_step_only_the_challenges_that_it_takes(admin_client
     admin_client.post("/console/new/", {"title": "Small", "slug": "small"})
     pages = (soup(admin_client.get(f"{DESIGN}play/steps/?type={x}")) for x in ("live", "play"))
     live, alone = ({x["value"] for x in page.select("[name=challenge] option")} for page in pages)
-    assert live == {"together"} and alone == set(CHALLENGES) - live
+    assert live == {"together", "defend"} and alone == set(CHALLENGES) - live
 
 
 def test_judging_is_added_to_a_small_pool_and_is_told_whom_to_judge(admin_client):

@@ -34,7 +34,7 @@ from scavenge.level import Level
 from scavenge.looks import looks_of
 from scavenge.recording import RecordingError, record, verify
 from scavenge.rule_bounds import rules_from
-from scavenge.rules import RULES_VERSION, TICKS_PER_SECOND
+from scavenge.rules import RULES_VERSION, TICKS_PER_SECOND, DefenceRules
 from scavenge.setup import misfit, seats_of
 from scavenge.world import EventKind
 
@@ -53,6 +53,7 @@ class Scavenge(Game[ScavengeSettings]):
     replays_in_browser = takes_recordings = True
     key_alphabet = keys.ALPHABET
     event_kinds = get_args(EventKind)
+    goals_in_points = ("defend",)
     overlays = ("fog", "timer", "bag", "score")
 
     def setups(self, settings: ScavengeSettings) -> list[Setup]:
@@ -67,6 +68,8 @@ class Scavenge(Game[ScavengeSettings]):
         return _setups(settings, fitting)
 
     def described(self, settings: ScavengeSettings) -> str:
+        if isinstance(settings.rules, DefenceRules):
+            return words.of_a_defence(settings.rules, settings.enemies)
         scouting = settings.rules.scouting_seconds
         return f"{settings.rules.seconds} s" + f" after {scouting} s of scouting" * bool(scouting)
 
@@ -76,7 +79,7 @@ class Scavenge(Game[ScavengeSettings]):
             f"was to {words.TASKS[settings.goal]}.",
             "It is played with five keys (four directions, and use), and an agent that Lookalike "
             "runs gets only what a player would see, as data, and presses the same keys.",
-            *[words.OF_TEAMS] * (self.seats(settings) > 1),
+            *words.OF_TEAMS.get(settings.goal, ()),
         ]
 
     def briefing(self, settings: ScavengeSettings) -> list[str]:
@@ -164,6 +167,10 @@ class Scavenge(Game[ScavengeSettings]):
 
     @_as_game_errors()
     def stand_in(self, run: Run, seed: int) -> Inputs:
+        if run.goal == "defend":
+            # Without lag, so that a crowd of scripts has its keys in time.
+            squad = agents.play("patroller+hands", runs.setup_of(run), seed)
+            return runs.inputs_of(squad.of_seat(run.seat))
         agent = "sneaker+hands" if run.goal == "sneak" else "integrated+hands"
         if GOALS[run.goal].seats > 1:
             return teams.play_beside(run.log.get("partner") or agent, agent, run, seed)

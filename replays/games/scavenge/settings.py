@@ -8,12 +8,14 @@ from typing import Any, Literal, Self
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from agents.game_files import read_level
+from replays.games.scavenge.enemies import Guards, Raiders
 from replays.schema import Part, require_distinct
 from scavenge.challenges import CHALLENGES
 from scavenge.goals import GOALS
 from scavenge.level import Level
 from scavenge.level_file import LevelError, format_level, parse_level
-from scavenge.rules import SCOUTING_SECONDS, TUNABLE, Rules
+from scavenge.rule_bounds import RULE_BOUNDS
+from scavenge.rules import ADVANTAGES, SCOUTING_SECONDS, DefenceRules, Rules
 from scavenge.setup import misfit
 
 
@@ -41,25 +43,6 @@ class LevelChoice(Part):
         return {"name": level.name, "text": format_level(level)}
 
 
-def _rule(name: str, meaning: str) -> Any:
-    (low, high), usual = TUNABLE[name], getattr(CHALLENGES["sneak"].rules, name)
-    advice = f"{meaning} From {low} to {high}; empty for {usual}."
-    return Field(None, ge=low, le=high, title=name, description=advice)
-
-
-class Guards(Part):
-    """Named and labelled as `tune` prints them."""
-
-    guard_speed: int | None = _rule("guard_speed", "On patrol; 30 is a tile a second.")
-    guard_sight: int | None = _rule("guard_sight", "900 is a tile.")
-    guard_angle: int | None = _rule("guard_angle", "The cone's width, in degrees.")
-    guard_fire_rate: int | None = _rule("guard_fire_rate", "Shots a minute.")
-    shot_speed: int | None = _rule("shot_speed", "30 is a tile a second.")
-    alert_count: int | None = _rule("alert_count", "The allies that a guard calls.")
-    alert_ticks: int | None = _rule("alert_ticks", "Until it calls them; 30 is a second.")
-    search_ticks: int | None = _rule("search_ticks", "Spent looking about; 30 is a second.")
-
-
 class ScavengeSettings(Part):
     challenge: Literal[tuple(CHALLENGES)] = "houses"  # type: ignore[valid-type]
     levels: list[LevelChoice] = Field(
@@ -71,17 +54,37 @@ class ScavengeSettings(Part):
     seconds: int | None = Field(
         None, ge=5, le=300, title="Seconds a round", description="Empty for the challenge's own."
     )
-    guards: Guards | None = Field(None, title="The guards of sneak")
+    guards: Guards | None = Field(None, title="The guards of sneak")  # type: ignore[valid-type]
+    defenders: int | None = Field(
+        None,
+        ge=RULE_BOUNDS["defenders"][0],
+        le=RULE_BOUNDS["defenders"][1],
+        title="Defenders",
+        description=f"Empty for {DefenceRules().defenders}. With 2, the other is a hidden partner. "
+        "With more, all the others are agents, and nobody is rated.",
+    )
+    advantages: list[Literal[ADVANTAGES]] | None = Field(  # type: ignore[valid-type]
+        None, title="The defenders' advantages"
+    )
+    raiders: Raiders | None = Field(None, title="The raiders of defend")  # type: ignore[valid-type]
 
-    @field_validator("guards")
+    @field_validator("guards", "raiders")
     @classmethod
-    def _none_if_empty(cls, guards: Guards | None) -> Guards | None:
-        return None if guards == Guards() else guards
+    def _none_if_empty(cls, rules: Part | None) -> Part | None:
+        return rules if _given(rules) else None
+
+    @field_validator("advantages")
+    @classmethod
+    def _in_one_order(cls, names: list[str] | None) -> list[str] | None:
+        return [name for name in ADVANTAGES if name in (names or ())] or None
 
     @model_validator(mode="after")
     def _can_be_played(self) -> Self:
         if self.guards and not GOALS[self.goal].guarded:
             raise ValueError(f"guards: there are none in {self.challenge}")
+        for name in "defenders", "advantages", "raiders":
+            if getattr(self, name) and self.goal != "defend":
+                raise ValueError(f"{name}: there are none in {self.challenge}")
         require_distinct((level.name for level in self.levels), "level")
         for level in self.playable:
             if reason := misfit(self.goal, level, self.rules):
@@ -103,8 +106,15 @@ class ScavengeSettings(Part):
         rules = CHALLENGES[self.challenge].rules
         if self.difficulty:
             rules = replace(rules, scouting_seconds=SCOUTING_SECONDS[self.difficulty])
-        guards = self.guards.model_dump(exclude_none=True) if self.guards else {}
-        return replace(rules, seconds=self.seconds or rules.seconds, **guards)
+        changes = self.enemies | dict.fromkeys(self.advantages or (), 1)
+        if self.defenders:
+            changes["defenders"] = self.defenders
+        return replace(rules, seconds=self.seconds or rules.seconds, **changes)
+
+    @property
+    def enemies(self) -> dict[str, int]:
+        """The rules of guards or raiders that it sets."""
+        return _given(self.guards) | _given(self.raiders)
 
     def _level(self, choice: LevelChoice) -> Level:
         if choice.text:
@@ -117,3 +127,7 @@ class ScavengeSettings(Part):
             expected = f"a .txt file or one of {', '.join(known)}"
             raise ValueError(f"levels: expected {expected}, not '{choice.name}'")
         return known[choice.name]
+
+
+def _given(rules: Part | None) -> dict[str, int]:
+    return rules.model_dump(exclude_none=True) if rules else {}

@@ -1,5 +1,9 @@
 """The game and its agents, for a report's reader who has seen neither."""
 
+from collections.abc import Mapping
+
+from scavenge.rules import DefenceRules
+
 TASKS = {
     "scavenge": "carry supplies and family from a house to its shelter, and end there",
     "shopping-list": "fetch the things on a list from a house",
@@ -68,13 +72,31 @@ SINGULARS = {
     " 1 targets. Walk up to each": " 1 target. Walk up to it",
 }
 
-OF_TEAMS = (
-    "The players of a team shared one shelter and one score, and always saw where the other was. "
-    "They could not talk to each other."
-)
+OF_TEAMS = {
+    "together": (
+        "The players of a team shared one shelter and one score, and always saw where the other "
+        "was. They could not talk to each other.",
+    ),
+    "defend": (
+        "The defenders shared one score, and could not talk to each other.",
+        "A match ended early if the shelter fell or the last raider was down.",
+    ),
+}
+ADVANTAGES = {
+    "further_sight": "further sight near an ally",
+    "double_damage": "double damage near an ally",
+    "trails": "trails that allies see",
+}
 
 # Those of which the arcade has no blurb.
 AGENTS = {
     "context-guided": "Its choices of behaviour and of item come from two conditional logit "
     "models, which were cloned from recorded runs."
 }
+
+
+def of_a_defence(rules: DefenceRules, raiders: Mapping[str, int]) -> str:
+    advantages = [said for name, said in ADVANTAGES.items() if getattr(rules, name)]
+    squad = f"{rules.defenders} defenders with {' and '.join(advantages) or 'no advantage'}"
+    changed = ", ".join(f"{name}={value}" for name, value in raiders.items())
+    return f"at most {rules.seconds} s; {squad}" + f"; raiders with {changed}" * bool(changed)

@@ -22,9 +22,16 @@ function showWhatApplies() {
   for (const [name, hint] of Object.entries(hints[type] ?? {})) {
     form.querySelector(`[data-name="recruiter.${name}"] .quiet`).textContent = hint;
   }
-  if (form.elements["guards.guard_speed"]) {
-    showIf(form.elements.challenge?.value === "sneak", "guards");
-  }
+  if (form.elements["guards.guard_speed"]) showWhatFitsTheChallenge(form.elements);
+}
+
+function showWhatFitsTheChallenge({ challenge, defenders }) {
+  const defends = challenge?.value === "defend";
+  showIf(challenge?.value === "sneak", "guards");
+  for (const name of ["defenders", "advantages", "raiders"]) showIf(defends, name);
+  const ratesNobody = defends && defenders.value !== "2";
+  for (const name of ["control", "margin"]) showIf(!ratesNobody, name);
+  for (const name of ["rating", "reason"]) showIf(!ratesNobody, name, false);
 }
 
 function empty(row) {

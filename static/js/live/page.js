@@ -8,6 +8,9 @@ import { waitForMatch } from "./room.js";
 
 const part = (id) => document.getElementById(id);
 const turn = JSON.parse(part("game-data").textContent);
+const waitingWords = turn.is_a_test
+  ? gettext("Waiting for others…")
+  : gettext("Preparing your game…");
 
 function say(status) {
   // A screen reader would read it out again each second.
@@ -15,7 +18,7 @@ function say(status) {
 }
 
 function showRoom({ waiting, playing, seconds_left: left }) {
-  say(gettext("Waiting for others…"));
+  say(waitingWords);
   part("left").textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
   part("count-waiting").textContent = Math.max(waiting, 1);
   part("count-playing").textContent = playing;
@@ -33,7 +36,7 @@ async function wait() {
   [part("before").hidden, part("waiting").hidden] = [true, false];
   part("waiting").focus({ preventScroll: true });
   scrollTo(0, 0);
-  say(gettext("Waiting for others…"));
+  say(waitingWords);
   // Or a phone would go dark, and its owner would never be drawn.
   const stayAwake = () => navigator.wakeLock?.request().catch(() => {});
   document.addEventListener("visibilitychange", stayAwake);

@@ -57,7 +57,7 @@ def seats(scope: Scope) -> pd.DataFrame:
         score="score",
     )
     rounds = live_rounds(scope.covered)
-    left_out = dict(zip(rounds["seat_id"], rounds["left_out"], strict=True))
+    left_out = {} if scope.study.design.squad else dict(rounds[["seat_id", "left_out"]].values)
     scores = [score or {} for score in table.pop("score")]
     table["simulated"] = table.pop("scripted").astype(bool) | table["simulated"].astype(bool)
     table["run"] = table["run"].where(table.pop("has_run").astype(bool), None)

@@ -30,13 +30,16 @@ SCORE_COLUMNS = (
     "coverage",
     "seconds",
 )
-TEAM_COLUMNS = [
+DEFENCE_COLUMNS = ("raiders_downed", "falls", "bumps", "shelter_health")
+OF_A_PAIR = (
     "share_of_haul",
     "distance_apart",
     "seconds_in_same_room",
     "rooms_shared",
     "contested_items",
-]
+)
+OF_A_SQUAD = ("distance_apart", "seconds_near_ally", "share_of_raiders")
+TEAM_COLUMNS = list(dict.fromkeys(OF_A_PAIR + OF_A_SQUAD))
 
 
 def levels(scope: Scope) -> pd.DataFrame:
@@ -94,11 +97,17 @@ def runs(scope: Scope) -> pd.DataFrame:
         table["problem"] = table["problem"].mask(failed, "the game broke down")
     scores = [score or {} for score in table.pop("score")]
     teams = _team_measures(scope)
-    return table.join(pd.DataFrame(scores, columns=list(SCORE_COLUMNS), dtype=object)).join(
-        pd.DataFrame(
-            [teams.get(run, {}) for run in table["run"]], columns=TEAM_COLUMNS, dtype=object
-        )
-    )
+    rows = [
+        {name: score.get(name) for name in _columns_of(score)} | teams.get(run, {})
+        for run, score in zip(table["run"], scores, strict=True)
+    ]
+    columns = [*SCORE_COLUMNS, *TEAM_COLUMNS, *DEFENCE_COLUMNS]
+    return table.join(pd.DataFrame(rows, columns=columns, dtype=object))
+
+
+def _columns_of(score: dict[str, float]) -> tuple[str, ...]:
+    """Another game's `falls` may mean something else, and so stay among its own measures."""
+    return SCORE_COLUMNS + DEFENCE_COLUMNS * (score.keys() >= {*DEFENCE_COLUMNS})
 
 
 def _team_measures(scope: Scope) -> dict[object, dict[str, Any]]:
@@ -112,7 +121,7 @@ def _team_measures(scope: Scope) -> dict[object, dict[str, Any]]:
 
 def _is_of_a_team(name: str, values: object) -> bool:
     """Another game may keep measures of its own under the same name."""
-    return name == TEAM and isinstance(values, dict) and values.keys() == {*TEAM_COLUMNS}
+    return name == TEAM and isinstance(values, dict) and {*values} in ({*OF_A_PAIR}, {*OF_A_SQUAD})
 
 
 def _was_verified(scope: Scope) -> Q:
@@ -142,7 +151,8 @@ def game_measures(scope: Scope) -> pd.DataFrame:
     for run, simulated, score, parts in scope.runs.values_list(
         "pk", "simulated", "score", "measures"
     ):
-        own = {"score": {n: value for n, value in (score or {}).items() if n not in SCORE_COLUMNS}}
+        score = score or {}
+        own = {"score": {n: value for n, value in score.items() if n not in _columns_of(score)}}
         rest = {
             part: values
             for part, values in parts.items()

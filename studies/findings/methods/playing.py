@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 
 from replays.models import Run
 from studies.counted import analysed_members, analysed_runs, counted_participants
+from studies.design.live import Live
 from studies.design.playing import Playing
 from studies.findings.methods.steps import in_conditions, taken
-from studies.findings.methods.words import count, counts
+from studies.findings.methods.words import count, counts, listed
 from studies.findings.play import players_rounds, runs_left_out
 from studies.models import Match, Round, Seat, Study
 from studies.playing.verification import steps_played, unverifiable
@@ -23,7 +24,7 @@ def sentences(study: Study) -> Iterator[str]:
         participant__in=counted_participants(study), match__state=Match.State.OVER
     )
     rows: dict[str, QuerySet[Any]] = {"run": played.filter(run__match_seat=None)}
-    if study.design.live:
+    if study.design.live_step:
         rows["round"] = seats.annotate(step=F("match__step"))
     steps = [
         f"In {counts(each, noun)} each, {count(len(each), 'player')} played {step}."
@@ -36,6 +37,8 @@ def sentences(study: Study) -> Iterator[str]:
         left_out = runs_left_out(study)
         kept = rounds.count() - sum(number for _, number in left_out)
         yield from dict.fromkeys(_from_the_games(study, played))
+        if (squad := study.design.squad) and seats.exists():
+            yield from _of_the_allies(squad, seats)
         recorded = unverifiable(study, played)
         if not recorded.exists():
             yield f"{analysis} has {count(kept, 'run')} that replay had verified."
@@ -53,6 +56,16 @@ def _from_the_games(study: Study, played: QuerySet[Round]) -> Iterator[str]:
         yield from step.adapter.task_in_words(step)
         yield from step.adapter.in_methods(step)
         yield from step.adapter.of_runs_in_methods(runs.filter(game=step.adapter.name))
+
+
+def _of_the_allies(squad: Live, seats: QuerySet[Seat]) -> Iterator[str]:
+    played = seats.order_by("partner_source").values_list("partner_source").annotate(Count("pk"))
+    allies = listed(f"{name} in {count(rounds, 'round')}" for name, rounds in played)
+    yield (
+        f"A player had a seat at random, and was told that the {squad.seats - 1} allies were "
+        f"computer players. All allies in a round were the same agent: {allies}."
+    )
+    yield f"Each seat's keys reached the others after a fixed delay of {squad.delay_ms} ms."
 
 
 def _unverified(number: int, of: int) -> str:

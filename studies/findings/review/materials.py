@@ -74,7 +74,7 @@ def _consent_page(study: Study, kind: str) -> dict[str, Any]:
 
 def _asked_in(step: object, sources: int) -> dict[str, Any]:
     """From the forms that participants fill in, so that it cannot differ from them."""
-    if isinstance(step, Live):
+    if isinstance(step, Live) and step.is_a_test:
         return {"rates": True, "prompts": _prompts(ask_why(step))} | _told_in(step)
     if isinstance(step, Playing):
         return _told_in(step)

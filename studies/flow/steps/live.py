@@ -12,7 +12,7 @@ from studies.models import Match, Seat
 
 
 class LivePage(Page[Live]):
-    """One page for the wait and the match, which sockets carry, and then one for the rating."""
+    """One page for the wait and the match, which sockets carry. A test then has the rating."""
 
     def prepare(self) -> bool:
         participant = self.participant
@@ -51,6 +51,7 @@ class LivePage(Page[Live]):
             "minutes": 0 if odd_seconds else minutes,
             "game": {
                 "script": self.step.adapter.script_url(),
+                "is_a_test": self.step.is_a_test,
                 "room": socket_path(participant, "room", turn.ordinal),
                 "sample": None if turn.seat else sample_game(self.step),
                 "match": turn.seat and match_data(participant, turn.seat, turn.ordinal),
