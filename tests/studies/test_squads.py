@@ -1,6 +1,7 @@
 """A live step of `defend`: a person beside agents, or with two seats the live test."""
 
 import io
+import json
 import zipfile
 
 import pytest
@@ -88,7 +89,7 @@ def test_a_squad_is_played_without_a_wait_or_a_rating_and_gives_sets_and_scores(
     assert "partner" not in methods + str(materials_of(study)["phases"][0]["steps"]).lower()
     assert "partner" not in text_of(panels(study, timezone.now())["live"])
     with zipfile.ZipFile(io.BytesIO(own_data_response(visitor.participant).content)) as theirs:
-        assert sum("/" in name for name in theirs.namelist()) == 2
+        assert len(json.loads(theirs.read("my-data.json"))["matches"]) == 2
 
 
 def test_a_squad_waits_while_the_server_is_full_but_not_past_the_limit(monkeypatch):
