@@ -50,7 +50,7 @@ def _frames(recording: Recording, worlds: Iterator[World]) -> Iterator[ArrayLike
 
     for world in worlds:
         fog.advance(world)
-        night[..., 3] = fog.mask((0, 0, width, height))
+        night[..., 3] = 255 - fog.transparency
         veil.set_data(night)
         if readings != (readings := hud.read(world, Overlays())):
             strip.set_data(np.asarray(hud.draw(readings)))

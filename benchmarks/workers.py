@@ -14,6 +14,7 @@ ORDER = f"""
 import agents, uuid
 from django.db import transaction
 from replays.clips import order_clip
+from replays.encoding import Encoder
 from replays.overlays import Overlays
 from tests.support.runs import store_run
 from scavenge.challenges import CHALLENGES
@@ -23,7 +24,7 @@ with transaction.atomic():
     Job.objects.all().delete()
     Clip.objects.all().delete()
     for run in runs:
-        order_clip(run, 300, 300 + 30 * {SECONDS}, Overlays(), "benchmark")
+        order_clip(run, 300, 300 + 30 * {SECONDS}, Overlays(), "benchmark", Encoder.FIXED_CAMERA)
 """
 
 

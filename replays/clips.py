@@ -2,30 +2,31 @@
 
 import hashlib
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict
 from io import BytesIO
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 import av
 import numpy as np
 from django.db import transaction
 from django.db.models import QuerySet, UUIDField, Value
 from django.db.models.functions import Cast, Replace
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 
 from jobs.models import Job
 from jobs.queue import enqueue
 from jobs.registry import Progress
-from replays.encoding import write_mp4
+from replays.encoding import Encoder, write_mp4, write_patches
 from replays.files import claim, new_file, release
 from replays.games import GameError
 from replays.games.registry import game_named
 from replays.media import open_media
 from replays.models import Clip, Run
 from replays.overlays import Overlays
+from replays.patches import whole
 from replays.storage.base import FileLost
 from replays.storage.losses import note_lost
 from replays.storage.models import LostFile
@@ -35,13 +36,19 @@ RENDER = "render-clip"
 REENCODE = "re-encode-video"
 CHECK_VIDEO = "check-video"
 
+Frame = TypeVar("Frame")
 
-def order_clip(run: Run, start_tick: int, end_tick: int, overlays: Overlays, group: str) -> Clip:
+
+def order_clip(
+    run: Run, start_tick: int, end_tick: int, overlays: Overlays, group: str, encoder: Encoder
+) -> Clip:
     """Owes a render, unless the group already has a clip of the same inputs on the same level."""
     played = (run.level_id, run.keys, game_named(run.game).what_else_shows(run))
-    identity = (group, run.source, run.simulated, *played, start_tick, end_tick)
+    identity = (group, run.source, run.simulated, *played, start_tick, end_tick, overlays)
+    # Stored fingerprints of the general encoder's clips do not name it.
+    named = () if encoder is Encoder.GENERAL else (encoder.value,)
     clip, created = Clip.objects.get_or_create(
-        fingerprint=hashlib.sha256(repr((*identity, overlays)).encode()).hexdigest(),
+        fingerprint=hashlib.sha256(repr((*identity, *named)).encode()).hexdigest(),
         defaults={
             "source": run.source,
             "simulated": run.simulated,
@@ -49,6 +56,7 @@ def order_clip(run: Run, start_tick: int, end_tick: int, overlays: Overlays, gro
             "start_tick": start_tick,
             "end_tick": end_tick,
             "overlays": asdict(overlays),
+            "encoder": encoder,
         },
     )
     if created:
@@ -69,20 +77,36 @@ def given_up_on() -> QuerySet[Clip]:
 
 
 def make_video(clip: Clip, progress: Progress) -> None:
-    def pictures() -> Iterator[ArrayLike]:
-        """Judges would be shown a clip at the wrong speed, or stretched, with no sign of it."""
-        ticks, done = clip.end_tick - clip.start_tick, 0
-        for done, picture in enumerate(map(np.asarray, game_named(clip.run.game).frames(clip)), 1):
-            if picture.shape not in ((HEIGHT, WIDTH, 3), (HEIGHT, WIDTH, 4)):
-                raise GameError(f"A frame must be in colour, and of {WIDTH} × {HEIGHT} pixels.")
-            progress(done / ticks)
-            yield picture
-        if done != ticks:
-            raise GameError(f"This clip needs {ticks} frames, and the game gave {done}.")
-
     with tempfile.TemporaryDirectory() as folder:
-        write_mp4(pictures(), path := Path(folder) / "clip.mp4")
+        _write_video(clip, path := Path(folder) / "clip.mp4", progress)
         keep_video(clip, path)
+
+
+def _write_video(clip: Clip, path: Path, progress: Progress) -> None:
+    match Encoder(clip.encoder):
+        case Encoder.GENERAL:
+            write_mp4(_counted(_pictures(clip), clip, progress), path)
+        case Encoder.FIXED_CAMERA:
+            changes = game_named(clip.run.game).patches(clip) or map(whole, _pictures(clip))
+            write_patches(_counted(changes, clip, progress), path)
+
+
+def _pictures(clip: Clip) -> Iterator[NDArray[np.uint8]]:
+    """Judges would be shown a stretched clip with no sign of it."""
+    for picture in map(np.asarray, game_named(clip.run.game).frames(clip)):
+        if picture.shape not in ((HEIGHT, WIDTH, 3), (HEIGHT, WIDTH, 4)):
+            raise GameError(f"A frame must be in colour, and of {WIDTH} × {HEIGHT} pixels.")
+        yield picture
+
+
+def _counted(frames: Iterable[Frame], clip: Clip, progress: Progress) -> Iterator[Frame]:
+    """Judges would be shown a clip at the wrong speed with no sign of it."""
+    ticks, done = clip.end_tick - clip.start_tick, 0
+    for done, frame in enumerate(frames, 1):
+        progress(done / ticks)
+        yield frame
+    if done != ticks:
+        raise GameError(f"This clip needs {ticks} frames, and the game gave {done}.")
 
 
 def check_video(clip: Clip) -> None:
@@ -110,7 +134,8 @@ def _frames_in(video: IO[bytes]) -> int:
 
 
 def keep_video(clip: Clip, path: Path) -> None:
-    with path.open("rb") as video, new_file("clips", video, ".mp4") as name, transaction.atomic():
+    ending = Encoder(clip.encoder).ending
+    with path.open("rb") as video, new_file("clips", video, ending) as name, transaction.atomic():
         # Meanwhile, another worker may have finished this clip, or it may have been erased.
         unchanged = Clip.objects.filter(pk=clip.pk, file=clip.file.name)
         if unchanged.update(file=name, size=path.stat().st_size):

@@ -5,7 +5,9 @@ from contextlib import suppress
 from typing import Any, TypeAlias
 
 import av
+import numpy as np
 from av.container import InputContainer
+from numpy.typing import NDArray
 
 Packet: TypeAlias = "av.Packet[Any]"
 
@@ -26,3 +28,8 @@ def packets_of(container: InputContainer, *streams: av.stream.Stream) -> Iterato
     # After the last packet, PyAV 18 may look for a stream that began mid-file, as in FLV or TS.
     with suppress(IndexError):
         yield from container.demux(*streams)
+
+
+def planes_in(frame: av.VideoFrame) -> list[NDArray[np.uint8]]:
+    """Views by row and column, through which the frame can be written."""
+    return [np.asarray(plane).reshape(plane.height, -1)[:, : plane.width] for plane in frame.planes]

@@ -4,6 +4,7 @@ from typing import Any, Self
 from django.db import models
 from django.utils import timezone
 
+from replays.encoding import Encoder
 from replays.fields import JSONText
 from replays.files import owns_its_files
 from replays.storage.models import LostFile
@@ -14,6 +15,9 @@ HUMAN = "human"
 LEAST_FPS = 28
 # Runs are large, so the few of these kinds are found by indexes of their own.
 FLAGGED, UNCHECKED = ~models.Q(flags=[]), ~models.Q(state="checked")
+WRITTEN_BY_ITS_ENCODER = models.Q(encoder=Encoder.GENERAL.value) | models.Q(
+    encoder=Encoder.FIXED_CAMERA.value, file__endswith=Encoder.FIXED_CAMERA.ending
+)
 
 
 @owns_its_files
@@ -168,11 +172,22 @@ class Clip(models.Model):
     # Of an uploaded video: what `replays.uploads.videos.Original` lists.
     original = JSONText(null=True)
 
+    # Chosen when the clip is ordered, and kept if it has to be made again.
+    encoder = models.PositiveSmallIntegerField(default=Encoder.GENERAL.value)
+
     # Empty until rendered.
     file = models.FileField(blank=True)
     size = models.PositiveIntegerField(default=0)
 
     objects = Clips.as_manager()
+
+    class Meta:
+        constraints = [
+            # A worker that has not been upgraded may lack the clip's encoder, and use another.
+            models.CheckConstraint(
+                condition=models.Q(file="") | WRITTEN_BY_ITS_ENCODER, name="by_its_own_encoder"
+            )
+        ]
 
     def __str__(self) -> str:
         return str(self.id)

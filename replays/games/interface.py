@@ -11,6 +11,7 @@ from django.urls import reverse
 from numpy.typing import ArrayLike
 from PIL import Image
 
+from replays.encoding import Encoder
 from replays.games import GameError
 from replays.games.agent_facts import AgentFacts
 from replays.games.findings import Findings
@@ -18,6 +19,7 @@ from replays.games.inputs import Inputs as Inputs
 from replays.games.player import Player, Umpire
 from replays.games.stage import Stage
 from replays.models import Clip, Run, StoredLevel
+from replays.patches import Patch
 from replays.schema import Part
 from replays.units import TICKS_PER_SECOND
 
@@ -107,6 +109,8 @@ class Game(Generic[S]):
     goals_in_points: tuple[str, ...] = ()
     # The fields of `Overlays` that its clips heed.
     overlays: tuple[str, ...] = ()
+    # For a pool that has no clips yet.
+    encoder = Encoder.GENERAL
 
     def examine(self) -> Findings | None:
         """For `checkgame`, if there is more to try than this interface."""
@@ -247,6 +251,10 @@ class Game(Generic[S]):
     def frames(self, clip: Clip) -> Iterable[ArrayLike]:
         """An RGB or RGBA picture for each tick of the clip. It must not depend on who played."""
         raise NotImplementedError
+
+    def patches(self, clip: Clip) -> Iterable[list[Patch]] | None:
+        """The same frames as what changes in each, in YUV, if the game can draw them so."""
+        return None
 
     def whom_to_judge(self, played: Sequence[S]) -> str:
         """For judges, in their language, if clips of these steps may show several players."""

@@ -12,7 +12,7 @@ from django.core.files.storage import Storage, default_storage
 from jobs.outages import LastingError
 
 # As `replays.files.new_file` makes them. Those of earlier releases do not give the size.
-OUR_NAME = re.compile(r"[0-9a-f]{32}(?:-(?P<size>[0-9]+))?(?:\.\w+)?")
+OUR_NAME = re.compile(r"[0-9a-f]{32}(?:-(?P<size>[0-9]+))?(?:\.[0-9]+)?(?:\.\w+)?")
 
 
 class FileLost(FileNotFoundError, LastingError):

@@ -13,7 +13,7 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 
 from jobs.registry import Progress
-from replays.encoding import CODEC_OPTIONS, CONTAINER_OPTIONS
+from replays.encoding import CODEC_OPTIONS, CONTAINER_OPTIONS, Encoder
 from replays.media import Packet, packets_of
 from replays.units import TICKS_PER_SECOND
 from replays.uploads import UploadError, colours
@@ -24,7 +24,11 @@ from replays.uploads.videos import check_size, examine
 MAX_SECONDS = 300
 LONG_SIDE, SHORT_SIDE = 1280, 720
 # So that it plays without a pause on a weak mobile connection.
-PICTURE_OPTIONS = CODEC_OPTIONS | {"preset": "veryfast", "maxrate": "1500k", "bufsize": "3000k"}
+PICTURE_OPTIONS = CODEC_OPTIONS[Encoder.GENERAL] | {
+    "preset": "veryfast",
+    "maxrate": "1500k",
+    "bufsize": "3000k",
+}
 SOUND_BITS_A_SECOND, SAMPLES_A_SECOND = 96_000, 48_000
 SOUND_CODECS = ("aac", "mp3", "mp2", "opus", "vorbis", "ac3", "eac3", "flac", "alac", "pcm_")
 # A pause in the sound that is longer than this is filled, or the rest would come early.

@@ -13,6 +13,7 @@ from replays.runs import matched_run, store_level
 from replays.units import TICKS_PER_SECOND
 from studies.design.pool import Pool
 from studies.models import ClipSet, Match, Round, Seat
+from studies.pool.encoder import encoder_of
 
 BUILD = "build-set"
 
@@ -83,6 +84,7 @@ def build(clip_set: ClipSet) -> None:
         played[matched_run(lead, inputs, name)] = inputs
 
     with storing_films(played.values()) as attach, transaction.atomic():
+        clip_set.study.lock()
         unbuilt = ClipSet.objects.select_for_update().filter(pk=clip_set.pk, built=False)
         if not (current := unbuilt.first()):
             return
@@ -145,6 +147,7 @@ def _order_clips(clip_set: ClipSet, runs: list[Run], pool: Pool) -> None:
     if pool.seconds:
         end = min(end, start + pool.seconds * TICKS_PER_SECOND)
     overlays = Overlays(**pool.show.model_dump())
+    encoder = encoder_of(clip_set.study, runs[0].game)
     for run in runs:
-        clip = order_clip(run, start, end, overlays, clip_set.study.group)
+        clip = order_clip(run, start, end, overlays, clip_set.study.group, encoder)
         clip_set.members.filter(run=run).update(clip=clip)

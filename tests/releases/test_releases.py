@@ -6,14 +6,25 @@ import shutil
 from pathlib import Path
 from zipfile import ZipFile
 
+import numpy as np
 import pytest
 from django.core.management import call_command
 
+import agents
+from replays.encoding import write_mp4
+from replays.games.scavenge.rendering import pictures
+from replays.models import Clip
+from scavenge.challenges import CHALLENGES
 from scavenge.goals import GOALS
 from studies.design.parsing import parse_design
+from studies.lost_files import check_files
 from studies.models import Study
+from studies.pool.sets import offer
 from tests.support.console import computed
+from tests.support.reuse import add_player
 from tests.support.site import Site, tables_in
+from tests.support.studies import work
+from tests.support.videos import frames_in, settings_in
 
 RELEASES = sorted(each.parent for each in Path(__file__).parent.glob("*/answers.json"))
 # What people gave, or what was made of it. The rest of a package describes these.
@@ -84,6 +95,37 @@ def test_its_backup_is_restored_and_exports_the_same(release, tmp_path, request)
     # It holds results that the release had computed.
     page = computed(request.getfixturevalue("admin_client"), "/console/studies/small/results/")
     assert page.select(".claim") and not page.select("[data-job]")
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.usefixtures("own_storage")
+@pytest.mark.sqlite_only
+def test_its_pool_grows_and_is_mended_with_the_encoder_that_it_had(release):
+    run("restore", release / "backup.zip", "--ledger", release / "ledger.json")
+    study = Study.objects.get(slug="varied")
+    clips = Clip.objects.filter(memberships__clip_set__study=study)
+    before, lost = clips.count(), Path(clips.first().file.path)
+    then = settings_in(lost.read_bytes())
+    lost.unlink()
+    check_files()
+    offer(add_player(study).rounds.get())
+    work()
+    assert "keyint=60" in then and not clips.without_video()
+    assert [settings_in(Path(clip.file.path).read_bytes()) for clip in clips] == [then] * (
+        before + 2
+    )
+
+
+def test_a_run_is_drawn_as_it_drew_it(release, tmp_path):
+    with ZipFile(release / "exports/varied.zip") as package:
+        # Each of these is `tests.support.studies.one_video`.
+        name = next(name for name in package.namelist() if name.startswith("clips/"))
+        then = frames_in(io.BytesIO(package.read(name)))
+    recording = agents.play("reference", CHALLENGES["houses"].setup(0, 1), 1)
+    write_mp4(pictures(recording, 0, 30), path := tmp_path / "clip.mp4")
+    for old, new in zip(then[::10], frames_in(path)[::10], strict=True):
+        # In squares of 12 pixels, since encoding spreads the least difference as noise.
+        assert np.abs((new - old).reshape(45, 12, 80, 12, 3).mean(axis=(1, 3))).max() < 8
 
 
 def test_its_recordings_replay_to_the_same_scores_and_measures(release):

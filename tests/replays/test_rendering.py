@@ -4,14 +4,18 @@ import av
 import numpy as np
 import pytest
 
-from replays.games.scavenge.rendering import map_box, pictures, still
+from replays.games.scavenge.rendering import map_box, patches, pictures, still
 from replays.games.scavenge.rendering.figures import characters, effects
 from replays.games.scavenge.rendering.picture import Picture
+from replays.games.scavenge.rendering.rays import outlines
 from replays.overlays import Overlays
+from replays.patches import rgb_pictures, yuv_frames
+from scavenge.angles import UNIT, vector
 from scavenge.art.character import sprite_name
 from scavenge.art.landmarks import landmarks
-from scavenge.art.look import sizes
+from scavenge.art.look import GUARDS, sizes
 from scavenge.challenges import CHALLENGES
+from scavenge.guard_map import guard_map_of
 from scavenge.keys import LEFT, RIGHT, USE
 from scavenge.level import Level
 from scavenge.looks import looks_of
@@ -93,13 +97,14 @@ def test_only_the_picture_depends_on_the_run(tmp_path):
 def test_redrawing_parts_gives_the_same_as_redrawing_all(fog):
     overlays = Overlays(fog=fog, score=True)
     patched, whole = Picture(SETUP, overlays), Picture(SETUP, overlays)
-    copy = np.zeros((540, 960, 4), int)
-    for world in replay(ONE_DELIVERY):
-        for left, top, right, bottom in patched.update(world):
-            copy[top:bottom, left:right] = patched.image.crop((left, top, right, bottom))
+
+    def afresh(world):
         whole._readings = None
-        whole.update(world)
-        assert np.abs(copy - whole.image).max() <= 2, world.tick
+        return next(rgb_pictures([whole.update(world)]))
+
+    frames = rgb_pictures(map(patched.update, replay(ONE_DELIVERY)))
+    for world, frame in zip(replay(ONE_DELIVERY), frames, strict=True):
+        assert np.array_equal(frame, afresh(world)), world.tick
     assert {"go", "pickup", "refuse", "deliver", "half"} <= {event.kind for event in world.events}
 
 
@@ -107,11 +112,41 @@ def test_guards_and_their_cones_leave_no_trail():
     level = Level("post", "compound", ("#" * 24, "#@%...----......#--...S#", "#" * 24))
     world = World(Setup("sneak", level, CHALLENGES["sneak"].rules, 1))
     picture = Picture(world.setup, Overlays(fog=False))
+    changes = []
     while not world.over:
         world.step(RIGHT * (world.tick < 20))
-        picture.update(world)
+        changes.append(picture.update(world))
     assert world.defeated
-    assert picture.image.convert("RGB") == still(world, Overlays(fog=False))
+    *_, patched = rgb_pictures(changes)
+    assert np.array_equal(patched, still(world, Overlays(fog=False)))
+
+
+def test_a_cone_ends_where_the_guard_stops_seeing():
+    world = World(CHALLENGES["sneak"].setup(1, seed=1))
+    guards, rules, stopped = world.combat.guards, world.rules, set()
+    half = rules.guard_angle // 2
+    for _ in range(60):
+        world.step(0)
+        for guard, (eye, *ends) in zip(guards, outlines(guards, world).tolist(), strict=True):
+            assert eye == [guard.x, guard.y]
+            for turn, end in zip(range(-half, half + 1, GUARDS.ray_degrees), ends, strict=True):
+                dx, dy = (part * rules.guard_sight // UNIT for part in vector(guard.facing + turn))
+                share = guard_map_of(world.level).clear_share(guard.x, guard.y, dx, dy)
+                assert end == [guard.x + dx * share, guard.y + dy * share]
+                stopped.add(share < 1)
+    assert stopped == {True, False}
+
+
+def test_drawing_in_yuv_gives_what_ffmpeg_makes_of_the_same_in_rgb():
+    # This map starts at an odd pixel, halfway through a sample of chroma.
+    level = replace(LEVEL, rows=tuple(row + "#" for row in ROWS))
+    assert map_box(level)[0] % 2
+    run = replace(ONE_DELIVERY, setup=replace(SETUP, level=level))
+    *_, drawn = yuv_frames(patches(run, 20, 110))
+    *_, picture = pictures(run, 20, 110)
+    frame = av.VideoFrame.from_ndarray(picture.copy(), "rgb24")
+    converted = frame.reformat(format="yuv420p", interpolation="AREA").to_ndarray()
+    assert np.abs(drawn.to_ndarray().astype(int) - converted).max() <= 2
 
 
 def test_a_guard_out_of_sight_does_not_show_on_remembered_ground():
@@ -202,4 +237,4 @@ def test_only_the_marked_player_gets_a_ring_at_the_shelter():
 def test_redrawing_parts_of_a_team_gives_the_same_as_redrawing_all():
     *_, patched = pictures(APART.of_seat(1), 0, 61)
     world = next(world for world in replay(APART) if world.tick == 60)
-    assert np.abs(patched[..., :3].astype(int) - still(world, seat=1)).max() <= 2
+    assert np.abs(patched.astype(int) - still(world, seat=1)).max() <= 2

@@ -55,7 +55,7 @@ def test_a_failed_render_shows_its_cause_and_can_be_retried(admin_client, monkey
     study = make_study()
     Visitor(study, "play").play_through()
     with monkeypatch.context() as patch:
-        patch.setattr(clips, "write_mp4", disk_full)
+        patch.setattr(clips, "write_patches", disk_full)
         work()
     page = BeautifulSoup(admin_client.get(CONSOLE).text, "html.parser")
     assert "OSError: No space left on device" in page.text

@@ -123,7 +123,7 @@ def test_a_set_is_set_aside_until_its_file_is_put_back(monkeypatch, admin_client
     judge.rate()
     content = Path(clip.file.path).read_bytes()
     delete(clip.file.path)
-    monkeypatch.setattr(clips, "write_mp4", cannot_render)
+    monkeypatch.setattr(clips, "write_patches", cannot_render)
     do_chores()
     assert study.sets.available().count() == 1
     work()
@@ -167,7 +167,7 @@ def test_a_storage_that_is_away_or_not_mounted_has_lost_nothing(settings):
 def test_a_clip_stored_by_an_earlier_release_is_checked_too(tmp_path):
     study, clip = with_clips(), Clip.objects.first()
     path = Path(clip.file.path).rename(Path(clip.file.path).with_name(f"{'a' * 32}.mp4"))
-    Clip.objects.filter(pk=clip.pk).update(file=f"clips/{path.name}")
+    Clip.objects.filter(pk=clip.pk).update(file=f"clips/{path.name}", encoder=1)
     do_chores()
     assert study.sets.ready()
     cut(path)

@@ -9,6 +9,7 @@ from django.db import OperationalError
 from django.test import Client
 
 from replays.clips import order_clip
+from replays.encoding import Encoder
 from replays.games.gymnasium.live import playing
 from replays.games.gymnasium.record import Record
 from replays.games.registry import games
@@ -252,7 +253,7 @@ def test_one_run_of_an_agent_must_not_count_as_several_clips():
         play(player_in(study), RIGHT, finish=control)
     assert not (warned() or cuts_of_one_run(study))
     member = Member.objects.filter(source="runner").first()
-    member.clip = order_clip(member.run, 0, 45, Overlays(), study.group)
+    member.clip = order_clip(member.run, 0, 45, Overlays(), study.group, Encoder.GENERAL)
     member.save()
     assert [len(cuts) for cuts in cuts_of_one_run(study)] == [2] and not warned()
     # A design of the first release froze an analysis that counts each cut by itself.

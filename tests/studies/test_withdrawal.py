@@ -106,13 +106,13 @@ def test_a_render_that_was_under_way_leaves_no_file(monkeypatch):
     study = make_study(ASKS_FOR_TEXT)
     player = marked_player(study)
     work(leave=["render-clip"])
-    clip, render = Clip.objects.get(source="human"), clips.write_mp4
+    clip, render = Clip.objects.get(source="human"), clips.write_patches
 
     def render_while_they_withdraw(*arguments, **options):
         render(*arguments, **options)
         erase(player.participant)
 
-    monkeypatch.setattr(clips, "write_mp4", render_while_they_withdraw)
+    monkeypatch.setattr(clips, "write_patches", render_while_they_withdraw)
     work()
     assert traces(str(clip.pk), MARK) == []
 

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from replays import runs
-from replays.encoding import write_mp4
+from replays.encoding import write_patches
 from replays.games.interface import Setup
 from replays.games.registry import game_named
 from replays.games.scavenge import rendering
@@ -38,4 +38,4 @@ def store_run(recording, source, simulated=False):
 
 
 def write_clip(recording, path, *, start_tick, end_tick, overlays=Overlays()):  # noqa: B008
-    write_mp4(rendering.pictures(recording, start_tick, end_tick, overlays), path)
+    write_patches(rendering.patches(recording, start_tick, end_tick, overlays), path)

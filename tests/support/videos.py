@@ -2,12 +2,13 @@
 
 import shutil
 from fractions import Fraction
+from pathlib import Path
 
 import av
 import numpy as np
 from PIL import Image, ImageDraw
 
-from replays.encoding import write_mp4
+from replays.encoding import Encoder, write_mp4
 from replays.uploads import videos
 from tests.support.site import ROOT
 
@@ -112,8 +113,22 @@ def examined(path, start=0, seconds=1):
 def reencoded(path, start=0, seconds=1):
     with path.open("rb") as file:
         write_mp4(videos.pictures(file, path.name, start, seconds), path.with_name("out.mp4"))
-    with av.open(path.with_name("out.mp4")) as clip:
+    return frames_in(path.with_name("out.mp4"))
+
+
+def frames_in(video):
+    with av.open(video) as clip:
         return [frame.to_ndarray(format="rgb24").astype("i2") for frame in clip.decode(video=0)]
+
+
+def settings_in(video: bytes):
+    """x264 writes them into the first frame."""
+    return video.partition(b" - options: ")[2].partition(b"\0")[0].decode().split()
+
+
+def encoder_in(path):
+    is_general = "rc=crf" in settings_in(Path(path).read_bytes())
+    return Encoder.GENERAL if is_general else Encoder.FIXED_CAMERA
 
 
 def write_example(folder):

@@ -15,6 +15,7 @@ import agents
 from agents.live.remote import LivePlayer
 from agents.live.standby import standby_for
 from agents.spec import SUFFIXES
+from replays.encoding import Encoder
 from replays.games import GameError
 from replays.games.agent_facts import AgentFacts
 from replays.games.interface import Game, Inputs, Replay, Setup
@@ -26,6 +27,7 @@ from replays.games.scavenge.rendering.raster import rasterise
 from replays.games.scavenge.settings import ScavengeSettings
 from replays.models import Clip, Run, StoredLevel
 from replays.overlays import Overlays
+from replays.patches import Patch
 from replays.units import HEIGHT, WIDTH
 from scavenge import art, keys, recording_file, tutorial
 from scavenge.challenges import CHALLENGES
@@ -55,6 +57,7 @@ class Scavenge(Game[ScavengeSettings]):
     event_kinds = get_args(EventKind)
     goals_in_points = ("defend",)
     overlays = ("fog", "timer", "bag", "score")
+    encoder = Encoder.FIXED_CAMERA
 
     def setups(self, settings: ScavengeSettings) -> list[Setup]:
         return _setups(settings, settings.playable)
@@ -190,6 +193,10 @@ class Scavenge(Game[ScavengeSettings]):
     def frames(self, clip: Clip) -> Iterable[ArrayLike]:
         recording, overlays = runs.recording_of(clip.run), Overlays(**clip.overlays)
         return rendering.pictures(recording, clip.start_tick, clip.end_tick, overlays)
+
+    def patches(self, clip: Clip) -> Iterable[list[Patch]]:
+        recording, overlays = runs.recording_of(clip.run), Overlays(**clip.overlays)
+        return rendering.patches(recording, clip.start_tick, clip.end_tick, overlays)
 
     def whom_to_judge(self, played: Sequence[ScavengeSettings]) -> str:
         seats = {self.seats(settings) for settings in played}

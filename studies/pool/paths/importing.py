@@ -20,6 +20,7 @@ from replays.units import TICKS_PER_SECOND
 from replays.uploads import UploadError, stored_maps
 from studies.design.pool import Pool
 from studies.models import Member, Study
+from studies.pool.encoder import encoder_of
 from studies.pool.paths.planning import Plan, Planned, plan_pool
 from studies.pool.paths.removing import discard_sets
 from studies.pool.paths.stored import members_of, who_played
@@ -154,9 +155,10 @@ def _keep_level(study: Study, level: StoredLevel, picture: str | None) -> None:
 
 def _keep_set(study: Study, planned: Planned, start: int, stored: dict[str, Run]) -> None:
     clip_set = study.sets.create(built=True, simulated=planned.runs[0].simulated)
+    encoder = encoder_of(study, planned.runs[0].game)
     for new in planned.runs:
         if not (run := stored.get(new.log["digest"])):
             run = stored[new.log["digest"]] = new
             run.save(force_insert=True)
-        clip = order_clip(run, start, planned.end_tick, Overlays(), study.group)
+        clip = order_clip(run, start, planned.end_tick, Overlays(), study.group, encoder)
         clip_set.members.create(source=run.source, player=run.log["player"], run=run, clip=clip)

@@ -10,12 +10,15 @@ from uuid import UUID
 from django.db import transaction
 
 from analysis.tables import TableError
+from replays.encoding import Encoder
 from replays.files import claim, new_file, release
+from replays.games.registry import UPLOADS
 from replays.models import HUMAN, Clip, Run, StoredLevel, Upload
 from replays.uploads import UploadError
 from studies.design.pool import Pool
 from studies.models import Study
 from studies.naming import some_of
+from studies.pool.encoder import encoder_of
 from studies.pool.uploads import grouping
 from studies.pool.uploads.checking import Checker, Video
 from studies.pool.uploads.files import Files
@@ -84,13 +87,15 @@ def _store(study: Study, pool: Pool, videos: list[Video], copies: dict[str, str]
     outcome = ImportCounts(len(new) - len(replaced), len(replaced), len(rows) - len(new))
     outcome.notes += [*_notes_on_names(study, rows), *_notes_on_pictures(new)]
     levels_before = set(uploads_of(study).values_list("clip__run__level", flat=True))
+    # Before any goes: a video that repeats it keeps a clip, which no set shows for the moment.
+    encoder = encoder_of(study, UPLOADS)
     for upload in replaced:
         discard(study, upload)
     levels = {video.level.pk: video.level for video in videos}
     for level in levels.values():
         _keep_level(level, copies.get(level.pk), [row.earlier.pk for row in rows if row.earlier])
     for video in new:
-        run = _keep_video(study, pool, video, copies[video.entry.place])
+        run = _keep_video(study, pool, video, copies[video.entry.place], encoder)
         grouping.place(study, run, video.entry)
     forget_unused_levels(levels_before - set(levels))
     outcome.notes += give_clips(study) + grouping.match_for_pairs(study)
@@ -156,7 +161,7 @@ def _fingerprint(study: Study, pool: Pool, video: Video, run: Run) -> str:
     return own if Clip.objects.filter(fingerprint=plain).exists() else plain
 
 
-def _keep_video(study: Study, pool: Pool, video: Video, copy: str) -> Run:
+def _keep_video(study: Study, pool: Pool, video: Video, copy: str, encoder: Encoder) -> Run:
     entry = video.entry
     run = Run.objects.create(
         source=entry.source,
@@ -175,6 +180,7 @@ def _keep_video(study: Study, pool: Pool, video: Video, copy: str) -> Run:
         end_tick=end_tick,
         overlays={},
         original=video.original,
+        encoder=encoder,
     )
     claim(copy)
     Upload.objects.create(

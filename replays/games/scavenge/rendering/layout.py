@@ -6,9 +6,6 @@ from scavenge.level import Level
 HUD_HEIGHT = 60
 LARGEST_TILE = 60
 
-# Left, top, right and bottom, in pixels.
-Box = tuple[int, int, int, int]
-
 
 def tile_pixels(level: Level) -> int:
     return min(WIDTH // level.width, (HEIGHT - HUD_HEIGHT) // level.height, LARGEST_TILE)

@@ -3,14 +3,17 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from PIL import Image
+import numpy as np
 
 from replays.games.scavenge.rendering import figures, hud, threats
+from replays.games.scavenge.rendering.boxes import Box, evened, merged, overlap, shared_by, within
 from replays.games.scavenge.rendering.figures import Figure
 from replays.games.scavenge.rendering.fog import Fog
-from replays.games.scavenge.rendering.layout import HUD_HEIGHT, Box, map_box, tile_pixels
-from replays.games.scavenge.rendering.raster import backdrop, sprite
+from replays.games.scavenge.rendering.layers import plain, planes_of
+from replays.games.scavenge.rendering.layout import map_box, tile_pixels
+from replays.games.scavenge.rendering.raster import backdrop, sprite_layer
 from replays.overlays import Overlays
+from replays.patches import ColourSpace, Patch, Planes, rgb
 from replays.units import HEIGHT, WIDTH
 from scavenge.art.landmarks import landmarks
 from scavenge.art.look import COLOURS, sizes
@@ -28,18 +31,24 @@ class Stamp(NamedTuple):
 
 
 class Picture:
-    """From the bottom up: scenery, cones, fog, items, characters, guards, effects."""
+    """From the bottom up: scenery, cones, fog, items, characters, guards, effects.
 
-    def __init__(self, setup: Setup, overlays: Overlays, seat: int = 0) -> None:
+    What to redraw is found by comparing this tick's figures and cones with the last one's. So a
+    new sprite needs only to be listed, in `_move_figures`, on each tick on which it shows.
+    """
+
+    def __init__(
+        self, setup: Setup, overlays: Overlays, seat: int = 0, space: ColourSpace = rgb
+    ) -> None:
         """It shows what that seat saw."""
         level, self._seat, self._looks = setup.level, seat, looks_of(setup)
-        self.image = Image.new("RGBA", (WIDTH, HEIGHT), COLOURS["night"])
-        self._overlays = overlays
+        self._overlays, self._space = overlays, space
         self._tile = tile_pixels(level)
-        self._left, self._top, width, height = map_box(level)
+        left, top, width, height = map_box(level)
+        # Both in the map's pixels.
+        self._map, self._frame = (0, 0, width, height), (-left, -top, WIDTH - left, HEIGHT - top)
         self._sizes, self._marks = sizes(level), landmarks(level)
-        self._ground = backdrop(level, width, height)
-        self._night = Image.new("RGB", self._ground.size, COLOURS["night"])
+        self._ground, self._night = backdrop(level, space), plain(COLOURS["night"], space)
         self._fog = Fog(level, self._tile) if overlays.fog else None
         self._resting: list[Stamp] = []
         self._moving: list[Stamp] = []
@@ -47,22 +56,21 @@ class Picture:
         self._resting_as_of: tuple[int, int] | None = None
         self._readings: hud.Readings | None = None
 
-    def update(self, world: World) -> list[Box]:
-        """Call it once a tick. Returns the parts of `image` that may have changed."""
-        first = self._readings is None
+    def update(self, world: World) -> list[Patch]:
+        """Call it once a tick. Gives the parts of the frame that may have changed."""
         stale = self._move_figures(world) + self._move_cones(world)
         if self._fog and (faded := self._fog.advance(world.seats[self._seat])):
             stale.append(faded)
-        if first:
-            stale = [(0, 0, *self._ground.size)]
-        changed = [self._redraw(box) for box in _merged(stale)]
+        stale = [shared_by(box, self._map) for box in stale if overlap(box, self._map)]
+        if self._readings is None:
+            stale = [self._frame]
+        patches = [self._redrawn(box) for box in merged(stale)]
 
         readings = hud.read(world, self._overlays, self._seat)
         if readings != self._readings:
             self._readings = readings
-            self.image.paste(hud.draw(readings))
-            changed.append((0, 0, WIDTH, HUD_HEIGHT))
-        return [(0, 0, WIDTH, HEIGHT)] if first else changed
+            patches.append(Patch(0, 0, self._space(planes_of(hud.draw(readings)))))
+        return patches
 
     def _move_figures(self, world: World) -> list[Box]:
         marks, sizes, viewer = self._marks, self._sizes, world.seats[self._seat]
@@ -92,41 +100,20 @@ class Picture:
             stamps.append(Stamp(name, (left, top, left + side, top + side), round(opacity, 1)))
         return stamps
 
-    def _redraw(self, box: Box) -> Box:
-        width, height = self._ground.size
-        left, right = (min(max(x, 0), width) for x in box[::2])
-        top, bottom = (min(max(y, 0), height) for y in box[1::2])
-        box = left, top, right, bottom
-        if left < right and top < bottom:
-            patch = self._ground.crop(box)
-            for cone in self._cones:
-                if _overlap(cone.box, box):
-                    corner = cone.box[0] - left, cone.box[1] - top
-                    patch.paste(cone.colour, corner, threats.mask(cone))
-            if self._fog:
-                patch.paste(self._night.crop(box), mask=self._fog.mask(box))
-            _stamp(patch, box, self._resting + self._moving)
-            self.image.paste(patch, (self._left + left, self._top + top))
-        return self._left + left, self._top + top, self._left + right, self._top + bottom
+    def _redrawn(self, stale: Box) -> Patch:
+        box = evened(stale, self._frame)
+        planes = self._ground[within(self._frame, box)].astype(np.uint16)
+        inside = shared_by(box, self._map)
+        self._draw(planes[within(box, inside)], inside)
+        return Patch(box[0] - self._frame[0], box[1] - self._frame[1], planes)
 
-
-def _stamp(patch: Image.Image, box: Box, stamps: list[Stamp]) -> None:
-    for name, place, opacity in stamps:
-        if _overlap(place, box):
-            image = sprite(name, place[2] - place[0], opacity)
-            patch.paste(image, (place[0] - box[0], place[1] - box[1]), image)
-
-
-def _overlap(one: Box, other: Box) -> bool:
-    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
-
-
-def _merged(boxes: list[Box]) -> list[Box]:
-    """Joins boxes that overlap, so that few pixels are drawn twice."""
-    merged: list[Box] = []
-    for box in boxes:
-        touching = [other for other in merged if _overlap(box, other)]
-        merged = [other for other in merged if other not in touching]
-        lefts, tops, rights, bottoms = zip(box, *touching, strict=True)
-        merged.append((min(lefts), min(tops), max(rights), max(bottoms)))
-    return merged
+    def _draw(self, ground: Planes, box: Box) -> None:
+        for cone in self._cones:
+            if overlap(cone.box, box):
+                threats.layer(cone, self._space).lay(cone.box, ground, box)
+        if self._fog:
+            self._fog.cover(ground, box, self._night)
+        for name, place, opacity in self._resting + self._moving:
+            if overlap(place, box):
+                layer = sprite_layer(name, place[2] - place[0], opacity, self._space)
+                layer.lay(place, ground, box)

@@ -4,17 +4,18 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
 from PIL import Image, ImageDraw
 
+from replays.games.scavenge.rendering.boxes import Box
 from replays.games.scavenge.rendering.figures import Figure
-from replays.games.scavenge.rendering.layout import Box
+from replays.games.scavenge.rendering.layers import OPAQUE, Layer, plain
+from replays.games.scavenge.rendering.rays import outlines
+from replays.patches import ColourSpace
 from scavenge import tiles
-from scavenge.angles import UNIT, vector
 from scavenge.art.character import pose_at
 from scavenge.art.guard import heading_of
 from scavenge.art.look import GUARDS, Sizes
-from scavenge.guard_map import guard_map_of
-from scavenge.guards import Guard
 from scavenge.rules import TILE
 from scavenge.world import World
 
@@ -23,10 +24,10 @@ OVERSAMPLING = 2
 
 
 class Cone(NamedTuple):
-    """In the map's pixels."""
-
+    # In the map's pixels.
     box: Box
-    outline: tuple[tuple[float, float], ...]
+    # Each corner's x and y in turn, within the oversampled box.
+    outline: tuple[float, ...]
     colour: str
 
 
@@ -49,31 +50,29 @@ def figures(world: World, sizes: Sizes, *, unseen_too: bool) -> Iterator[Figure]
 
 
 def cones(world: World, tile: int, *, unseen_too: bool) -> Iterator[Cone]:
-    for guard in world.combat.guards if world.combat else ():
-        if not (unseen_too or world.in_sight(guard.x, guard.y) or guard.shines_on(world.visible)):
-            continue
-        outline = tuple((x * tile / TILE, y * tile / TILE) for x, y in _outline(guard, world))
-        xs, ys = zip(*outline, strict=True)
-        box = int(min(xs)), int(min(ys)), int(max(xs)) + 1, int(max(ys)) + 1
-        yield Cone(box, outline, GUARDS.cones[guard.state])
+    shown = [
+        guard
+        for guard in (world.combat.guards if world.combat else ())
+        if unseen_too or world.in_sight(guard.x, guard.y) or guard.shines_on(world.visible)
+    ]
+    if not shown:
+        return
+    corners = outlines(shown, world) * tile / TILE
+    starts, stops = corners.min(axis=1).astype(int), corners.max(axis=1).astype(int) + 1
+    inside = (corners - starts[:, None]) * OVERSAMPLING
+    for guard, start, stop, outline in zip(shown, starts, stops, inside, strict=True):
+        (left, top), (right, bottom) = start.tolist(), stop.tolist()
+        yield Cone(
+            (left, top, right, bottom), tuple(outline.ravel().tolist()), GUARDS.cones[guard.state]
+        )
 
 
 @lru_cache(maxsize=64)
-def mask(cone: Cone) -> Image.Image:
+def layer(cone: Cone, space: ColourSpace) -> Layer:
     left, top, right, bottom = cone.box
     large = Image.new("L", ((right - left) * OVERSAMPLING, (bottom - top) * OVERSAMPLING))
-    points = [((x - left) * OVERSAMPLING, (y - top) * OVERSAMPLING) for x, y in cone.outline]
     pen = ImageDraw.Draw(large)
-    pen.polygon(points, round(255 * GUARDS.opacity))
-    pen.line([*points, points[0]], 255, OVERSAMPLING)
-    return large.reduce(OVERSAMPLING)
-
-
-def _outline(guard: Guard, world: World) -> Iterator[tuple[float, float]]:
-    rules, guard_map = world.rules, guard_map_of(world.level)
-    half = rules.guard_angle // 2
-    yield guard.x, guard.y
-    for turn in (*range(-half, half, GUARDS.ray_degrees), half):
-        dx, dy = (part * rules.guard_sight // UNIT for part in vector(guard.facing + turn))
-        share = guard_map.clear_share(guard.x, guard.y, dx, dy)
-        yield guard.x + dx * share, guard.y + dy * share
+    pen.polygon(cone.outline, round(OPAQUE * GUARDS.opacity))
+    pen.line(cone.outline + cone.outline[:2], OPAQUE, OVERSAMPLING)
+    opacity = np.asarray(large.reduce(OVERSAMPLING), np.uint16)
+    return Layer(plain(cone.colour, space), OPAQUE - opacity)

@@ -8,9 +8,9 @@ from tqdm import tqdm
 
 from agents.episodes import check_known
 from agents.game_files import read_level, read_recording
-from replays.encoding import write_mp4
+from replays.encoding import write_patches
 from replays.games.scavenge.management.commands._base import GameCommand
-from replays.games.scavenge.rendering import pictures
+from replays.games.scavenge.rendering import patches
 from scavenge.challenges import CHALLENGES
 from scavenge.measures import first_move_seconds, measures
 from scavenge.recording import Recording, verify
@@ -62,4 +62,5 @@ def _render(recording: Recording, path: Path) -> None:
         raise CommandError(f"the video's name must end in .mp4, and {path} does not")
     path.parent.mkdir(parents=True, exist_ok=True)
     frames = len(recording.keys) + 1
-    write_mp4(tqdm(pictures(recording, 0, frames), total=frames, unit="frame", leave=False), path)
+    changes = patches(recording, 0, frames)
+    write_patches(tqdm(changes, total=frames, unit="frame", leave=False), path)
