@@ -8,6 +8,7 @@ spread, and a player's mean of several runs always spreads less than a single ru
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg.blas import dtrmm
 from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 from analysis.errors import NotEstimable
@@ -59,7 +60,7 @@ def compare_maps(
 
 def _sums(products: Grid, labellings: Grid) -> Grid:
     """For each labelling: the sum within the first group, within the second, and between them."""
-    from_first = labellings @ products
-    first = (from_first * labellings).sum(axis=1)
-    between = from_first.sum(axis=1) - first
+    # The products are symmetric, so one triangle of them gives half of each sum in half the time.
+    first = 2 * np.einsum("ij,ij->j", dtrmm(1, products.T, labellings.T), labellings.T)
+    between = labellings @ products.sum(axis=1) - first
     return np.array([first, products.sum() - first - 2 * between, between])

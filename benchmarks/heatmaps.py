@@ -7,6 +7,7 @@ import os
 import resource
 import tempfile
 import time
+import timeit
 import uuid
 from copy import copy
 
@@ -26,6 +27,7 @@ import agents  # noqa: E402
 from console.findings.maps import LAYERS  # noqa: E402
 from jobs import runner  # noqa: E402
 from lookalike.demo.sample import STUDY_FILE  # noqa: E402
+from replays.counts import count  # noqa: E402
 from replays.models import HUMAN, Run  # noqa: E402
 from scavenge.challenges import CHALLENGES  # noqa: E402
 from studies.design.parsing import parse_design  # noqa: E402
@@ -38,6 +40,8 @@ from tests.support.runs import store_run  # noqa: E402
 SIZES = (9_500, 95_000)
 RUNS_A_PLAYER, PLAYERS_AT_ONCE, ORIGINALS = 5, 50, 5
 AGENT = "reference+hands"
+# The stored counts are of whole runs, so this is counted from the paths.
+STRETCH = {"start": 10, "end": 40}
 
 
 def originals(source: str) -> list[Run]:
@@ -53,6 +57,7 @@ def copy_of(run: Run) -> Run:
     path = bytearray(run.path)
     path[4:100:6] = other.pk.bytes
     other.path = bytes(path)
+    other.counts = count(other)
     return other
 
 
@@ -81,13 +86,13 @@ def add_players(study: Study, humans: list[Run], bots: list[Run]) -> None:
     Member.objects.bulk_create(members)
 
 
-def measure(study: Study, layer: str, runs: int) -> float:
-    job = ask(study, HEATMAPS, layer=layer).job
+def measure(study: Study, layer: str, runs: int, **stretch: int) -> float:
+    job = ask(study, HEATMAPS, layer=layer, **stretch).job
     assert job
     before = time.process_time()
     runner.run(job.pk)
     spent = time.process_time() - before
-    found = ask(study, HEATMAPS, layer=layer).content
+    found = ask(study, HEATMAPS, layer=layer, **stretch).content
     assert found["runs"] == runs
     assert "p" in found["differences"][0]
     return spent
@@ -106,6 +111,10 @@ def main() -> None:
             stored += 2 * RUNS_A_PLAYER * PLAYERS_AT_ONCE
         seconds = [measure(study, layer, size) for layer in LAYERS]
         print(f"{size:>7,} runs", *(f"{each:>9.2f}" for each in seconds), flush=True)
+    seconds = [measure(study, layer, stored, **STRETCH) for layer in LAYERS]
+    print(f"{'a stretch':>12}", *(f"{each:>9.2f}" for each in seconds))
+    spent = timeit.timeit(lambda: count(humans[0]), timer=time.process_time, number=1000)
+    print(f"counting a run: {spent:.2f} ms, {len(count(humans[0]))} bytes")
     print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
 
 

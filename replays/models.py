@@ -18,6 +18,7 @@ FLAGGED, UNCHECKED = ~models.Q(flags=[]), ~models.Q(state="checked")
 WRITTEN_BY_ITS_ENCODER = models.Q(encoder=Encoder.GENERAL.value) | models.Q(
     encoder=Encoder.FIXED_CAMERA.value, file__endswith=Encoder.FIXED_CAMERA.ending
 )
+UNCOUNTED = models.Q(state="checked", counts=None)
 
 
 @owns_its_files
@@ -53,6 +54,14 @@ class Flagged:
 
     def flag(self, *flags: str) -> None:
         self.flags = sorted({*self.flags, *map(str, flags)})
+
+
+class Runs(models.QuerySet["Run"]):
+    def update(self, **changes: Any) -> int:
+        """Counts never outlast what they were counted from."""
+        if changes.keys() & {"path", "events"}:
+            changes.setdefault("counts", None)
+        return super().update(**changes)
 
 
 class Run(Flagged, models.Model):
@@ -115,11 +124,16 @@ class Run(Flagged, models.Model):
     first_move = models.FloatField(null=True)
     events = JSONText(default=list)
     path = models.BinaryField(default=bytes)
+    # For heatmaps: see `replays.counts`. Null until it has been counted.
+    counts = models.BinaryField(null=True)
+
+    objects = Runs.as_manager()
 
     class Meta:
         indexes = [
             models.Index(fields=["id", "flags"], condition=FLAGGED, name="flagged_runs"),
             models.Index(fields=["id"], condition=UNCHECKED, name="unchecked_runs"),
+            models.Index(fields=["id"], condition=UNCOUNTED, name="uncounted_runs"),
         ]
 
     def __str__(self) -> str:

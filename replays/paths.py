@@ -10,6 +10,7 @@ HEADINGS = 16
 Sample = tuple[int, int, int]
 
 _PACKED = np.dtype("<u2")
+BYTES_A_SAMPLE = 3 * _PACKED.itemsize
 
 
 def pack(samples: list[Sample]) -> bytes:

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.forms import model_to_dict
 
+from replays.counts import count
 from replays.games.interface import Game, Inputs, Replay, Setup, setup_fields
 from replays.games.registry import game_named
 from replays.models import HUMAN, Run, StoredLevel
@@ -77,7 +78,7 @@ def check_run(run: Run) -> None:
     _derive(run)
     # Not `simulated`, which the participant's next run may have set meanwhile.
     derived = ("problem", "flags", "path", "events", "score", "measures", "first_move", "lag_ms")
-    run.save(update_fields=["keys", "hashes", "log", "state", *derived])
+    run.save(update_fields=["keys", "hashes", "log", "state", "counts", *derived])
 
 
 def _derive(run: Run) -> None:
@@ -87,6 +88,7 @@ def _derive(run: Run) -> None:
     replay.check()
     run.problem, run.score = replay.problem, None if replay.problem else replay.score
     run.path, run.events = replay.path, list(replay.events)
+    run.counts = count(run)
     run.measures, run.first_move = dict(replay.measures), replay.first_move
     run.lag_ms = replay.lag_ms
     # A run that was left half way has no end to verify, and already has its reason.

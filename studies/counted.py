@@ -4,11 +4,15 @@ Pilots never count, and scripts only in a demo. What counts is exported. The ana
 out practice, dropped sets and excluded participants.
 """
 
+from typing import Any
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from replays.models import Run
 from studies.models import Choice, Judgment, Member, Note, Participant, Round, Seat, Showing, Study
 from studies.models.pool import ClipSets
+
+SOUND = Q(state=Run.State.CHECKED, flags=[])
 
 
 def counted_participants(study: Study) -> QuerySet[Participant]:
@@ -39,12 +43,21 @@ def analysed_members(study: Study) -> QuerySet[Member]:
 
 def analysed_runs(study: Study) -> QuerySet[Run]:
     """The players' scored runs that were not flagged, their agent partners', and the sets'."""
+    return Run.objects.filter(SOUND, pk__in=candidate_runs(study))
+
+
+def candidate_runs(study: Study) -> QuerySet[Any, Any]:
+    """The ids of the runs that are analysed if they are `SOUND`."""
     players = counted_participants(study).filter(excluded_because="")
     rounds = Round.objects.filter(participant__in=players, purpose=Round.Purpose.SCORED)
-    played = Q(pk__in=rounds.values("run")) | Q(pk__in=analysed_members(study).values("run"))
+    ways_in: list[QuerySet[Any, Any]] = [
+        rounds.order_by().values("run"),
+        analysed_members(study).values("run"),
+    ]
     if study.design.live:
-        played |= Q(pk__in=agent_partners(players).values("run"))
-    return Run.objects.filter(played, state=Run.State.CHECKED, flags=[])
+        ways_in.append(agent_partners(players).order_by().values("run"))
+    # With one list of ids, and not one for each way in, the database looks each run up once.
+    return ways_in[0].union(*ways_in[1:])
 
 
 def agent_partners(players: QuerySet[Participant]) -> QuerySet[Seat]:

@@ -25,7 +25,7 @@ from studies.media import library  # noqa: F401
 from studies.models import ClipSet, Round, Take
 from studies.notes.speech import takes
 from studies.notes.speech.transcription import transcribe
-from studies.playing import films  # noqa: F401
+from studies.playing import counting, films  # noqa: F401
 from studies.playing.recording import CHECK
 from studies.pool import sets
 from studies.recruiting import credit  # noqa: F401

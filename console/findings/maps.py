@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from console.access import results_view
-from replays.heatmaps import EVENTS, OF_A_KIND, PAUSES, PRESENCE
+from replays.layers import EVENTS, OF_A_KIND, PAUSES, PRESENCE
 from studies.findings.cached_results import ask
 from studies.findings.heatmaps import HEATMAPS
 from studies.models import Study

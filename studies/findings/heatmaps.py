@@ -1,11 +1,10 @@
 """Where each source went on a level, and how the agents differ from the humans."""
 
-from typing import Any
+from typing import Any, NamedTuple, Self
 from uuid import UUID
 
 import numpy as np
 import pandas as pd
-from django.db.models import Count
 
 from analysis import heatmaps as binning
 from analysis.errors import NotEstimable
@@ -14,18 +13,12 @@ from analysis.figures.style import PALETTE
 from analysis.permutation import compare_maps
 from analysis.scores import holm
 from replays.games.registry import game_named
-from replays.heatmaps import (
-    PRESENCE,
-    Counts,
-    Stretch,
-    backdrop_of,
-    count_places,
-    layers_of,
-    with_paths,
-)
+from replays.heatmaps import Counts, backdrop_of, layers_of
+from replays.layers import PRESENCE, Stretch
 from replays.models import HUMAN, StoredLevel
 from studies.counted import analysed_runs
 from studies.findings.cached_results import Request, computes
+from studies.findings.mapped_runs import LevelRuns, mapped_runs, played_levels
 from studies.findings.play import skill_of_runs
 from studies.models import Study
 from studies.naming import colours_of, source_label
@@ -41,7 +34,8 @@ NOT_INDEPENDENT = (
 def heatmaps(request: Request) -> dict[str, Any]:
     """Its options are `level` (by default the most played), `layer`, `start`, `end` and `skill`."""
     study, options = request.study, request.options
-    if not (levels := _played_levels(study)):
+    everywhere = mapped_runs(study)
+    if not (levels := played_levels(everywhere)):
         return {"statement": f"{_why_no_paths(study)}, so there is nothing to map."}
     chosen = next((each for each in levels if each["level"] == options.get("level")), levels[0])
     level = StoredLevel.objects.get(pk=chosen["level"])
@@ -52,14 +46,13 @@ def heatmaps(request: Request) -> dict[str, Any]:
         "name": level.name,
         "layer": layer,
     }
-    found["layers"], game = layers_of(level, analysed_runs(study)), game_named(level.game)
+    runs = LevelRuns(study, level, everywhere)
+    found["layers"], game = layers_of(level, runs.kinds), game_named(level.game)
     if layer not in found["layers"]:
         return found | {"statement": f"The trajectories of {game.title} hold no {layer}."}
 
     stretch = Stretch(options.get("start", 0), options.get("end"))
-    # A run that was played elsewhere has no round, and is in exactly one set.
-    player = "round__participant" if game.Settings else "memberships__player"
-    counts = count_places(analysed_runs(study), level, layer, stretch, player)
+    counts = runs.count(layer, stretch)
     if counts.runs.empty:
         return found | {"statement": "No run lasts a second into this stretch of time."}
     request.progress(0.7)
@@ -76,7 +69,7 @@ def heatmaps(request: Request) -> dict[str, Any]:
         "most_events": binning.MOST_EVENTS,
         "lacks_skill": bool(options.get("skill")) and not skills,
         "maps": drawing.maps(skills),
-        "differences": drawing.differences(),
+        "differences": drawing.differences(runs.of_teams),
     }
 
 
@@ -87,49 +80,60 @@ def _why_no_paths(study: Study) -> str:
     return "No run with a trajectory counts yet"
 
 
-def _played_levels(study: Study) -> list[dict[str, Any]]:
-    """The most played first."""
-    runs = dict(with_paths(analysed_runs(study)).values_list("level").annotate(Count("pk")))
-    names = StoredLevel.objects.filter(pk__in=runs).order_by("name", "pk").values_list("pk", "name")
-    levels = [{"level": level, "name": name, "runs": runs[level]} for level, name in names]
-    return sorted(levels, key=lambda each: -each["runs"])
+class _Group(NamedTuple):
+    """Some runs. Each has a row in both tables."""
+
+    runs: pd.DataFrame
+    counts: binning.Table
+    # In the unit of the map.
+    values: binning.Table
+
+    @classmethod
+    def of(cls, runs: pd.DataFrame, every_run: binning.Table, layer: str) -> Self:
+        counts = every_run[runs.index.to_numpy()]
+        if layer == PRESENCE:
+            return cls(runs, counts, binning.time_shares(counts) * 100)
+        return cls(runs, counts, binning.event_rates(counts, runs["seconds"]))
+
+    def by_skill(self, skills: dict[UUID, str]) -> dict[str, "_Group"]:
+        if not skills:
+            return {"": self}
+        labels = np.array([skills.get(UUID(run), "no skill group") for run in self.runs["id"]])
+        rows = {str(label): np.flatnonzero(labels == label) for label in np.unique(labels)}
+        return {
+            label: _Group(self.runs.iloc[its], self.counts[its], self.values[its])
+            for label, its in rows.items()
+        }
 
 
 class _Drawing:
     def __init__(
         self, study: Study, level: StoredLevel, layer: str, stretch: Stretch, counts: Counts
     ) -> None:
-        self.runs, self.counts = counts
-        self.of_teams = analysed_runs(study).filter(level=level, match_seat__isnull=False).exists()
         self.what = f"{layer.capitalize()} on {level.name}" if level.name else layer.capitalize()
         until = f"second {stretch.end}" if stretch.end else "the end"
         self.when = f"From second {stretch.start} to {until}" if any(stretch) else "Whole runs"
         self.size, (self.picture, self.lacks_picture) = level.size, backdrop_of(level)
-        if layer == PRESENCE:
-            self.values, self.unit = binning.time_shares(self.counts) * 100, "% of the time"
-        else:
-            self.values = binning.event_rates(self.counts, self.runs["seconds"])
-            self.unit = f"{layer} a minute"
+        self.unit = "% of the time" if layer == PRESENCE else f"{layer} a minute"
         known = colours_of(study)
-        by_source = dict(list(self.runs.groupby("source")))
+        by_source = dict(list(counts.runs.groupby("source")))
         order = [source for source in dict.fromkeys([*known, *by_source]) if source in by_source]
-        self.sources = {str(source): by_source[source] for source in order}
+        self.sources = {
+            str(source): _Group.of(by_source[source], counts.table, layer) for source in order
+        }
         self.colours = dict.fromkeys(self.sources, PALETTE[-1]) | known
 
     def maps(self, skills: dict[UUID, str]) -> list[dict[str, Any]]:
         maps: list[dict[str, Any]] = []
         grids = []
-        for source, runs in self.sources.items():
-            ungrouped = "no skill group" if skills and source == HUMAN else ""
-            groups = [skills.get(UUID(run), ungrouped) for run in runs["id"]]
-            for group, its in runs.groupby(np.array(groups)):
-                rows = its.index.to_numpy()
-                counts = self.counts[rows]
-                grids.append(binning.mean_grid(self.values[rows], self.size))
+        for source, whole in self.sources.items():
+            groups = whole.by_skill(skills if source == HUMAN else {})
+            for group, (its, counts, values) in groups.items():
+                grids.append(binning.mean_grid(values, self.size))
                 maps.append(
                     self._named(source, its)
                     | {
-                        "group": str(group),
+                        "group": group,
                         "runs": len(its),
                         "run_entropy": binning.run_entropy(counts),
                         "pooled_entropy": binning.pooled_entropy(counts),
@@ -143,22 +147,21 @@ class _Drawing:
             each["figure"] = figures.captioned(figure, f"{self.what}: {who}", *about)
         return maps
 
-    def differences(self) -> list[dict[str, Any]]:
+    def differences(self, of_teams: bool) -> list[dict[str, Any]]:
         if HUMAN not in self.sources or len(self.sources) == 1:
             return []
-        humans = self.sources[HUMAN]
-        people = binning.unit_means(self.values[humans.index.to_numpy()], humans["player"])
+        humans, _, values = self.sources[HUMAN]
+        people = binning.unit_means(values, humans["player"])
         baseline, grids = self._named(HUMAN, humans), []
         rows: list[dict[str, Any]] = []
-        for source, runs in self.sources.items():
+        for source, (runs, _, agent) in self.sources.items():
             if source == HUMAN:
                 continue
-            agent = self.values[runs.index.to_numpy()]
             grids.append(binning.mean_grid(people, self.size) - binning.mean_grid(agent, self.size))
             row = self._named(source, runs) | {"baseline": baseline}
             row |= {"players": people.shape[0], "runs": len(runs)}
             try:
-                if self.of_teams:
+                if of_teams:
                     raise NotEstimable(NOT_INDEPENDENT)
                 test = compare_maps(people, agent, np.random.default_rng(0))
                 row |= test._asdict()

@@ -7,11 +7,14 @@ stamp holds those queries with a hash of their answers. It stands while they ans
 import hashlib
 import json
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from django.core import signing
 from django.db import connection
+from django.db.models import QuerySet
 from psycopg import Binary
 
 from studies.database.snapshot import snapshot
@@ -24,20 +27,36 @@ ASKED_AS = {
     "postgresql": "SELECT md5(answer::text) FROM ({}) answer ORDER BY 1",
 }
 
+# By query, the hashes of answers that were taken as they were read.
+_hashed: ContextVar[dict[str, str]] = ContextVar("hashed")
+
 
 def stamped(compute: Callable[[], Any]) -> tuple[Any, str]:
     """Gives the result and its stamp. `compute` must load all that it reads, and write nothing."""
-    queries: dict[str, None] = {}
-
-    def note(execute: Callable[..., Any], sql: str, parameters: Any, *rest: Any) -> Any:
-        queries[json.dumps([sql, parameters], default=_as_json)] = None
-        return execute(sql, parameters, *rest)
-
+    hashed: dict[str, str] = {}
     with snapshot():
-        with connection.execute_wrapper(note):
-            result = compute()
-        read = {query: _hash_of_answer(query) for query in queries}
+        token = _hashed.set(hashed)
+        try:
+            with _noted() as queries:
+                result = compute()
+        finally:
+            _hashed.reset(token)
+        read = {query: hashed.get(query) or _hash_of_answer(query) for query in queries}
     return result, signing.dumps(read, salt=_salt(), compress=True)
+
+
+def rows_of(query: QuerySet[Any, tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+    """Spares SQLite answering a slow query again for the stamp.
+
+    Its values must be as the database gives them, so no dates, UUIDs or JSON. Otherwise the stamp
+    never holds.
+    """
+    with _noted() as queries:
+        rows = list(query)
+    if connection.vendor == "sqlite":
+        batches = (rows[at : at + ROWS_AT_ONCE] for at in range(0, len(rows), ROWS_AT_ONCE))
+        _hashed.get({}).update(dict.fromkeys(queries, _hash_of(batches)))
+    return rows
 
 
 def holds(stamp: str) -> bool:
@@ -47,6 +66,18 @@ def holds(stamp: str) -> bool:
 
 def is_of_this_software(stamp: str) -> bool:
     return _queries_in(stamp) is not None
+
+
+@contextmanager
+def _noted() -> Iterator[dict[str, None]]:
+    queries: dict[str, None] = {}
+
+    def note(execute: Callable[..., Any], sql: str, parameters: Any, *rest: Any) -> Any:
+        queries[json.dumps([sql, parameters], default=_as_json)] = None
+        return execute(sql, parameters, *rest)
+
+    with connection.execute_wrapper(note):
+        yield queries
 
 
 def _queries_in(stamp: str) -> dict[str, str] | None:
@@ -63,11 +94,15 @@ def _salt() -> str:
 
 def _hash_of_answer(query: str) -> str:
     sql, parameters = json.loads(query, object_hook=lambda blob: bytes.fromhex(blob["hex"]))
-    digest = hashlib.sha256()
     with connection.cursor() as cursor:
         cursor.execute(ASKED_AS[connection.vendor].format(sql), parameters)
-        while rows := cursor.fetchmany(ROWS_AT_ONCE):
-            digest.update(pickle.dumps(rows))
+        return _hash_of(iter(lambda: cursor.fetchmany(ROWS_AT_ONCE), []))
+
+
+def _hash_of(batches: Iterable[list[Any]]) -> str:
+    digest = hashlib.sha256()
+    for rows in batches:
+        digest.update(pickle.dumps(rows))
     return digest.hexdigest()[:32]
 
 

@@ -72,7 +72,7 @@ def alike_in(study: Study) -> list[str]:
 def _pool_of(study: Study) -> tuple[pd.DataFrame, str, str | None]:
     """With the source that the others are compared with: the humans, or else the first agent."""
     members = analysed_members(study).select_related("clip", "clip_set", "run__level")
-    large = "keys", "hashes", "log", "events", "path", "measures"
+    large = "keys", "hashes", "log", "events", "path", "counts", "measures"
     members = members.defer(*(f"run__{field}" for field in large))
     clips = pd.DataFrame(map(_row, members), columns=["source", "player", "set", *AMOUNTS, *KINDS])
     if not (pool := study.design.pool):

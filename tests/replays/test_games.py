@@ -10,6 +10,7 @@ from django.core.management import call_command
 
 from replays import runs
 from replays.clips import make_video
+from replays.counts import UNCOUNTABLE, count
 from replays.games import GameError
 from replays.games.interface import MAX_TICKS, Inputs
 from replays.games.registry import games
@@ -116,6 +117,7 @@ def gives_a_clip(game, clip):
 def gives_a_map(game, run):
     places = unpack(run.path)[:, :2]
     assert (places >= 0).all() and (places < run.level.size).all()
+    assert run.counts == count(run) != UNCOUNTABLE
     assert backdrop_of(run.level).uri.startswith("data:image/png")
     assert {event[1] for event in run.events} <= set(game.event_kinds)
     assert ("bumps" in layers_of(run.level)) == ("bump" in game.event_kinds)

@@ -6,7 +6,8 @@ from bs4 import BeautifulSoup
 
 from replays.games.scavenge.rendering import map_box
 from replays.games.scavenge.runs import level_of
-from replays.heatmaps import Stretch, count_places
+from replays.heatmaps import count_places
+from replays.layers import Stretch
 from replays.models import Run
 from replays.paths import pack
 from scavenge.rules import TILE

@@ -19,6 +19,7 @@ from studies.findings.report import report_html
 from studies.models import Member, Participant, Round, Showing
 from tests.support import builds, corridor, scored, toy_games
 from tests.support.console import computed
+from tests.support.heatmaps import assert_counts_suffice
 from tests.support.recruiting import listed, words
 from tests.support.site import tables_in
 from tests.support.studies import (
@@ -103,6 +104,7 @@ def test_a_game_with_points(admin_client, tmp_path):
     assert "Door events on corridor" in words(
         computed(admin_client, PAGE + "maps/?layer=door+events")
     )
+    assert "door events" in [each["layer"] for each in assert_counts_suffice(study)]
     assert "Distance a second" in pages["suspicion"]
     assert "Timer" in pages["design/pool"] and "In points." in pages["design/pool"]
 

@@ -25,6 +25,7 @@ from studies.pool.dropping import drop
 from studies.pool.paths.describing import in_methods
 from studies.pool.paths.stored import draw_of
 from tests.support.console import computed
+from tests.support.heatmaps import assert_counts_suffice
 from tests.support.paths import EDGES, STUDY, import_paths, imported, write_walks
 from tests.support.studies import Visitor, exported, lend_videos, make_study, set_state, work
 
@@ -125,6 +126,7 @@ def test_an_agents_run_is_one_clip_however_long_the_people_beside_it_walked(tabl
     study = make_study(*longer, play=None, text=STUDY)
     said = import_paths(rewrite(table, spoil))
     assert Clip.objects.filter(source="wanderer").count() == 2 and "cut shorter" in said
+    assert_counts_suffice(study)
     assert all(len(set(s.members.values_list("clip__end_tick"))) == 1 for s in study.sets.all())
 
     # The control shortens no clip, so its run has several. The automatic judge counts it once.

@@ -23,6 +23,7 @@ from studies.export.scope import Scope
 from studies.findings.cached_results import current
 from studies.findings.heatmaps import HEATMAPS
 from tests.scavenge.sandbox import random_keys
+from tests.support.heatmaps import assert_counts_suffice
 from tests.support.live import add_match, live_study
 from tests.support.scored import enrol
 
@@ -95,3 +96,4 @@ def test_an_agent_partner_is_mapped_and_not_tested_as_if_it_played_alone():
     ]
     [difference] = found["differences"]
     assert "not independent" in difference["untested"] and difference["p_holm"] is None
+    assert_counts_suffice(study)

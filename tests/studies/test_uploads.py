@@ -16,6 +16,7 @@ from studies.errors import NotAllowed
 from studies.findings.cached_results import current
 from studies.models import Member
 from studies.pool.audit import audit_pool
+from tests.support.heatmaps import assert_counts_suffice
 from tests.support.studies import Visitor, edited, exported, make_study, set_state, work
 from tests.support.videos import EXAMPLE, WALKS, write_example
 
@@ -100,6 +101,7 @@ def test_a_study_runs_from_consent_to_export_and_its_clips_tell_nothing(folder, 
     assert figure["layout"]["images"][0]["source"].startswith("data:image/png;base64,")
     assert current(study, "heatmaps")["differences"][0]["players"] == 2
     assert "hold no bumps" in current(study, "heatmaps", layer="bumps")["statement"]
+    assert_counts_suffice(study)
 
     with pytest.raises(CommandError, match="frozen"):
         imported(folder)

@@ -17,6 +17,7 @@ from analysis.paths.grounds import Ground, Layout, fitted, ground_of
 from analysis.paths.loggers import FINEST, Lattice, Logger
 from analysis.paths.runs import Floats, Paths, on_unnamed_players
 from analysis.tables import listed
+from replays.counts import count
 from replays.games.registry import PATHS
 from replays.models import HUMAN, Run, StoredLevel
 from replays.paths import SAMPLES_PER_SECOND, pack_tiles, unpack
@@ -187,7 +188,7 @@ def _run(row: pd.Series, cells: Floats, level: StoredLevel, paths: Paths) -> Run
     # Two people who walked alike are two runs, and an agent that did is one.
     digest = _digest((row["source"], level.pk, path, paths.simulated, said if is_human else None))
     moved = np.flatnonzero((cells != cells[0]).any(axis=1))
-    return Run(
+    run = Run(
         source=row["source"],
         simulated=paths.simulated,
         state=Run.State.CHECKED,
@@ -197,6 +198,8 @@ def _run(row: pd.Series, cells: Floats, level: StoredLevel, paths: Paths) -> Run
         first_move=int(moved[0]) / SAMPLES_PER_SECOND if len(moved) else None,
         log={"format": LOG_FORMAT, "digest": digest} | said,
     )
+    run.counts = count(run)
+    return run
 
 
 def _digest(identity: object) -> str:

@@ -68,7 +68,7 @@ def select(study: Study) -> Selection:
 
 
 def scored_rounds(studies: QuerySet[Study]) -> QuerySet[Round]:
-    large = "keys", "hashes", "log", "events", "path", "measures"
+    large = "keys", "hashes", "log", "events", "path", "counts", "measures"
     rounds = Round.objects.filter(
         participant__phase__study__in=studies, purpose=Round.Purpose.SCORED
     )

@@ -10,6 +10,7 @@ from uuid import UUID
 from django.db import transaction
 
 from analysis.tables import TableError
+from replays.counts import count
 from replays.encoding import Encoder
 from replays.files import claim, new_file, release
 from replays.games.registry import UPLOADS
@@ -163,7 +164,7 @@ def _fingerprint(study: Study, pool: Pool, video: Video, run: Run) -> str:
 
 def _keep_video(study: Study, pool: Pool, video: Video, copy: str, encoder: Encoder) -> Run:
     entry = video.entry
-    run = Run.objects.create(
+    run = Run(
         source=entry.source,
         state=Run.State.CHECKED,
         game=video.level.game,
@@ -171,6 +172,8 @@ def _keep_video(study: Study, pool: Pool, video: Video, copy: str, encoder: Enco
         path=video.path,
         first_move=video.first_move,
     )
+    run.counts = count(run)
+    run.save(force_insert=True)
     start_tick, end_tick = ticks_of(pool)
     clip = Clip.objects.create(
         fingerprint=_fingerprint(study, pool, video, run),
