@@ -1,6 +1,6 @@
 """Runs that are fixed before anyone plays them, so that agents can be compared on equal terms."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from agents.agent import AgentError
 from scavenge.challenges import CHALLENGES
 from scavenge.level import Level
+from scavenge.rule_bounds import rules_problem
 from scavenge.setup import MAX_SEED, Setup
 
 # Is told the share of the work that is done.
@@ -29,11 +30,20 @@ def part_of(progress: Progress, start: float, end: float) -> Progress:
     return lambda share: progress(start + share * (end - start))
 
 
-def setups_of(challenge: str, levels: Sequence[Level] = ()) -> list[Setup]:
+def setups_of(
+    challenge: str, levels: Sequence[Level] = (), rules: Mapping[str, int] = {}
+) -> list[Setup]:
     """One for each of these levels, or else for each of the challenge's own."""
     check_known("challenge", challenge, CHALLENGES)
     found = CHALLENGES[challenge]
-    return [Setup(found.goal, level, found.rules, 0) for level in levels or found.levels]
+    usual = [Setup(found.goal, level, found.rules, 0) for level in levels or found.levels]
+    return with_rules(usual, rules)
+
+
+def with_rules(setups: Sequence[Setup], rules: Mapping[str, int]) -> list[Setup]:
+    if problem := rules_problem(setups[0].goal, rules):
+        raise AgentError(problem)
+    return [replace(each, rules=replace(each.rules, **rules)) for each in setups]
 
 
 def draw_episodes(setups: Sequence[Setup], runs: int, seed: str) -> list[Episode]:

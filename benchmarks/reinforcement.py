@@ -7,7 +7,7 @@ from statistics import fmean, stdev
 from tqdm import tqdm
 
 from agents import registry
-from agents.builtin.sneaking.learners import KINDS
+from agents.builtin.policies.learners import KINDS
 from agents.reinforcement.training import STEPS, reinforce
 from agents.saved import SavedAgent
 from agents.spec import AgentSpec

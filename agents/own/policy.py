@@ -11,7 +11,7 @@ import onnx
 import onnxruntime  # type: ignore[import-untyped]
 
 from agents.agent import Agent, AgentError
-from agents.builtin.sneaking import network
+from agents.builtin.policies import network
 from scavenge.goals import GOALS
 from scavenge.keys import ALL_KEYS
 from scavenge.observation import SHAPES, observe

@@ -1,7 +1,7 @@
 """Playing the runs of a baseline, before a change and after it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import product
 
 import numpy as np
@@ -17,7 +17,6 @@ from scavenge.cells import cells_of
 from scavenge.level import Level
 from scavenge.measures import totals
 from scavenge.recording import replay
-from scavenge.rule_bounds import rules_problem
 from scavenge.rules import TICKS_PER_SECOND
 from scavenge.score import score
 from scavenge.setup import Setup
@@ -86,10 +85,7 @@ def playable_setups(
 ) -> list[Setup]:
     """Raises every refusal that can be known without playing."""
     check_rules(rules)
-    usual = setups_of(challenge, levels)
-    if problem := rules_problem(usual[0].goal, rules):
-        raise AgentError(problem)
-    setups = [replace(each, rules=replace(each.rules, **rules)) for each in usual]
+    setups = setups_of(challenge, levels, rules)
     names = [setup.level.name for setup in setups]
     if twice := [name for name in names if names.count(name) > 1]:
         raise AgentError(f"two levels are called {twice[0]}")

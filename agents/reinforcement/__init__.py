@@ -1,1 +1,1 @@
-"""Policies for `sneak` that are learned from reward. See docs/reinforcement.md."""
+"""Policies for `sneak` and `defend` that are learned from reward. See docs/reinforcement.md."""

@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 
 from agents import AgentError, registry
-from agents.builtin.sneaking.model import unpack
+from agents.builtin.policies.model import unpack
 from agents.episodes import Progress, draw_episodes, part_of, setups_of
 from agents.reinforcement.training import MAX_STEPS, ROUND, STEPS, check_request, reinforce
 from agents.spec import AgentSpec

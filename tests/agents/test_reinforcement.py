@@ -12,7 +12,7 @@ from agents import registry
 from agents.builtin.catalogue import class_of
 from agents.builtin.sneaking import network, observation
 from agents.builtin.sneaking.learners import CARRY_ON, KINDS, MOVES
-from agents.builtin.sneaking.model import pack
+from agents.builtin.policies.model import pack
 from agents.playing import run
 from agents.reinforcement import training
 from agents.reinforcement.training_env import TrainingEnv

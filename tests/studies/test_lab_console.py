@@ -9,8 +9,8 @@ from bs4 import BeautifulSoup
 
 from agents import AgentError, registry
 from agents.builtin.sneaking.learners import CARRY_ON
-from agents.builtin.sneaking.model import pack
-from agents.builtin.sneaking.network import to_onnx
+from agents.builtin.policies.model import pack
+from agents.builtin.policies.network import to_onnx
 from agents.builtin.sneaking.observation import SIZE
 from agents.episodes import draw_episodes, setups_of
 from agents.likeness.samples import play_episodes

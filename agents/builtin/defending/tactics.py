@@ -4,9 +4,9 @@ from math import atan2, hypot, tau
 from random import Random
 
 from agents.navigation.occupancy_map import OccupancyMap
+from agents.navigation.paths import STRAIGHT
 from agents.navigation.steering import Route
-from scavenge import tiles
-from scavenge.cells import around, cells_of
+from scavenge.cells import cells_of
 from scavenge.guards import Placed, squared_distance
 from scavenge.keys import DOWN, LEFT, RIGHT, UP, USE
 from scavenge.rules import HEADINGS, TICKS_PER_SECOND, TILE
@@ -86,7 +86,11 @@ class Tactics:
         self._goals = 0
         if strike and dx * ahead_x + dy * ahead_y >= 0:
             return strike
-        return DIRECTIONS[round(atan2(dy, dx) / tau * len(DIRECTIONS)) % len(DIRECTIONS)] | strike
+        return _towards(dx, dy) | strike
+
+    def away_from(self, raider: Sighting) -> int:
+        self._goals = 0
+        return _towards(self.view.x - raider.x, self.view.y - raider.y)
 
     def can_strike(self) -> bool:
         """Whether any raider is ahead and within reach."""
@@ -99,6 +103,11 @@ class Tactics:
         )
 
     def _within(self, radius: float) -> int:
+        """The open ground near the shelter, or the shelter itself if it has none."""
         grid = self.grid
-        near = grid.towards(grid.shelter).within(round(2 * radius))
-        return near & grid.cells(tiles.FLOOR, tiles.DOOR) or around(grid.shelter, grid.width) & near
+        near = grid.towards(grid.shelter).within(round(STRAIGHT * radius))
+        return near & grid.costs.clear & ~grid.shelter or grid.shelter
+
+
+def _towards(dx: int, dy: int) -> int:
+    return DIRECTIONS[round(atan2(dy, dx) / tau * len(DIRECTIONS)) % len(DIRECTIONS)]

@@ -7,7 +7,7 @@ from py_trees.behaviour import Behaviour
 
 from agents.builtin.nodes import Leaf
 from agents.builtin.sneaking.hand_written import DECISION_TICKS, HandWritten
-from agents.builtin.sneaking.observation import observe
+from agents.builtin.sneaking.observation import SIZE, VERSION, observe
 from scavenge.keys import DOWN, LEFT, RIGHT, UP
 from scavenge.observation import Array
 from scavenge.view import Briefing, View
@@ -19,6 +19,7 @@ CARRY_ON = len(MOVES)
 
 class Learner(HandWritten):
     actions: ClassVar[int]
+    inputs, observation_version = SIZE, VERSION
 
     def __init__(self, briefing: Briefing, random: Random, **settings: float) -> None:
         super().__init__(briefing, random, **settings)
@@ -57,6 +58,3 @@ class Hybrid(Learner):
 
     def tactics(self) -> Behaviour:
         return Leaf("ask the policy", lambda: self.head_for_exit() and self._ask_policy())
-
-
-KINDS: dict[str, type[Learner]] = {"pure": Pure, "hybrid": Hybrid}

@@ -4,23 +4,26 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from agents.builtin.sneaking.learners import KINDS
-from agents.builtin.sneaking.model import unpack
+from agents.builtin.policies.learners import KINDS, LEARNERS
+from agents.builtin.policies.model import unpack
+from agents.regression.rules import parse_rules
 from agents.reinforcement.training import STEPS, check_request, reinforce
 from lab import store
 from lab.management.base import progress_bar
 from replays.games.scavenge.management.commands._base import GameCommand
 from studies.management.base import migrate
 
-SHOWN = ("kind", "steps", "runs", "recent_score", "cpu_seconds")
+SHOWN = ("challenge", "kind", "steps", "runs", "recent_score", "cpu_seconds")
 
 
 class Command(GameCommand):
-    help = "Trains a policy for sneak from reward, and saves it as an agent."
+    help = "Trains a policy for sneak or defend from reward, and saves it as an agent."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
         add("name", type=str.lower, help="what to call the agent; saving gives it a version")
+        add("--challenge", default="sneak", type=str.lower, help=" or ".join(LEARNERS))
+        add("--rules", default="", help="of defend, such as double_damage=1,defenders=3")
         add("--kind", default="hybrid", type=str.lower, help=" or ".join(KINDS))
         add("--steps", type=int, default=STEPS, help="the choices that it learns from")
         add("--seed", type=int, default=0)
@@ -29,8 +32,12 @@ class Command(GameCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         request = options["name"], options["kind"], options["steps"], options["seed"]
+        game: dict[str, Any] = {
+            "challenge": options["challenge"],
+            "rules": parse_rules(options["rules"]),
+        }
         # Whatever can be refused is refused before the training, not after it.
-        check_request(*request)
+        check_request(*request, **game)
         migrate()
         store.check_name(options["name"], None)
         if folder := options["out"]:
@@ -38,7 +45,7 @@ class Command(GameCommand):
             if taken := next(folder.glob(f"{options['name']}-v*"), None):
                 raise CommandError(f"{taken} is in the way: choose another folder")
         with progress_bar() as progress:
-            agent = reinforce(*request, progress)
+            agent = reinforce(*request, progress, **game)
         agent = store.save(agent, None)
         if folder:
             path = folder / agent.versioned_name

@@ -11,12 +11,13 @@ import onnxruntime  # type: ignore[import-untyped]
 from onnx import helper, numpy_helper
 
 from agents.agent import Agent, ModelError
-from agents.builtin.sneaking import observation
-from agents.builtin.sneaking.learners import KINDS
+from agents.builtin.policies.learners import LEARNERS
 from scavenge.observation import Array
 
-# The key in a file's metadata that says which of `KINDS` it steers, and marks it as one of ours.
+# The key in a file's metadata that says which kind it steers, and marks it as one of ours.
 KIND = "learner"
+# The first policies were all for sneak, and do not say so.
+_GOAL, _FIRST_GOAL = "goal", "sneak"
 # Saved policies have this name for their input, and for its version in their metadata.
 _INPUT = "senses"
 _OPERATORS = {"Gemm", "Tanh"}
@@ -26,7 +27,9 @@ _OPSET, _IR_VERSION = 17, 8
 Layer = tuple[Array, Array]
 
 
-def to_onnx(layers: Sequence[Layer], kind: str, provenance: Mapping[str, Any]) -> bytes:
+def to_onnx(
+    layers: Sequence[Layer], kind: str, provenance: Mapping[str, Any], goal: str = _FIRST_GOAL
+) -> bytes:
     """From an observation to a logit for each action, with tanh between the layers."""
     nodes, tensors, value = [], [], _INPUT
     for number, layer in enumerate(layers, 1):
@@ -45,7 +48,8 @@ def to_onnx(layers: Sequence[Layer], kind: str, provenance: Mapping[str, Any]) -
         opset_imports=[helper.make_opsetid("", _OPSET)],
         ir_version=_IR_VERSION,
     )
-    about = {KIND: kind, _INPUT: str(observation.VERSION), "provenance": json.dumps(provenance)}
+    version = str(LEARNERS[goal][kind].observation_version)
+    about = {KIND: kind, _GOAL: goal, _INPUT: version, "provenance": json.dumps(provenance)}
     helper.set_model_props(model, about)
     return bytes(model.SerializeToString())
 
@@ -59,22 +63,23 @@ class Network:
         except Exception:
             raise ModelError("the policy is damaged: it is not an ONNX model") from None
         about = {each.key: each.value for each in model.metadata_props}
-        if about.get(KIND) not in KINDS or not _is_plain(model):
+        learner = LEARNERS.get(about.get(_GOAL, _FIRST_GOAL), {}).get(about.get(KIND, ""))
+        if not learner or not _is_plain(model):
             raise ModelError("the policy was not made by reinforce")
-        if about.get(_INPUT) != str(observation.VERSION):
+        if about.get(_INPUT) != str(learner.observation_version):
             raise ModelError(
                 f"the policy was trained on observations of version {about.get(_INPUT)!s:.20}, "
-                f"and these are version {observation.VERSION}: train it again"
+                f"and these are version {learner.observation_version}: train it again"
             )
-        self.learner = KINDS[about[KIND]]
+        self.learner = learner
         options = onnxruntime.SessionOptions()
         # One thread adds in one order, so a run repeats.
         options.intra_op_num_threads, options.log_severity_level = 1, 4
         try:
             self._session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
-            logits = self.logits(np.ones(observation.SIZE, np.float32))
+            logits = self.logits(np.ones(learner.inputs, np.float32))
         except Exception:
-            raise ModelError(f"the policy does not take the {observation.SIZE} inputs") from None
+            raise ModelError(f"the policy does not take the {learner.inputs} inputs") from None
         if logits.shape != (self.learner.actions,) or not np.isfinite(logits).all():
             raise ModelError(f"the policy does not give {self.learner.actions} finite scores")
 

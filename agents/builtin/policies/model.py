@@ -16,8 +16,6 @@ def pack(content: bytes) -> dict[str, Any]:
 
 
 def unpack(model: Mapping[str, Any]) -> bytes:
-    if not isinstance(model.get("onnx"), str):
-        raise ModelError("this model is not a policy for sneak: it has no 'onnx'")
     if model.get("format") != FORMAT:
         raise ModelError(f"the policy has format {model.get('format')!s:.20}; expected {FORMAT}")
     try:

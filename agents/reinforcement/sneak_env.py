@@ -1,4 +1,4 @@
-"""The game's environment as a learner meets it: one step is one of the policy's choices."""
+"""`sneak` as a learner meets it: one step is one of the policy's choices."""
 
 from random import Random
 from typing import Any
@@ -7,8 +7,7 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from agents.builtin.sneaking import observation
-from agents.builtin.sneaking.learners import KINDS
+from agents.builtin.sneaking.learners import Learner
 from agents.navigation.paths import STRAIGHT, CostMap, DistanceField
 from scavenge.environment import ScavengeEnv
 from scavenge.observation import Array
@@ -18,15 +17,15 @@ from scavenge.view import View
 SHAPING = {"tile_nearer": 0.05, "spotted": -0.3, "hit": -0.15}
 
 
-class TrainingEnv(gymnasium.Wrapper[Any, np.int64, Any, Any]):
+class SneakEnv(gymnasium.Wrapper[Any, np.int64, Any, Any]):
     """A run's last `info` has its full `score`."""
 
-    def __init__(self, kind: str) -> None:
+    def __init__(self, learner: type[Learner]) -> None:
         self._game = ScavengeEnv("sneak", arrays=False)
         super().__init__(self._game)
-        self.action_space = spaces.Discrete(KINDS[kind].actions)
-        self.observation_space = spaces.Box(-np.inf, np.inf, (observation.SIZE,))
-        self._kind = type("Trainee", (KINDS[kind],), {"choose": self._asked})
+        self.action_space = spaces.Discrete(learner.actions)
+        self.observation_space = spaces.Box(-np.inf, np.inf, (learner.inputs,))
+        self._kind = type("Trainee", (learner,), {"choose": self._asked})
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
