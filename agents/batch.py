@@ -1,6 +1,6 @@
 """Many runs of one agent or team on one challenge, and their summary."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -10,7 +10,7 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from agents.agent import AgentError
-from agents.episodes import check_count, check_known, setups_of
+from agents.episodes import check_count, check_known, setups_of, with_rules
 from agents.registry import check_team, find, run_specs
 from agents.spec import AgentSpec
 from agents.team import usual_lag
@@ -40,6 +40,7 @@ def play_batch(
     *,
     level: Level | None = None,
     difficulty: str | None = None,
+    rules: Mapping[str, int] = {},
     folder: Path | None = None,
     partner: str | AgentSpec | None = None,
     lag_ticks: int | None = None,
@@ -49,11 +50,10 @@ def play_batch(
     Any seats after the first go to `partner`, or else to the agent too.
     """
     spec = find(agent) if isinstance(agent, str) else agent
-    setups = setups_of(challenge, [level] if level else [])
+    setups = setups_of(challenge, [level] if level else [], rules)
     if difficulty is not None:
         check_known("difficulty", difficulty, SCOUTING_SECONDS)
-        rules = replace(setups[0].rules, scouting_seconds=SCOUTING_SECONDS[difficulty])
-        setups = [replace(setup, rules=rules) for setup in setups]
+        setups = with_rules(setups, {"scouting_seconds": SCOUTING_SECONDS[difficulty]})
     if partner and setups[0].seats == 1:
         shared = ", ".join(name for name, each in CHALLENGES.items() if GOALS[each.goal].seats > 1)
         raise AgentError(

@@ -17,12 +17,13 @@ def tuning_page(result: Result) -> dict[str, Any]:
     """For `report/tuning.html`."""
     failed = [trial for trial in result["trials"] if trial["failure"]]
     figures = _as_json(tuning.figures(result))
-    return {"result": result, "failed": failed, "guards": guards_of(result), "figures": figures}
+    return {"result": result, "failed": failed, "foes": foes_of(result), "figures": figures}
 
 
-def guards_of(result: Result) -> str:
+def foes_of(result: Result) -> str:
     """The tuned rules, as a study file has them."""
-    return "{" + ", ".join(f"{name}: {value}" for name, value in result["rules"].items()) + "}"
+    rules = ", ".join(f"{name}: {value}" for name, value in result["rules"].items())
+    return f"{result.get('foes', 'guards')}: {{{rules}}}"
 
 
 def regression_page(result: Result) -> dict[str, Any]:

@@ -2,6 +2,15 @@
 
 from agents.tuning.likeness import Likeness
 from agents.tuning.objectives import SCORES, CompletionRate, HighScore, Objective
+from agents.tuning.own_objective import OwnObjective
 from agents.tuning.search import Search
 
-__all__ = ["SCORES", "CompletionRate", "HighScore", "Likeness", "Objective", "Search"]
+__all__ = [
+    "SCORES",
+    "CompletionRate",
+    "HighScore",
+    "Likeness",
+    "Objective",
+    "OwnObjective",
+    "Search",
+]

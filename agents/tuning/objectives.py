@@ -1,8 +1,8 @@
 """What a search aims at, and how its winner is checked on runs that the search never saw."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import scipy
@@ -18,6 +18,8 @@ from scavenge.setup import Setup
 
 SCORES = ("full", "collection", "completion", "coverage")
 HELD_OUT = "the evaluation houses are held out, and nothing is tuned on them"
+
+Played = TypeVar("Played")
 
 
 class Comparison(NamedTuple):
@@ -37,6 +39,11 @@ class Objective(ABC):
     setups: Sequence[Setup]
     usual_runs = 40
 
+    @property
+    def identity(self) -> dict[str, str]:
+        """What else a stored search must share with this one, to be resumed."""
+        return {}
+
     @abstractmethod
     def read(self, agent: AgentSpec, episodes: Sequence[Episode]) -> Point:
         """Plays, and sums the runs up."""
@@ -54,11 +61,36 @@ def is_held_out(setup: Setup) -> bool:
     return setup.level in CHALLENGES["evaluation"].levels
 
 
+def check_not_held_out(setups: Sequence[Setup]) -> None:
+    if any(map(is_held_out, setups)):
+        raise AgentError(HELD_OUT)
+
+
+def play_fresh(
+    play: Callable[[AgentSpec, Sequence[Episode], Progress], Played],
+    setups: Sequence[Setup],
+    comparison: Comparison,
+    progress: Progress,
+) -> tuple[Played, Played]:
+    """As things were, and with the winner's settings, on the same new seeds."""
+    agent, space, winner, runs, seed = comparison
+    episodes = draw_episodes(setups, runs, f"confirm/{seed}")
+    changed = space.agent_with(winner), space.episodes_with(winner, episodes)
+    before = play(agent, episodes, part_of(progress, 0, 0.5))
+    return before, play(*changed, part_of(progress, 0.5, 1))
+
+
+def on_fresh_seeds(claim: str, change: dict[str, float], confirmed: bool) -> str:
+    return (
+        f"{claim} {'held' if confirmed else 'was not confirmed'} on fresh seeds: "
+        + "{value:+z.3f} (95% interval {low:+z.3f} to {high:+z.3f}).".format_map(change)
+    )
+
+
 class _OfScores(Objective):
     def __init__(self, setups: Sequence[Setup], name: str) -> None:
         check_known("score", name, SCORES)
-        if any(map(is_held_out, setups)):
-            raise AgentError(HELD_OUT)
+        check_not_held_out(setups)
         self.setups, self._name = setups, name
 
     def read(self, agent: AgentSpec, episodes: Sequence[Episode]) -> Point:
@@ -73,15 +105,6 @@ class _OfScores(Objective):
             progress(len(scores) / len(episodes))
         return np.array(scores, float)
 
-    def _fresh(self, comparison: Comparison, progress: Progress) -> tuple[Point, Point]:
-        agent, space, winner, runs, seed = comparison
-        episodes = draw_episodes(self.setups, runs, f"confirm/{seed}")
-        changed = space.agent_with(winner), space.episodes_with(winner, episodes)
-        return (
-            self._scores(agent, episodes, part_of(progress, 0, 0.5)),
-            self._scores(*changed, part_of(progress, 0.5, 1)),
-        )
-
 
 class HighScore(_OfScores):
     def __init__(self, setups: Sequence[Setup], name: str = "full") -> None:
@@ -93,7 +116,7 @@ class HighScore(_OfScores):
         return 1 - float(reading[0])
 
     def confirm(self, comparison: Comparison, progress: Progress) -> dict[str, Any]:
-        before, after = self._fresh(comparison, progress)
+        before, after = play_fresh(self._scores, self.setups, comparison, progress)
         gain = _mean(after - before)
         confirmed = gain["low"] > 0
         return {
@@ -102,37 +125,37 @@ class HighScore(_OfScores):
             "before": _mean(before),
             "after": _mean(after),
             "confirmed": confirmed,
-            "statement": (
-                f"The gain {'held' if confirmed else 'was not confirmed'} on fresh seeds: "
-                "{value:+z.3f} (95% interval {low:+z.3f} to {high:+z.3f}).".format(**gain)
-            ),
+            "statement": on_fresh_seeds("The gain", gain, confirmed),
         }
 
 
 class CompletionRate(_OfScores):
     def __init__(self, setups: Sequence[Setup], rate: float) -> None:
         if not 0 <= rate <= 1:
-            raise AgentError(f"the completion rate must be from 0 to 1, not {rate:g}")
+            raise AgentError(f"the rate must be from 0 to 1, not {rate:g}")
         super().__init__(setups, "completion")
         self._rate = rate
-        self.aim = f"a completion rate of {rate * 100:g}%"
+        # A squad completes a run by keeping its shelter standing.
+        is_a_fight = setups[0].goal == "defend"
+        self._rate_of, self._done = ("win", "won") if is_a_fight else ("completion", "completed")
+        self.aim = f"a {self._rate_of} rate of {rate * 100:g}%"
         self.loss_label = "Gap to the target rate"
 
     def loss(self, reading: Point) -> float:
         return round(abs(float(reading[0]) - self._rate), 9)
 
     def confirm(self, comparison: Comparison, progress: Progress) -> dict[str, Any]:
-        before, after = map(_rate, self._fresh(comparison, progress))
+        before, after = map(_rate, play_fresh(self._scores, self.setups, comparison, progress))
         confirmed = after["low"] <= self._rate <= after["high"]
         return {
-            "measure": "Completion rate",
+            "measure": f"{self._rate_of.capitalize()} rate",
             "runs": comparison.runs,
             "before": before,
             "after": after,
             "confirmed": confirmed,
             "statement": (
-                "On fresh seeds {value:.0%} of runs were completed. The 95% interval, "
-                "{low:.0%} to {high:.0%}, ".format(**after)
+                "On fresh seeds {value:.0%} of runs were {done}. The 95% interval, "
+                "{low:.0%} to {high:.0%}, ".format(**after, done=self._done)
                 + f"{'includes' if confirmed else 'misses'} the target."
             ),
         }

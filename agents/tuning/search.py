@@ -15,8 +15,9 @@ from agents.spec import AgentSpec
 from agents.tuning.likeness import Likeness
 from agents.tuning.objectives import Comparison, Objective
 from agents.tuning.optimisers import Spent, cobyla, match, mlsl
-from agents.tuning.space import Point, Settings, Space
-from agents.tuning.state import Stage, Trial, resume
+from agents.tuning.own_objective import ObjectiveError
+from agents.tuning.space import Point, Settings, Space, foes_in
+from agents.tuning.state import Stage, State, Trial, resume
 
 FORMAT = 1
 BUDGET, FRESH_RUNS = 80, 100
@@ -50,7 +51,7 @@ class Search:
         self._agent, self.objective = agent, objective
         self._budget, self._fresh_runs, self._seed = budget, fresh_runs, seed
         self._episodes = draw_episodes(objective.setups, runs, f"search/{seed}")
-        self.resume("")
+        self._trials: list[Trial] = []
 
     @property
     def question(self) -> dict[str, str]:
@@ -65,6 +66,7 @@ class Search:
             "parameters": _digest(self.space.dimensions),
             "runs": str(len(self._episodes)),
             "seed": str(self._seed),
+            **objective.identity,
         }
 
     @property
@@ -73,11 +75,12 @@ class Search:
 
     @property
     def done(self) -> int:
-        return len(self._state.trials)
+        return len(self._trials)
 
     def resume(self, state: str) -> None:
         """Takes what `run` last gave to `keep`."""
-        self._state = resume(state, self.question, {each.name for each in self.space.dimensions})
+        names = {each.name for each in self.space.dimensions}
+        self._trials = resume(state, self.question, names).trials
 
     def run(
         self, progress: Progress = quietly, keep: Callable[[str], object] | None = None
@@ -86,7 +89,7 @@ class Search:
         searched = self._budget * len(self._episodes)
         share = searched / (searched + 2 * self._fresh_runs)
         self._keep, self._progress = keep, part_of(progress, 0, share)
-        if all(trial.stage == "global" for trial in self._state.trials):
+        if all(trial.stage == "global" for trial in self._trials):
             limit = round(self._budget * _GLOBAL_SHARE)
             mlsl(partial(self._loss_at, "global", limit), self.space.start, max(limit // 2, 4))
         winner = self._match() if isinstance(self.objective, Likeness) else self._descend()
@@ -117,14 +120,14 @@ class Search:
             (self.space.point_of(trial.settings), np.array(trial.reading))
             for trial in self._ranked("global")
         ]
-        steps = self._budget - sum(trial.stage == "global" for trial in self._state.trials)
+        steps = self._budget - sum(trial.stage == "global" for trial in self._trials)
         return self.space.settings_at(match(read, known, steps, self._seed))
 
     def _ranked(self, *stages: Stage) -> list[Trial]:
         """Of equals, the smallest change comes first."""
-        trials = [each for each in self._state.trials if each.stage in stages and not each.failure]
+        trials = [each for each in self._trials if each.stage in stages and not each.failure]
         if not trials:
-            raise AgentError(f"every candidate failed: {self._state.trials[0].failure}")
+            raise AgentError(f"every candidate failed: {self._trials[0].failure}")
 
         def change(trial: Trial) -> float:
             return float(np.linalg.norm(self.space.point_of(trial.settings) - self.space.start))
@@ -135,7 +138,7 @@ class Search:
         trial = self._trial(stage, limit, point)
         if not trial.failure:
             return self._loss(trial)
-        earlier = self._state.trials[: self._state.trials.index(trial)]
+        earlier = self._trials[: self._trials.index(trial)]
         return 1 + max((self._loss(each) for each in earlier if not each.failure), default=0)
 
     def _loss(self, trial: Trial) -> float:
@@ -143,7 +146,7 @@ class Search:
 
     def _trial(self, stage: Stage, limit: int, point: Point) -> Trial:
         settings = self.space.settings_at(point)
-        if old := next((each for each in self._state.trials if each.settings == settings), None):
+        if old := next((each for each in self._trials if each.settings == settings), None):
             return old
         if self.done >= limit:
             raise Spent
@@ -152,11 +155,13 @@ class Search:
         try:
             reading = self.objective.read(agent, episodes).round(6).tolist()
             trial = Trial(stage=stage, settings=settings, reading=reading)
+        except ObjectiveError:
+            raise
         except AgentError as error:
             trial = Trial(stage=stage, settings=settings, failure=str(error))
-        self._state.trials.append(trial)
+        self._trials.append(trial)
         if self._keep:
-            self._keep(self._state.model_dump_json())
+            self._keep(State(question=self.question, trials=self._trials).model_dump_json())
         self._progress(min(self.done / self._budget, 1))
         return trial
 
@@ -173,11 +178,12 @@ class Search:
             "parameters": [d._asdict() | {"best": (winner | rules)[d.name]} for d in dimensions],
             "settings": {name: value for name, value in winner.items() if name not in rules},
             "rules": rules,
+            "foes": foes_in(self.objective.setups[0]),
             "confirmation": confirmation,
             "trials": [
                 trial.model_dump(exclude={"reading"})
                 | {"loss": None if trial.failure else self._loss(trial)}
-                for trial in self._state.trials
+                for trial in self._trials
             ],
         }
 

@@ -1,7 +1,7 @@
 """What a search may vary, and how far. The optimisers see it as a cube with sides of 1."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import floor, log10
 from typing import NamedTuple
@@ -13,11 +13,14 @@ from agents.agent import AgentError, Parameter
 from agents.episodes import Episode
 from agents.spec import LAYERS, AgentSpec, layer_of
 from scavenge.goals import GOALS
-from scavenge.rules import TUNABLE
+from scavenge.rules import TUNABLE, TUNABLE_RAIDERS
 from scavenge.setup import Setup
 
 Point = NDArray[np.float64]
 Settings = dict[str, float]
+
+# The rules that a search may vary, under the key that a study file has for them.
+RULES_OF = {"guards": TUNABLE, "raiders": TUNABLE_RAIDERS}
 
 
 class Dimension(NamedTuple):
@@ -36,9 +39,14 @@ class Dimension(NamedTuple):
         return min(max(round(value, digits), self.low), self.high)
 
 
+def foes_in(setup: Setup) -> str:
+    """A key of `RULES_OF`, or empty."""
+    return "raiders" if setup.goal == "defend" else "guards" * GOALS[setup.goal].guarded
+
+
 def parameters_of(agent: AgentSpec, setup: Setup) -> dict[str, Parameter]:
-    """The agent's and, where there are guards, the rules'. Each default is the present value."""
-    rules = TUNABLE if GOALS[setup.goal].guarded else {}
+    """The agent's, and those of any guards or raiders. Each default is the present value."""
+    rules = RULES_OF.get(foes_in(setup), {})
     return {name: Parameter(getattr(setup.rules, name), *rules[name]) for name in rules} | {
         name: each._replace(default=agent.settings.get(name, each.default))
         for name, each in agent.parameters.items()
@@ -47,15 +55,16 @@ def parameters_of(agent: AgentSpec, setup: Setup) -> dict[str, Parameter]:
 
 class Space:
     def __init__(self, agent: AgentSpec, setup: Setup, requests: Sequence[str]) -> None:
-        """Each request is `name`, `name=low..high` or a layer. None means all of the agent's."""
+        """Each request is `name`, `name=low..high` or a group. None means all of the agent's."""
         self._agent, known = agent, parameters_of(agent, setup)
         asked = [each.strip().lower() for each in requests]
         asked = asked or [name for name, each in agent.parameters.items() if each.low < each.high]
+        groups: dict[str, Iterable[str]] = {**LAYERS, **RULES_OF}
         # An agent's own parameter may be called `errors`.
-        for layer in [each for each in LAYERS if each in asked and each not in known]:
+        for group in [each for each in groups if each in asked and each not in known]:
             named = {each.partition("=")[0].strip() for each in asked}
-            asked = [each for each in asked if each != layer]
-            asked += [name for name in LAYERS[layer] if name not in named]
+            asked = [each for each in asked if each != group]
+            asked += [name for name in groups[group] if name not in named]
         if not asked:
             raise AgentError(f"{agent.name} declares no parameters: add +hands, or name a rule")
         self.dimensions = [self._dimension(each, known) for each in asked]
@@ -120,6 +129,6 @@ def _bounds(name: str, text: str) -> tuple[float, float]:
 def _why_unknown(name: str, agent: AgentSpec, known: Mapping[str, Parameter]) -> str:
     if layer := layer_of(name):
         return f"{name} is a parameter of the {layer}: add +{layer} to {agent.info.name}"
-    if name in TUNABLE:
-        return f"{name} is a rule for guards, and these levels have none"
+    if foes := next((foes for foes, rules in RULES_OF.items() if name in rules), None):
+        return f"{name} is a rule for {foes}, and these levels have none"
     return f"there is no parameter '{name:.60}': expected one of {', '.join(known) or 'none'}"

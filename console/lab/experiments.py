@@ -18,10 +18,9 @@ from console.lab.access import has_lab
 from lab import experiments
 from lab.tools import PAGES, TOOLS
 from lab.tools.compare import CompareConditions, agents_by_challenge
-from lab.tools.regress import Compare
 from lab.tools.tune import Tune
 from scavenge.rule_bounds import RULE_BOUNDS
-from scavenge.rules import TUNABLE
+from scavenge.rules import TUNABLE, TUNABLE_RAIDERS
 from studies.models import Experiment, LogEntry, Study
 
 A_PAGE = 20
@@ -45,13 +44,14 @@ def tool(request: HttpRequest, study: Study, page: str) -> HttpResponse:
             return redirect("console:experiment", study.slug, started.pk)
     own = study.experiments.filter(tool__in=[form.name for form in forms]).defer("state")
     listed = Paginator(own, A_PAGE).get_page(request.GET.get("page"))
+    takes_rules = page == CompareConditions.page or any("rules" in form.fields for form in forms)
     context = {
         "forms": forms,
         "page": listed,
         "rows": [(each, experiments.name_of(each), job) for each, job in _with_jobs(study, listed)],
         "players": agents_by_challenge() if page == CompareConditions.page else None,
         "parameters": _parameters(page) if page in (Tune.page, CompareConditions.page) else None,
-        "rules": RULE_BOUNDS if page in (Compare.page, CompareConditions.page) else None,
+        "rules": RULE_BOUNDS if takes_rules else None,
     }
     return render(request, "console/lab/tool.html", context | lab_page(study, page))
 
@@ -134,4 +134,4 @@ def _parameters(page: str) -> dict[str, dict[str, tuple[float, float]]]:
     }
     if page != Tune.page:
         return bounds
-    return bounds | {"the rules of sneak": dict(TUNABLE)}
+    return bounds | {"the guards of sneak": TUNABLE, "the raiders of defend": TUNABLE_RAIDERS}

@@ -29,6 +29,11 @@ def seed_field() -> forms.IntegerField:
     return forms.IntegerField(initial=0, min_value=0, max_value=MAX_SEED)
 
 
+def rules_field(example: str) -> forms.CharField:
+    hint = f"Such as: {example}. All are listed below."
+    return forms.CharField(label="Rules to change", required=False, max_length=500, help_text=hint)
+
+
 def suggested_name(study: Study, ending: str) -> str:
     return f"{study.slug[: MAX_NAME_LENGTH - len(ending) - 1]}-{ending}"
 

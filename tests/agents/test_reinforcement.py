@@ -10,18 +10,21 @@ from django.core.management import CommandError, call_command
 import agents
 from agents import registry
 from agents.builtin.catalogue import class_of
-from agents.builtin.sneaking import network, observation
-from agents.builtin.sneaking.learners import CARRY_ON, KINDS, MOVES
+from agents.builtin.policies import network
+from agents.builtin.policies.learners import LEARNERS
 from agents.builtin.policies.model import pack
+from agents.builtin.sneaking import observation
+from agents.builtin.sneaking.learners import CARRY_ON, MOVES
 from agents.playing import run
 from agents.reinforcement import training
-from agents.reinforcement.training_env import TrainingEnv
+from agents.reinforcement.sneak_env import SneakEnv
 from agents.saved import SavedAgent
 from scavenge.challenges import CHALLENGES
 from scavenge.keys import DOWN
 from scavenge.score import score
 from tests.support.site import Site
 
+KINDS = LEARNERS["sneak"]
 USUAL = CHALLENGES["sneak"].setup(0, 1)
 SETUP = replace(USUAL, rules=replace(USUAL.rules, seconds=15))
 
@@ -59,7 +62,7 @@ def test_the_onnx_file_plays_as_the_saved_agent_does(tmp_path):
 
 @pytest.mark.parametrize(("kind", "action"), [("pure", MOVES.index(DOWN)), ("hybrid", CARRY_ON)])
 def test_training_meets_the_same_game_as_play(kind, action):
-    env, over = TrainingEnv(kind), False
+    env, over = SneakEnv(KINDS[kind]), False
     observed, _ = env.reset(options={"setup": SETUP})
     while not over:
         assert observed in env.observation_space
@@ -106,6 +109,8 @@ def test_with_an_unusable_policy_it_plays_as_sneaker_and_warns(caplog):
         ("mine --kind both", "expected pure or hybrid"),
         ("mine --steps 5", "steps must be from 2,048"),
         ("mine --seed -1", "seed must be from 0"),
+        ("mine --challenge houses", "can learn sneak or defend"),
+        ("mine --challenge defend --rule defenders=7", "defenders must be from 2 to 6"),
         ("mine", "needs the reinforcement extra"),
     ],
 )

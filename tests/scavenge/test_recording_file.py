@@ -16,8 +16,7 @@ from scavenge.score import score
 KEPT = Path(__file__).parent / "recordings"
 LEVELS = (
     *CHALLENGES["houses"].levels,
-    read_level(KEPT / "yard.txt"),
-    read_level(KEPT / "fort.txt"),
+    *map(read_level, KEPT.glob("*.txt")),
 )
 CONTENT = (KEPT / "scavenge.json").read_bytes()
 # Ticks, items delivered or tagged, and completion.
@@ -29,6 +28,7 @@ OUTCOMES = {
     "search": (509, 1, 1),
     "sneak": (350, 0, 1),
     "together": (1200, 25, 1),
+    "defend": (1213, 0, 0),
 }
 
 

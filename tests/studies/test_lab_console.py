@@ -8,9 +8,9 @@ import pytest
 from bs4 import BeautifulSoup
 
 from agents import AgentError, registry
-from agents.builtin.sneaking.learners import CARRY_ON
 from agents.builtin.policies.model import pack
 from agents.builtin.policies.network import to_onnx
+from agents.builtin.sneaking.learners import CARRY_ON
 from agents.builtin.sneaking.observation import SIZE
 from agents.episodes import draw_episodes, setups_of
 from agents.likeness.samples import play_episodes
@@ -263,9 +263,11 @@ def test_a_policy_is_tried_saved_and_offered_as_onnx(client, study, monkeypatch)
     onnx = to_onnx([(np.zeros((len(biases), SIZE), "f"), biases)], "hybrid", {})
     policy = SavedAgent("policy", "sneaker-v1", model=pack(onnx))
     monkeypatch.setattr(reinforcement, "find_spec", bool)
-    monkeypatch.setattr(reinforce, "reinforce", lambda *_: policy)
+    monkeypatch.setattr(reinforce, "reinforce", lambda *_, **game: policy)
     monkeypatch.setattr(reinforce, "FRESH_RUNS", 1)
-    page = outcome(client, "reinforce", save_as="policy", kind="hybrid", steps=2048, seed=0)
+    asked = {"save_as": "policy", "challenge": "sneak", "kind": "hybrid", "steps": 2048, "seed": 0}
+    assert "usual rules only" in ask(client, "reinforce", **asked, rules="seconds=9").text
+    page = outcome(client, "reinforce", **asked)
     assert "of 3 fresh runs" in page and "policy-v1" in page
     assert client.get(f"{LAB}experiments/{Experiment.objects.get().pk}/file/").content == onnx
 

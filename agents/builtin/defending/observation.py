@@ -21,7 +21,8 @@ SIZE = 19 + 2 * len(STEPS) + _RAIDERS * len(_NO_RAIDER) + _ALLIES * len(_NO_ALLY
 
 def observe(tactics: Tactics, rules: Rules) -> list[float]:
     view, grid = tactics.view, tactics.grid
-    assert (siege := view.siege) and isinstance(rules, DefenceRules)
+    siege = view.siege
+    assert siege and isinstance(rules, DefenceRules)
     home = grid.towards(grid.shelter)
     path = home.path(view.cell, view.heading) or [view.cell]
     hit_at = tactics.breached_at

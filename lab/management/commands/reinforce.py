@@ -23,7 +23,7 @@ class Command(GameCommand):
         add = parser.add_argument
         add("name", type=str.lower, help="what to call the agent; saving gives it a version")
         add("--challenge", default="sneak", type=str.lower, help=" or ".join(LEARNERS))
-        add("--rules", default="", help="of defend, such as double_damage=1,defenders=3")
+        add("--rule", nargs="+", action="extend", metavar="NAME=VALUE", help="of defend, to change")
         add("--kind", default="hybrid", type=str.lower, help=" or ".join(KINDS))
         add("--steps", type=int, default=STEPS, help="the choices that it learns from")
         add("--seed", type=int, default=0)
@@ -32,10 +32,8 @@ class Command(GameCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         request = options["name"], options["kind"], options["steps"], options["seed"]
-        game: dict[str, Any] = {
-            "challenge": options["challenge"],
-            "rules": parse_rules(options["rules"]),
-        }
+        rules = parse_rules(" ".join(options["rule"] or []))
+        game: dict[str, Any] = {"challenge": options["challenge"], "rules": rules}
         # Whatever can be refused is refused before the training, not after it.
         check_request(*request, **game)
         migrate()

@@ -7,21 +7,31 @@ from agents import AgentError
 from agents.episodes import setups_of
 from agents.likeness.samples import read_folder
 from agents.registry import check_added, find_for_operator
+from agents.regression.rules import parse_rules
 from agents.saved import MAX_NAME_LENGTH
 from agents.spec import AgentSpec
-from agents.tuning import SCORES, CompletionRate, HighScore, Likeness, Objective, Search
+from agents.tuning import (
+    SCORES,
+    CompletionRate,
+    HighScore,
+    Likeness,
+    Objective,
+    OwnObjective,
+    Search,
+)
+from agents.tuning.own_objective import added_objectives
 from agents.tuning.search import BUDGET, FRESH_RUNS
 from lab import store
 from lab.likeness import likeness_to, only_checking
 from lab.management.base import LabCommand, check_writable, own_levels, progress_bar, write_whole
 from lab.management.searches import InFile, InStudy, usual_place
-from lab.pages import Result, guards_of, tuning_page
+from lab.pages import Result, foes_of, tuning_page
 from studies.management.base import find_study, migrate
 from studies.models import Study
 
 
 class Command(LabCommand):
-    help = "Searches the parameters of an agent or of the guards, and saves the winner."
+    help = "Searches the parameters of an agent or of its foes, and saves the winner."
     title, template = "Tuning", "report/tuning.html"
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -29,12 +39,16 @@ class Command(LabCommand):
         add("agent", help="as for runagent; its settings are where the search starts")
         aim = parser.add_mutually_exclusive_group().add_argument
         aim("--score", type=str.lower, help=f"raise one of {', '.join(SCORES)}; by default full")
-        aim("--completion", type=float, metavar="RATE", help="or reach this rate, from 0 to 1")
+        aim("--completion", "--wins", type=float, metavar="RATE", help="or reach this, from 0 to 1")
+        aim("--objective", metavar="FILE.py:NAME", help="or lower your own function of the runs")
         aim("--study", metavar="SLUG", help="or play like this study's players")
         aim("--recordings", type=Path, metavar="FOLDER", help="or play like these runs")
-        vary = "a parameter, NAME=LOW..HIGH, hands or errors; by default all of the agent's"
+        vary = (
+            "a parameter, NAME=LOW..HIGH, hands, errors, guards or raiders; by default the agent's"
+        )
         add("--vary", nargs="+", action="extend", metavar="NAME", help=vary)
         add("--challenge", type=str.lower, help="by default houses, or all of a study's")
+        add("--rule", nargs="+", action="extend", metavar="NAME=VALUE", help="a rule to change")
         add("--budget", type=int, default=BUDGET, help="candidates to try")
         add("--runs", type=int, help="for each candidate; by default 40, or 20 for likeness")
         add("--fresh-runs", type=int, default=FRESH_RUNS, help="to confirm a score or a rate")
@@ -86,13 +100,18 @@ def _objective(
     agent: AgentSpec, study: Study | None, options: Result
 ) -> tuple[Objective, set[str]]:
     """With the players whose runs it reads."""
+    rules = parse_rules(" ".join(options["rule"] or []))
+    if rules and (study or options["recordings"]):
+        raise CommandError("For likeness, the rules are those of the runs: leave out --rule.")
     if study:
         return likeness_to(study, agent, options["challenge"])
     levels = own_levels(options)
     if folder := options["recordings"]:
         name = f"the recordings in {folder.resolve().name}"
         return Likeness(read_folder(folder, levels), name), set()
-    setups = setups_of(options["challenge"] or "houses", levels)
+    setups = setups_of(options["challenge"] or "houses", levels, rules)
+    if origin := options["objective"]:
+        return OwnObjective(setups, added_objectives().get(origin) or origin), set()
     if options["completion"] is not None:
         return CompletionRate(setups, options["completion"]), set()
     return HighScore(setups, options["score"] or "full"), set()
@@ -128,5 +147,5 @@ def _lines(result: Result) -> list[str]:
     if result["saved"]:
         lines.append(f"Saved as {result['saved']}, which a study's pool can name.")
     if result["rules"]:
-        lines += ["For a study's play step:", f"  guards: {guards_of(result)}"]
+        lines += ["For a study's step:", f"  {foes_of(result)}"]
     return lines

@@ -9,6 +9,7 @@ from agents.batch import Failure, play_batch, summarise
 from agents.builtin.catalogue import AGENTS
 from agents.game_files import read_level
 from agents.registry import find_for_operator
+from agents.regression.rules import parse_rules
 from replays.games.scavenge.management.commands._base import GameCommand
 from scavenge.challenges import CHALLENGES
 from scavenge.goals import GOALS
@@ -26,9 +27,10 @@ class Command(GameCommand):
         additions = "then +hands, +errors, :name=value"
         add("agent", help=f"{built_in}, file.py:Class or an .onnx file; {additions}")
         add("--challenge", default="houses", type=str.lower, help=", ".join(CHALLENGES))
-        add("--partner", metavar="AGENT", help="in a challenge for two; by default the agent again")
+        add("--partner", metavar="AGENT", help="for the other seats; by default the agent again")
         add("--level", type=Path, metavar="FILE", help="play this level, not the challenge's")
         add("--difficulty", type=str.lower, help=", ".join(SCOUTING_SECONDS))
+        add("--rule", nargs="+", action="extend", metavar="NAME=VALUE", help="a rule to change")
         add("--runs", type=int, default=100, help="goes through the levels in turn")
         add("--seed", type=int, default=0, help="the same seed gives the same runs")
         add("--workers", type=int, default=1, help="processes to play in")
@@ -39,11 +41,13 @@ class Command(GameCommand):
         level = read_level(options["level"]) if options["level"] else None
         spec = find_for_operator(options["agent"])
         partner = None if options["partner"] is None else find_for_operator(options["partner"])
+        rules = parse_rules(" ".join(options["rule"] or []))
         batch = play_batch(
             spec,
             *(options[name] for name in ("challenge", "runs", "seed", "workers")),
             level=level,
             difficulty=options["difficulty"],
+            rules=rules,
             folder=options["record"],
             partner=partner,
         )
@@ -56,6 +60,7 @@ class Command(GameCommand):
             "challenge": options["challenge"],
             "level": level and level.name,
             "difficulty": options["difficulty"],
+            "rules": rules or None,
             "seed": options["seed"],
         }
         report = {name: value for name, value in asked.items() if value is not None}
