@@ -1,5 +1,7 @@
 """What the Gymnasium and PettingZoo environments share: one game, from a reset to its end."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import gymnasium
@@ -8,8 +10,17 @@ from gymnasium import spaces
 
 from scavenge.challenges import CHALLENGES, Challenge
 from scavenge.keys import ALL_KEYS
-from scavenge.observation import PARTNER_NUMBERS, SHAPES, Array, observe, observe_partners
+from scavenge.observation import (
+    PARTNER_NUMBERS,
+    SHAPES,
+    SIEGE_SHAPES,
+    Array,
+    observe,
+    observe_partners,
+    observe_siege,
+)
 from scavenge.recording import Recorder
+from scavenge.rule_bounds import rules_problem
 from scavenge.score import score
 from scavenge.setup import MAX_SEED, Setup, misfit
 from scavenge.view import Observer
@@ -19,19 +30,24 @@ Observation = dict[str, Array]
 _KEYS = spaces.Discrete(ALL_KEYS + 1)
 
 
-def challenge_named(name: str) -> Challenge:
+def challenge_named(name: str, rules: Mapping[str, int] = {}) -> Challenge:
     if name not in CHALLENGES:
         raise ValueError(f"there is no challenge '{name}': expected one of {', '.join(CHALLENGES)}")
-    return CHALLENGES[name]
+    found = CHALLENGES[name]
+    if problem := rules_problem(found.goal, rules):
+        raise ValueError(problem)
+    return replace(found, rules=replace(found.rules, **rules))
 
 
-def observation_space(seats: int, *, arrays: bool) -> spaces.Dict:
+def observation_space(seats: int, *, arrays: bool, siege: bool = False) -> spaces.Dict:
     lows = {"map": 0, "status": -1, "threats": -1, "health": 0}
     boxes: dict[str, spaces.Space[Any]] = {
         name: spaces.Box(low, 1, SHAPES[name]) for name, low in lows.items()
     }
     if seats > 1:
         boxes["partners"] = spaces.Box(-1, 1, (seats - 1, PARTNER_NUMBERS))
+    if siege:
+        boxes |= {name: spaces.Box(0, 1, shape) for name, shape in SIEGE_SHAPES.items()}
     return spaces.Dict(boxes if arrays else {})
 
 
@@ -67,7 +83,7 @@ class Episode:
             return {}
         briefing, view = self.briefings[seat], self.views[seat]
         partners = {"partners": observe_partners(briefing, view)} if view.partners else {}
-        return observe(briefing, view) | partners
+        return observe(briefing, view) | partners | observe_siege(briefing, view)
 
     def info(self, seat: int) -> dict[str, Any]:
         return {"briefing": self.briefings[seat], "view": self.views[seat]}

@@ -12,7 +12,7 @@ from scavenge.combat import Shot
 from scavenge.guards import CHASE
 from scavenge.items import CLUE, WEIGHTS
 from scavenge.level import Level
-from scavenge.rules import HEADINGS, TILE
+from scavenge.rules import HEADINGS, TILE, DefenceRules
 from scavenge.view import Briefing, Sighting, View
 
 RADIUS = 8
@@ -29,6 +29,8 @@ SHAPES = {
 
 # For each partner, where there are several seats.
 PARTNER_NUMBERS = 7
+# In `defend`.
+SIEGE_SHAPES = {"siege": (4,), "trails": (1, SIDE, SIDE)}
 
 _HEAVIEST = max(WEIGHTS.values())
 
@@ -59,6 +61,21 @@ def observe_partners(briefing: Briefing, view: View) -> Array:
         for partner in view.partners
     ]
     return np.array(rows, np.float32)
+
+
+def observe_siege(briefing: Briefing, view: View) -> dict[str, Array]:
+    rules, siege = briefing.rules, view.siege
+    if not (siege and isinstance(rules, DefenceRules)):
+        return {}
+    row, column = divmod(view.cell, briefing.width)
+    trails = _padded(grid(siege.trails, briefing))[row : row + SIDE, column : column + SIDE]
+    values = (
+        siege.shelter_health / rules.shelter_health,
+        siege.wave / rules.waves,
+        siege.recovery / rules.strike_ticks,
+        siege.near_ally,
+    )
+    return {"siege": np.array(values, np.float32), "trails": trails[np.newaxis].astype(np.float32)}
 
 
 def grid(cells: int, size: Briefing | Level) -> NDArray[np.uint8]:

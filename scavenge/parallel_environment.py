@@ -1,6 +1,7 @@
 """The game as a PettingZoo environment, with an agent for each seat. See docs/pettingzoo.md."""
 
 import warnings
+from collections.abc import Mapping
 from typing import Any
 
 import gymnasium
@@ -30,18 +31,26 @@ class ScavengeParallelEnv(ParallelEnv[str, Observation, int]):  # type: ignore[m
     }
 
     def __init__(
-        self, challenge: str = "together", render_mode: str | None = None, *, arrays: bool = True
+        self,
+        challenge: str = "together",
+        render_mode: str | None = None,
+        *,
+        arrays: bool = True,
+        rules: Mapping[str, int] = {},
     ) -> None:
         """Without `arrays` a step is much quicker, and only `infos` say what the players see."""
         if render_mode not in (None, "rgb_array"):
             raise ValueError(f"the only render mode is 'rgb_array', not {render_mode!r}")
-        self._challenge = challenge_named(challenge)
+        self._challenge = challenge_named(challenge, rules)
         self.render_mode, self._arrays = render_mode, arrays
         seats = seats_of(self._challenge.goal, self._challenge.rules)
         self.possible_agents = names = [f"player_{seat}" for seat in range(seats)]
         self.agents: list[str] = []
         self.action_spaces = {name: spaces.Discrete(ALL_KEYS + 1) for name in names}
-        self.observation_spaces = {name: observation_space(seats, arrays=arrays) for name in names}
+        self._siege = siege = self._challenge.goal == "defend"
+        self.observation_spaces = {
+            name: observation_space(seats, arrays=arrays, siege=siege) for name in names
+        }
         self._random = np.random.default_rng()
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -66,6 +75,8 @@ class ScavengeParallelEnv(ParallelEnv[str, Observation, int]):  # type: ignore[m
             raise ValueError(
                 f"expected a setup for {seats} seats, and {setup.goal} has {setup.seats}"
             )
+        if self._siege != (setup.goal == "defend"):
+            raise ValueError(f"{setup.goal} has other observations than {self._challenge.goal}")
         self._episode = Episode(setup, arrays=self._arrays)
         self.agents = [*self.possible_agents]
         return self._observed()

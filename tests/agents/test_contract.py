@@ -18,6 +18,7 @@ from scavenge.recording import verify
 from scavenge.rules import TILE, Rules
 from scavenge.score import score
 from scavenge.setup import Setup
+from scavenge.versions import new_world
 from scavenge.view import Observer
 from scavenge.world import World
 from tests.scavenge.sandbox import walled, world_of
@@ -27,6 +28,10 @@ every_agent = pytest.mark.parametrize("kind", AGENTS, ids=agents.names())
 every_agent_and_goal = pytest.mark.parametrize(
     ("kind", "goal"),
     [pytest.param(kind, goal, id=f"{kind.name}-{goal}") for kind in AGENTS for goal in kind.goals],
+)
+# Defenders know the whole map and fetch nothing. test_defenders.py has their like of these tests.
+every_agent_in_fog = pytest.mark.parametrize(
+    ("kind", "goal"), [each for each in every_agent_and_goal.args[1] if "defend" not in each.values]
 )
 
 
@@ -46,10 +51,10 @@ def test_a_seed_repeats_the_run_under_either_name(kind, goal):
     recording = agents.play(kind.name, setup, 1)
     agents.play(kind.name, replace(setup, seed=6), 2)
     assert agents.play(agents.versioned_name(kind.name), setup, 1) == recording
-    assert verify(recording).seen != World(setup).seen
+    assert verify(recording).seen != World(setup).seen or verify(recording).downed
 
 
-@every_agent_and_goal
+@every_agent_in_fog
 def test_what_it_has_not_seen_does_not_change_what_it_does(kind, goal):
     setup, ticks = usual(goal, seconds=60), 90
 
@@ -76,7 +81,7 @@ def test_what_it_has_not_seen_does_not_change_what_it_does(kind, goal):
 
 @every_agent_and_goal
 def test_nothing_that_it_holds_leads_to_the_world(kind, goal):
-    observer = Observer(World(usual(goal, seconds=60)))
+    observer = Observer(new_world(usual(goal, seconds=60)))
     agent, view = kind(observer.briefing(), Random(1)), observer.look()
     agent.act(view)
     found, waiting = {}, [agent, view]
@@ -90,7 +95,7 @@ def test_nothing_that_it_holds_leads_to_the_world(kind, goal):
     ]
 
 
-@every_agent_and_goal
+@every_agent_in_fog
 @pytest.mark.parametrize("sight_range", [3, 8])
 def test_it_finishes_despite_clutter_narrow_doors_and_a_sealed_pocket(kind, goal, sight_range):
     rows = [
@@ -125,7 +130,8 @@ def test_it_finds_its_way_again_when_it_is_off_its_route(kind):
 def test_each_parameter_matters_and_it_plays_at_its_bounds(kind):
     assert all(low <= default <= high for default, low, high in kind.parameters.values())
     setups = [usual("explore", 15), SETUP, *(CHALLENGES["search"].setup(n, n) for n in range(5))]
-    setups += [CHALLENGES[name].setup(n, n) for name in ("sneak", "together") for n in range(3)]
+    others = ("sneak", "together", "defend")
+    setups += [CHALLENGES[name].setup(n, n) for name in others for n in range(3)]
 
     def differs(name, setup):
         _, low, high = kind.parameters[name]

@@ -26,7 +26,9 @@ def first_observation(*rows, items):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("challenge", [name for name in CHALLENGES if name != "together"])
+@pytest.mark.parametrize(
+    "challenge", [name for name in CHALLENGES if name not in ("together", "defend")]
+)
 def test_it_passes_the_checker(challenge):
     check_env(gymnasium.make(ID, challenge=challenge, render_mode="rgb_array").unwrapped)
 

@@ -50,7 +50,7 @@ def test_the_way_it_is_saved_makes_no_difference(text, tmp_path):
         ("format: 1", "format: 2", "format 2 is unknown"),
         ("format: 1", "colour: red", "line 1: expected one of format"),
         ("format: 1", "rooms: attic", "line 3: 'rooms' is given a second time"),
-        ("house", "castle", "expected house, terrain or compound, not 'castle'"),
+        ("house", "castle", "expected house, terrain, compound or outpost, not 'castle'"),
         ("#.*#", "#.*", "row 3 has 8 columns, but row 1 has 9"),
         ("#.*#", "#?*#", "row 3, column 2: '?' is not a known mark"),
         ("#.*#", "# *#", "row 3, column 2: ' ' is not a known mark"),

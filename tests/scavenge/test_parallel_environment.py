@@ -1,4 +1,5 @@
-from dataclasses import replace
+
+from functools import partial
 
 import gymnasium
 import pytest
@@ -8,7 +9,6 @@ from scavenge.challenges import CHALLENGES
 from scavenge.keys import LEFT, RIGHT, USE
 from scavenge.parallel_environment import parallel_env
 from scavenge.recording import verify
-from scavenge.rules import Rules
 from scavenge.score import score
 from tests.scavenge.sandbox import world_of
 
@@ -16,12 +16,24 @@ ROOM = world_of("S.@*.", items=["radio"], goal="together", seconds=1).setup
 
 
 @pytest.mark.filterwarnings("error", "ignore:the only option is 'setup'")
-@pytest.mark.parametrize("name", ["together", "sneak"])
-def test_it_passes_pettingzoos_tests(name, monkeypatch):
+@pytest.mark.parametrize("name", ["together", "sneak", "defend"])
+def test_it_passes_pettingzoos_tests(name):
     # Short enough for the tests to see the end of a run.
-    monkeypatch.setitem(CHALLENGES, name, replace(CHALLENGES[name], rules=Rules(0, 2)))
-    parallel_api_test(parallel_env(name), num_cycles=100)
-    parallel_seed_test(lambda: parallel_env(name), num_cycles=20)
+    short = partial(parallel_env, name, rules={"seconds": 2})
+    parallel_api_test(short(), num_cycles=100)
+    parallel_seed_test(short, num_cycles=20)
+
+
+def test_a_defender_also_sees_the_siege_and_its_allies_trails():
+    env = parallel_env("defend", rules={"defenders": 2, "trails": 1})
+    env.reset(seed=1)
+    for _ in range(20):
+        seen = env.step({"player_0": 0, "player_1": RIGHT})[0]
+    assert seen["player_0"] in env.observation_space("player_0")
+    assert seen["player_0"]["siege"].tolist() == [1, 0, 0, 1]
+    assert [each["trails"].sum() for each in seen.values()] == [3, 1]
+    with pytest.raises(ValueError, match="together has other observations than defend"):
+        env.reset(options={"setup": ROOM})
 
 
 def test_each_agent_sees_its_partner_and_earns_the_teams_score():

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from agents.episodes import setups_of
 from scavenge.challenges import CHALLENGES
 from scavenge.keys import LEFT, RIGHT, USE
 from scavenge.prediction import Prediction
@@ -59,8 +60,11 @@ def lagged_match(number):
     random, seat = Random(number), number % 2
     # With so long a reach, chance picks up many items.
     setup = replace(CHALLENGES["together"].setup(number, number), rules=Rules(0, 8, reach=4000))
+    if number % 4 == 3:
+        rules = {"seconds": 12, "reach": 4000, "health": 2, "fallen_ticks": 20, "trails": 1}
+        setup = setups_of("defend", rules=rules | {"further_sight": 1})[number % 3]
     ticks = setup.rules.last_tick + 5
-    sealed = [random_keys(random, ticks) for _ in range(2)]
+    sealed = [random_keys(random, ticks) for _ in range(setup.seats)]
     moves, pressed, confirmed = [], 0, 0
     while confirmed < ticks:
         for _ in range(min(random.randint(0, 9), ticks - pressed)):

@@ -240,7 +240,7 @@ def test_a_baseline_goes_by_its_name_even_after_it_is_deleted(client, study, bas
     [
         ({"vary": "curiosity=1..0"}, "bounds of curiosity must go from low to high"),
         ({"vary": "haste"}, "no parameter 'haste'"),
-        ({"aim": "rate"}, "Give a completion rate"),
+        ({"aim": "rate"}, "Give a rate"),
         ({"aim": "likeness"}, "Too few runs"),
         ({"challenge": "evaluation"}, "held out"),
         ({"challenge": "hunt"}, "cannot play hunt"),
