@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from agents.agent import AgentError
+from agents.episodes import with_rules
 from agents.regression.rules import parse_rules
 from agents.spec import AgentSpec
-from scavenge.rule_bounds import RULE_BOUNDS, rules_problem
+from scavenge.rule_bounds import RULE_BOUNDS
 from scavenge.setup import Setup
 
 LEAST_CONDITIONS, MOST_CONDITIONS = 1, 12
@@ -30,12 +30,6 @@ class Condition(NamedTuple):
 
     def applied_to(self, setup: Setup) -> Setup:
         return with_rules([setup], self.rules)[0]
-
-
-def with_rules(setups: Sequence[Setup], rules: Mapping[str, int]) -> list[Setup]:
-    if problem := rules_problem(setups[0].goal, rules):
-        raise AgentError(problem)
-    return [replace(each, rules=replace(each.rules, **rules)) for each in setups]
 
 
 def read_conditions(

@@ -4,7 +4,6 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from agents.comparison import Plan, compare, read_conditions, wording
-from agents.comparison.conditions import with_rules
 from agents.comparison.plan import RUNS, WITHIN
 from agents.episodes import setups_of
 from agents.registry import find_for_operator
@@ -39,10 +38,9 @@ class Command(LabCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         rules = parse_rules(" ".join(options["rule"]))
-        setups = setups_of(options["challenge"], own_levels(options))
         plan = Plan(
             options["challenge"],
-            with_rules(setups, rules),
+            setups_of(options["challenge"], own_levels(options), rules),
             read_conditions(options["conditions"], options["variant"], find_for_operator),
             **{name: options[name] for name in ("runs", "seed", "within", "all_pairs")},
         )
