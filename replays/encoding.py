@@ -1,6 +1,6 @@
 """Frames in, MP4 out. A pool's clips share one encoder, so that a file does not tell its source."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from pathlib import Path
 
@@ -68,7 +68,7 @@ def write_mp4(pictures: Iterable[ArrayLike], path: Path) -> None:
 
     Only pixels cross over: a decoded frame would also carry tags, captions and its type.
     """
-    _write(map(_rgb_frame, pictures), path, Encoder.GENERAL)
+    _write(_rgb_frames(pictures), path, Encoder.GENERAL)
 
 
 def write_patches(changes: Iterable[list[Patch]], path: Path) -> None:
@@ -93,14 +93,15 @@ def _write(frames: Iterable[av.VideoFrame], path: Path, encoder: Encoder) -> Non
         raise
 
 
-def _rgb_frame(picture: ArrayLike) -> av.VideoFrame:
-    pixels = np.asarray(picture, np.uint8)
-    red, green, blue = pixels.transpose(2, 0, 1)[:3]
-    if not red.flags.c_contiguous:
-        layout = "rgba" if pixels.shape[2] == 4 else "rgb24"
-        return av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(pixels), format=layout)
-    # Each colour lies in a plane of its own, and weaving them together would be slow.
-    frame = av.VideoFrame(WIDTH, HEIGHT, "gbrp")
-    for plane, colour in zip(planes_in(frame), (green, blue, red), strict=True):
-        plane[:] = colour
-    return frame
+def _rgb_frames(pictures: Iterable[ArrayLike]) -> Iterator[av.VideoFrame]:
+    in_planes = av.VideoFrame(WIDTH, HEIGHT, "gbrp")
+    green, blue, red = planes_in(in_planes)
+    for picture in pictures:
+        pixels = np.asarray(picture, np.uint8)
+        if pixels[..., 0].flags.c_contiguous:
+            # Each colour lies in a plane of its own, and weaving them together would be slow.
+            red[:], green[:], blue[:] = pixels.transpose(2, 0, 1)[:3]
+            yield in_planes
+        else:
+            layout = "rgba" if pixels.shape[2] == 4 else "rgb24"
+            yield av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(pixels), format=layout)
