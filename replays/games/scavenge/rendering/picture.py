@@ -1,9 +1,10 @@
 """A frame that follows a world from tick to tick, redrawing only what changes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image, ImageChops
 
 from replays.games.scavenge.rendering import figures, hud, threats
 from replays.games.scavenge.rendering.boxes import Box, evened, merged, overlap, shared_by, within
@@ -55,6 +56,7 @@ class Picture:
         self._cones: list[threats.Cone] = []
         self._resting_as_of: tuple[int, int] | None = None
         self._readings: hud.Readings | None = None
+        self._strip: Image.Image | None = None
 
     def update(self, world: World) -> list[Patch]:
         """Call it once a tick. Gives the parts of the frame that may have changed."""
@@ -63,14 +65,21 @@ class Picture:
             stale.append(faded)
         stale = [shared_by(box, self._map) for box in stale if overlap(box, self._map)]
         if self._readings is None:
-            stale = [self._frame]
+            stale, self._strip = [self._frame], None
         patches = [self._redrawn(box) for box in merged(stale)]
 
         readings = hud.read(world, self._overlays, self._seat)
         if readings != self._readings:
             self._readings = readings
-            patches.append(Patch(0, 0, self._space(planes_of(hud.draw(readings)))))
+            patches += self._changes_to(hud.draw(readings))
         return patches
+
+    def _changes_to(self, strip: Image.Image) -> Iterator[Patch]:
+        before, self._strip = self._strip, strip
+        whole = 0, 0, *strip.size
+        if changed := ImageChops.difference(before, strip).getbbox() if before else whole:
+            box = evened(changed, whole)
+            yield Patch(box[0], box[1], self._space(planes_of(strip.crop(box))))
 
     def _move_figures(self, world: World) -> list[Box]:
         marks, sizes, viewer = self._marks, self._sizes, world.seats[self._seat]
