@@ -41,12 +41,12 @@ class Train(Tool):
         help_text="Afterwards. It may score more, and be less like the players.",
     )
     gail = forms.IntegerField(
-        label="Runs of adversarial imitation",
+        label="Runs for GAIL",
         initial=0,
         min_value=0,
         max_value=MOST_GAIL_RUNS,
         required=False,
-        help_text="Last. GAIL rewards choices that pass for the players'. Try 400.",
+        help_text="Adversarial imitation, done last: it rewards choices like the players'.",
     )
     seed = seed_field()
     hands = forms.BooleanField(label="Fit hands to the same runs", initial=True, required=False)

@@ -112,6 +112,12 @@ def test_by_default_only_the_top_groups_completed_runs_teach(study):
     assert len(demonstrations(study, 2).runs) == 11
 
 
+def test_too_few_runs_for_gail_are_refused_on_the_page(client, study):
+    add_players(study)
+    assert "GAIL must be 0, or from 20" in ask(client, "train", **TRAIN, gail=5).text
+    assert not Experiment.objects.exists()
+
+
 def test_a_trained_agent_is_flagged_and_its_results_go_when_a_player_withdraws(client, study):
     players = add_players(study)
     assert "held-out players and levels" in outcome(client, "train", **TRAIN)
