@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from scavenge.art import character, defence, look
-from scavenge.art.effects import BEATEN, EFFECTS
+from scavenge.art.effects import BEATEN, effects_on
 from scavenge.art.landmarks import landmarks
 from scavenge.art.scene import scenery
 from scavenge.art.sprite_sheet import sprites
@@ -50,6 +50,6 @@ def for_browser(level: Level, looks: tuple[int, ...] = (0,)) -> dict[str, Any]:
         "landmarks": asdict(landmarks(level)),
         "effects": {
             kind: [asdict(part) for part in parts]
-            for kind, parts in [*EFFECTS.items(), ("beaten", BEATEN)]
+            for kind, parts in [*effects_on(level).items(), ("beaten", BEATEN)]
         },
     }

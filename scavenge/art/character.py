@@ -32,7 +32,7 @@ LOOKS = (
     Look("bobble", crown="#3d9bff", trim="#ffffff", coat="#2272e0", backpack="#ffc21a"),
     Look("brim", crown="#ffffff", trim="#e9edf5", coat="#f7f1e3", backpack="#1fae70"),
     Look("ears", crown="#5b2f91", trim="#ff9ad5", coat="#4a2578", backpack="#ff9ad5"),
-    Look("pointed", crown="#b4f58c", trim="#14523a", coat="#124d33", backpack="#f7f1e3"),
+    Look("pointed", crown="#b4f58c", trim="#14523a", coat="#2fae5f", backpack="#f7f1e3"),
     Look("tall", crown="#7ff0e6", trim="#34406b", coat="#e8761c", backpack="#34406b"),
 )
 

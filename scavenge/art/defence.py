@@ -18,8 +18,8 @@ class Defence:
     steps: int = 12
     bar: float = 1.1
     shelter_bar: float = 2.6
-    # From a figure's place. A defender's bar is below it, as the mark's arrow is above.
-    raider_bar_lift: float = 1.1
+    # From a figure's place. A defender's bar or dial is below it, as the mark's arrow is above.
+    raider_bar_lift: float = 1.15
     defender_bar_drop: float = 0.72
     badge: float = 0.62
     # For each tick of a swing, the headings by which the bat is past the defender's own, and its
@@ -45,7 +45,7 @@ def drawings() -> dict[str, str]:
     for step in range(DEFENCE.steps + 1):
         share = step / DEFENCE.steps
         found[f"friend-bar-{step}"] = _bar(share, COLOURS["plenty"])
-        found[f"foe-bar-{step}"] = _bar(share, COLOURS["hurry"])
+        found[f"foe-bar-{step}"] = _bar(share, COLOURS["text"])
         found[f"dial-{step}"] = _dial(share)
     found["raider-down"] = _lying(guard.figure(4, 0, guard.RAIDER, shadowed=False))
     for number, look in enumerate(character.LOOKS):

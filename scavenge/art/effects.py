@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from scavenge.level import Level
 from scavenge.score import FOR_A_FALL, FOR_A_RAIDER
 from scavenge.world import EventKind
 
@@ -86,8 +87,17 @@ EFFECTS: dict[EventKind, tuple[Part, ...]] = {
     ),
 }
 
+# Raiders hit so often that the usual effect would hide the avatar.
+_AT_AN_OUTPOST: dict[EventKind, tuple[Part, ...]] = EFFECTS | {
+    "hit": (Part("blast", 6, "avatar", "avatar", (0.9, 1.5), (0.2,), opacity=(1, 0.8, 0)),)
+}
+
 # In a live match, when a pick-up is taken back because a teammate had been there first.
 BEATEN = (
     Part("item", 18, "avatar", "teammate", (0.6, 1.4, 1.4, 0.7), rise=(0.4, 1.5, 1.7, 1.35)),
     Part("puzzled", 30, "avatar", "avatar", (0.3, 0.9, 0.8, 0.8), (1.7,), opacity=(1, 1, 1, 0)),
 )
+
+
+def effects_on(level: Level) -> dict[EventKind, tuple[Part, ...]]:
+    return _AT_AN_OUTPOST if level.setting == "outpost" else EFFECTS

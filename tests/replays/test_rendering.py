@@ -228,7 +228,7 @@ def test_only_the_marked_player_gets_a_ring_at_the_shelter():
     *_, world = replay(APART)
     world.events = [Event(world.tick, "deliver", 0, 0, items=(0,), seat=1)]
     of_a_partner, own = (
-        {each.sprite for each in effects(world, viewer, landmarks(LEVEL), sizes(LEVEL))}
+        {each.sprite for each in effects(world, viewer, landmarks(LEVEL), sizes(LEVEL), Overlays())}
         for viewer in world.seats
     )
     assert of_a_partner == {world.items[0].kind} == own - {"ring", "yes"} != own

@@ -27,6 +27,7 @@ function replayed() {
       ...defence.below(1, places),
       ...defence.above(1, places, [0, setup.level.width]),
       ...effects(world, art, places, world.tick, false),
+      ...defence.topmost(places[0]),
     ];
     return { points: points(world), figures: figures.map(Object.values) };
   });

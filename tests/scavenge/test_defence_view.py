@@ -11,7 +11,12 @@ import pytest
 
 import agents
 from replays.games.scavenge import words
+from replays.games.scavenge.rendering import figures
+from replays.games.scavenge.rendering.defence import DefenceFigures
+from replays.overlays import Overlays
 from scavenge import art, score
+from scavenge.art.landmarks import landmarks
+from scavenge.art.look import sizes
 from scavenge.challenges import CHALLENGES
 from scavenge.keys import encode
 from scavenge.looks import looks_of
@@ -48,6 +53,10 @@ def shown(node, recording):
     return json.loads(subprocess.check_output(command, input=json.dumps(game), text=True))
 
 
+def comparable(drawn):
+    return sorted((name, *(round(x + 1e-7, 3) for x in rest[:4])) for name, *rest in drawn)
+
+
 def test_the_points_are_the_servers_at_every_tick(shown, recording):
     scores = [score.score(world) for world in replay(recording)]
     assert [frame["points"] for frame in shown["replayed"]] == [each.points for each in scores]
@@ -67,6 +76,15 @@ def test_the_page_has_every_sprite_that_it_draws(shown):
     drawn = {figure[0] for frame in shown["replayed"] for figure in frame["figures"]}
     assert drawn <= ART["sprites"].keys()
     assert {"footprints", "link", "double", "dial-6", "raider-down", "red-ring", "flame"} <= drawn
+
+
+def test_a_clip_has_the_browsers_figures_at_every_tick(shown, recording):
+    overlays, level = Overlays(score=True), SETUP.level
+    defence, marks = DefenceFigures(level, overlays, 0), landmarks(level)
+    for world, frame in zip(replay(recording), shown["replayed"], strict=True):
+        effects = figures.effects(world, world.seats[0], marks, sizes(level), overlays)
+        in_clip = [*defence.below(world), *defence.above(world), *effects, *defence.topmost(world)]
+        assert comparable(in_clip) == comparable(frame["figures"]), world.tick
 
 
 def test_a_raider_that_a_rollback_moves_glides_there(shown):

@@ -8,6 +8,7 @@ from django.utils import timezone
 from console.monitor import tallies
 from console.monitor.panels import panels
 from lookalike.demo.sample import prepare_live_demo
+from replays.games.scavenge.game import Scavenge
 from replays.models import Run
 from scavenge.challenges import CHALLENGES
 from studies.checklist import checklist
@@ -74,6 +75,13 @@ def test_judges_are_told_whom_to_judge_only_where_there_are_teams():
     mixed = live_study(("    - type: live", "    - type: play\n    - type: live"), play=None)
     assert mixed.design.whom_to_judge.startswith("If a clip shows two players")
     assert make_study(play=None).design.whom_to_judge == ""
+
+
+def test_judges_of_a_squad_are_not_told_of_two_players():
+    game = Scavenge()
+    squad, alone = (game.Settings(challenge=name) for name in ("defend", "houses"))
+    assert game.whom_to_judge([squad]).startswith("Several players share this game.")
+    assert game.whom_to_judge([squad, alone]).startswith("If a clip shows several players")
 
 
 def test_the_monitor_has_one_line_for_an_agent_that_fails():

@@ -66,6 +66,7 @@ export class Stage {
       this.#stamp(figures.effects(world, art, places, now, calm));
       this.#stamp(figures.pointers(this.#pointers(world), art, calm ? 0 : now));
     }
+    this.#stamp(this.#defence?.topmost(avatar) ?? []);
     this.#drawOverview(places);
   }
 

@@ -4,13 +4,18 @@ But here a partner has no glow and no ring, which a judge could take for the mar
 """
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from replays.overlays import Overlays
 from scavenge.art.character import pose_at, sprite_name
-from scavenge.art.effects import EFFECTS, Part, Track
-from scavenge.art.landmarks import Landmarks, middle
+from scavenge.art.effects import EFFECTS, GAINED, LOST, Part, Track, effects_on
+from scavenge.art.guard import heading_of
+from scavenge.art.landmarks import Landmarks, Point, middle
 from scavenge.art.look import Sizes
+from scavenge.combat import Shot
+from scavenge.defence.defender import Defender
+from scavenge.guards import Foe, Placed
 from scavenge.items import LYING
 from scavenge.rules import TILE
 from scavenge.seat import Seat
@@ -27,6 +32,10 @@ class Figure(NamedTuple):
     y: float
     size: float
     opacity: float = 1
+
+
+def place_of(placed: Placed) -> Point:
+    return placed.x / TILE, placed.y / TILE
 
 
 def lying(world: World, viewer: Seat, sizes: Sizes, *, unseen_too: bool) -> Iterator[Figure]:
@@ -52,25 +61,49 @@ def characters(
     partners = [seat for seat in world.seats if seat is not viewer]
     for seat in *partners, viewer:
         avatar = seat.avatar
-        x, y = avatar.x / TILE, avatar.y / TILE
+        x, y = place_of(avatar)
         if partners and seat is viewer:
             yield Figure("mark", x, y - sizes.lift, sizes.mark)
         name = sprite_name(looks[seat.number], avatar.heading, pose_at(world.tick, avatar.speed))
+        if isinstance(seat, Defender) and not seat.health:
+            name = f"fallen-{looks[seat.number]}"
         yield Figure(name, x, y - sizes.lift, sizes.character)
         for place, index in enumerate(() if seat is viewer else seat.bag):
             along = (place - (len(seat.bag) - 1) / 2) * sizes.carried
             yield Figure(world.items[index].kind, x + along, y - sizes.carried_lift, sizes.carried)
 
 
-def effects(world: World, viewer: Seat, marks: Landmarks, sizes: Sizes) -> Iterator[Figure]:
+def foe(kind: str, shown: Foe, tick: int, sizes: Sizes) -> Figure:
+    """`kind` is "guard" or "raider"."""
+    name = f"{kind}-{heading_of(shown.facing)}-{pose_at(tick, shown.walking)}"
+    return Figure(name, shown.x / TILE, shown.y / TILE - sizes.lift, sizes.character)
+
+
+def shots(
+    flying: Iterable[Shot], viewer: Seat, sizes: Sizes, *, unseen_too: bool
+) -> Iterator[Figure]:
+    for shot in flying:
+        if unseen_too or viewer.in_sight(shot.x, shot.y):
+            yield Figure("shot", shot.x / TILE, shot.y / TILE, 0.6 * sizes.zoom)
+
+
+def effects(
+    world: World, viewer: Seat, marks: Landmarks, sizes: Sizes, overlays: Overlays
+) -> Iterator[Figure]:
     recent = bisect_right(world.events, world.tick - LONGEST_EFFECT, key=lambda event: event.tick)
     for event in world.events[recent:]:
-        is_own = event.seat == viewer.number
-        if not is_own and event.kind not in ("pickup", "deliver"):
-            continue
-        for part in EFFECTS.get(event.kind, ()):
-            if world.tick - event.tick < part.ticks and (is_own or part.sprite == "item"):
+        for part in effects_on(world.level).get(event.kind, ()):
+            if world.tick - event.tick < part.ticks and _shows(part, event, viewer, overlays):
                 yield from _play(part, event, world, marks, sizes.zoom)
+
+
+def _shows(part: Part, event: Event, viewer: Seat, overlays: Overlays) -> bool:
+    if part in (GAINED, LOST) and not overlays.score:
+        return False
+    if part.start == "place" and overlays.fog and not viewer.in_sight(event.x, event.y):
+        return False
+    is_shared = part.sprite == "item" or event.kind in ("strike", "down", "fall")
+    return is_shared or event.seat == viewer.number
 
 
 def _play(
@@ -81,7 +114,8 @@ def _play(
     seat = world.seats[event.seat]
     anchors = {
         "item": middle(items[0].cell if items else seat.cell, world.level.width),
-        "avatar": (seat.avatar.x / TILE, seat.avatar.y / TILE),
+        "avatar": place_of(seat.avatar),
+        "place": (event.x / TILE, event.y / TILE),
         "shelter": marks.shelter,
         "banner": marks.banner,
     }

@@ -11,15 +11,18 @@ from replays.games.scavenge.rendering.raster import sprite
 from replays.overlays import Overlays
 from replays.units import WIDTH
 from scavenge.art.look import COLOURS, HURRY_SECONDS
+from scavenge.defence.world import DefenceWorld
 from scavenge.items import DELIVERED, WEIGHTS
 from scavenge.rules import TICKS_PER_SECOND
-from scavenge.score import score
+from scavenge.score import defence_score, score
 from scavenge.world import World
 
 MIDDLE = HUD_HEIGHT // 2
 ICON, SLOT, GAP = 34, 42, 4
 BAR_LEFT, BAR_WIDTH = 132, 200
 BAG_LEFT = 440
+METERS_LEFT, METER_PITCH, METER_WIDTH = 346, 182, 84
+WAVE_LEFT = 712
 # Pillow cannot smooth the edge of a shape, so shapes are drawn larger and then reduced.
 OVERSAMPLING = 3
 
@@ -28,6 +31,12 @@ class Timer(NamedTuple):
     phase: str
     seconds: int
     bar: int
+
+
+class Meter(NamedTuple):
+    icon: str
+    left: int
+    whole: int
 
 
 class Readings(NamedTuple):
@@ -40,9 +49,14 @@ class Readings(NamedTuple):
     score: tuple[str, str] | None
     # What is left, and what there was.
     health: tuple[int, int] | None
+    # In a defence: the player's health and the shelter's, and which wave it is.
+    meters: tuple[Meter, ...] = ()
+    wave: str = ""
 
 
 def read(world: World, overlays: Overlays, seat: int = 0) -> Readings:
+    if isinstance(world, DefenceWorld):
+        return _read_defence(world, overlays, seat)
     carries = overlays.bag and world.goal.setting == "house"
     combat, shows_health = world.combat, overlays.bag or overlays.score
     return Readings(
@@ -74,12 +88,35 @@ def draw(readings: Readings) -> Image.Image:
         for number in range(whole):
             heart = sprite("heart" if number < left else "no-heart", 30)
             _put(strip, heart, BAG_LEFT + number * min(32, 480 // whole))
+    for number, meter in enumerate(readings.meters):
+        _draw_meter(strip, meter, METERS_LEFT + number * METER_PITCH)
+    if readings.wave:
+        _put(strip, sprite("mask", ICON), WAVE_LEFT)
+        _put(strip, _digits(readings.wave, COLOURS["text"]), WAVE_LEFT + ICON + GAP)
     if readings.score:
         icon, text = readings.score
         digits = _digits(text, COLOURS["text"])
         _put(strip, digits, WIDTH - 16 - digits.width)
         _put(strip, sprite(icon, ICON), WIDTH - 24 - digits.width - ICON)
     return strip
+
+
+def _read_defence(world: DefenceWorld, overlays: Overlays, seat: int) -> Readings:
+    rules, waves = world.rules, max((each.wave for each in world.arrivals), default=0)
+    meters = (
+        Meter("heart", world.defenders[seat].health, rules.health),
+        Meter("hut", world.shelter_health, rules.shelter_health),
+    )
+    return Readings(
+        timer=_timer(world) if overlays.timer else None,
+        bag=(),
+        slots=0,
+        listed=(),
+        score=("star", f"{defence_score(world).points:g}") if overlays.score else None,
+        health=None,
+        meters=meters if overlays.bag or overlays.score else (),
+        wave=f"{world.wave}/{waves}" if overlays.timer else "",
+    )
 
 
 def _timer(world: World) -> Timer:
@@ -122,6 +159,16 @@ def _draw_bag(strip: Image.Image, kinds: tuple[str, ...], slots: int) -> None:
             size = min(width, SLOT - 2)
             _put(strip, sprite(kind, size), left + (width - size) // 2)
         used += weight
+
+
+def _draw_meter(strip: Image.Image, meter: Meter, left: int) -> None:
+    share, bar_left = meter.left / meter.whole, left + ICON + GAP
+    colour = COLOURS["hurry" if share <= 0.25 else "half" if share <= 0.5 else "plenty"]
+    _put(strip, sprite(meter.icon, ICON), left)
+    _put(strip, _pill(METER_WIDTH, 14, COLOURS["slot"]), bar_left)
+    if meter.left:
+        _put(strip, _pill(ceil(METER_WIDTH * share), 14, colour), bar_left)
+    _put(strip, _digits(str(meter.left), colour), bar_left + METER_WIDTH + GAP)
 
 
 def _put(strip: Image.Image, image: Image.Image, left: int) -> None:

@@ -8,6 +8,7 @@ from PIL import Image, ImageChops
 
 from replays.games.scavenge.rendering import figures, hud, threats
 from replays.games.scavenge.rendering.boxes import Box, evened, merged, overlap, shared_by, within
+from replays.games.scavenge.rendering.defence import DefenceFigures
 from replays.games.scavenge.rendering.figures import Figure
 from replays.games.scavenge.rendering.fog import Fog
 from replays.games.scavenge.rendering.layers import plain, planes_of
@@ -32,7 +33,7 @@ class Stamp(NamedTuple):
 
 
 class Picture:
-    """From the bottom up: scenery, cones, fog, items, characters, guards, effects.
+    """From the bottom up: scenery, cones, fog, items, raiders, characters, guards, effects.
 
     What to redraw is found by comparing this tick's figures and cones with the last one's. So a
     new sprite needs only to be listed, in `_move_figures`, on each tick on which it shows.
@@ -51,6 +52,7 @@ class Picture:
         self._sizes, self._marks = sizes(level), landmarks(level)
         self._ground, self._night = backdrop(level, space), plain(COLOURS["night"], space)
         self._fog = Fog(level, self._tile) if overlays.fog else None
+        self._defence = DefenceFigures(level, overlays, seat)
         self._resting: list[Stamp] = []
         self._moving: list[Stamp] = []
         self._cones: list[threats.Cone] = []
@@ -91,7 +93,10 @@ class Picture:
             resting = self._stamps([*lying, *stash, *figures.gates(world, marks)])
         guards = threats.figures(world, sizes, unseen_too=not self._overlays.fog)
         characters = figures.characters(world, viewer, self._looks, sizes)
-        moving = self._stamps([*characters, *guards, *figures.effects(world, viewer, marks, sizes)])
+        effects = figures.effects(world, viewer, marks, sizes, self._overlays)
+        below, above = self._defence.below(world), self._defence.above(world)
+        topmost = self._defence.topmost(world)
+        moving = self._stamps([*below, *characters, *guards, *above, *effects, *topmost])
         moved = {*resting} ^ {*self._resting} | {*moving} ^ {*self._moving}
         self._resting, self._moving = resting, moving
         return sorted(stamp.box for stamp in moved)

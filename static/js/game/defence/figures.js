@@ -39,6 +39,12 @@ export class Defence {
     ];
   }
 
+  /** No fight may hide where the player is. */
+  topmost([x, y]) {
+    const { lift, mark } = this.#art.sizes;
+    return [figure("arrow", [x, y - lift], mark)];
+  }
+
   #trails() {
     const [world, { zoom }] = [this.#world, this.#art.sizes];
     const cells = new Set(world.teammates.flatMap(({ trail }) => trail));
@@ -87,10 +93,8 @@ export class Defence {
   /** A defender's swing and health, or how soon one that has fallen will get up. */
   #gear({ health, heldFor, recovery, nearAlly, avatar }, [x, y]) {
     const [{ rules }, { defence, sizes }] = [this.#world, this.#art];
-    if (!health) {
-      const above = [x, y - 0.75 * sizes.zoom];
-      return [this.#gauge("dial", 1 - heldFor / rules.fallen_ticks, above, 0.75)];
-    }
+    const below = [x, y + defence.defender_bar_drop * sizes.zoom];
+    if (!health) return [this.#gauge("dial", 1 - heldFor / rules.fallen_ticks, below, 0.75)];
     const shown = [];
     const [turn, opacity] = (recovery && defence.swing[rules.strike_ticks - recovery]) || [];
     if (opacity) {
@@ -100,7 +104,6 @@ export class Defence {
       shown.push(figure(name, [x, y], side, opacity));
     }
     if (health < rules.health) {
-      const below = [x, y + defence.defender_bar_drop * sizes.zoom];
       shown.push(this.#gauge("friend-bar", health / rules.health, below, defence.bar));
     }
     return shown;
