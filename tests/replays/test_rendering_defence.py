@@ -1,11 +1,15 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
-from replays.games.scavenge.rendering import still
+from replays.games.scavenge.rendering import pictures, still
 from replays.overlays import Overlays
 from scavenge.challenges import CHALLENGES
+from scavenge.keys import RIGHT, USE
 from scavenge.level import Level
+from scavenge.recording import record, replay
+from scavenge.rules import ADVANTAGES
 from scavenge.setup import Setup
 from scavenge.versions import new_world
 from scavenge.world import Event
@@ -56,6 +60,16 @@ def test_the_fog_hides_raiders_and_what_allies_do_to_them(change):
 def test_health_wave_and_points_show_only_with_their_overlay(overlay, change):
     assert not differs(change, BARE)
     assert differs(change, replace(BARE, **{overlay: True}))
+
+
+def test_a_fight_leaves_nothing_behind_in_later_frames():
+    setup = replace(SETUP, rules=replace(SETUP.rules, **dict.fromkeys(ADVANTAGES, 1)))
+    recording = record(setup, [bytes([RIGHT] * 80 + [RIGHT | USE] * 100)] * 2)
+    overlays = Overlays(fog=False, score=True)
+    *_, world = replay(recording)
+    *_, patched = pictures(recording, 90, 181, overlays)
+    assert {event.kind for event in world.events} >= {"down", "hit"}
+    assert np.abs(patched.astype(int) - still(world, overlays)).max() <= 2
 
 
 def test_a_fallen_ally_always_shows():

@@ -8,13 +8,11 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from replays.games.scavenge.rendering.boxes import Box
-from replays.games.scavenge.rendering.figures import Figure
+from replays.games.scavenge.rendering.figures import Figure, foe, shots
 from replays.games.scavenge.rendering.layers import OPAQUE, Layer, plain
 from replays.games.scavenge.rendering.rays import outlines
 from replays.patches import ColourSpace
 from scavenge import tiles
-from scavenge.art.character import pose_at
-from scavenge.art.guard import heading_of
 from scavenge.art.look import GUARDS, Sizes
 from scavenge.rules import TILE
 from scavenge.world import World
@@ -39,14 +37,11 @@ def figures(world: World, sizes: Sizes, *, unseen_too: bool) -> Iterator[Figure]
     for guard in world.combat.guards:
         if not (unseen_too or world.in_sight(guard.x, guard.y)):
             continue
-        x, y = guard.x / TILE, guard.y / TILE - sizes.lift
-        name = f"guard-{heading_of(guard.facing)}-{pose_at(world.tick, guard.walking)}"
-        yield Figure(name, x, y, sizes.character)
+        body = foe("guard", guard, world.tick, sizes)
+        yield body
         if badge := GUARDS.badges[guard.state]:
-            yield Figure(badge, x, y - 0.65 * sizes.character, 0.55 * sizes.character)
-    for shot in world.combat.shots:
-        if unseen_too or world.in_sight(shot.x, shot.y):
-            yield Figure("shot", shot.x / TILE, shot.y / TILE, 0.6 * sizes.zoom)
+            yield Figure(badge, body.x, body.y - 0.65 * body.size, 0.55 * body.size)
+    yield from shots(world.combat.shots, world.seats[0], sizes, unseen_too=unseen_too)
 
 
 def cones(world: World, tile: int, *, unseen_too: bool) -> Iterator[Cone]:
