@@ -16,6 +16,7 @@ pytestmark = pytest.mark.chromium(FEWER_PIXELS)
 
 OVERRUN = """challenge: defend
       defenders: 3
+      levels: [courtyard]
       agents: [patroller+hands]
       raiders: {extra_raiders: 10, guard_speed: 150, guard_fire_rate: 600, guard_sight: 2700}
       delay_ms: 1000"""
