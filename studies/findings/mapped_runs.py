@@ -62,7 +62,8 @@ class LevelRuns:
     def __init__(self, study: Study, level: StoredLevel, runs: pd.DataFrame) -> None:
         self.study, self.level = study, level
         self.runs = runs[runs["level"] == level.pk]
-        self.of_teams = bool(self.runs["seat"].notna().any())
+        # Of a squad's match only the person's run is analysed.
+        self.of_teams = bool(study.design.live and self.runs["seat"].notna().any())
         self.stored = counts.read(self.runs["counts"].tolist())
         # The map under uploaded videos can be exchanged for one of another shape.
         grids = {each.get(counts.GRID) for each in self.stored}

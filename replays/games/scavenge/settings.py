@@ -54,7 +54,7 @@ class ScavengeSettings(Part):
     seconds: int | None = Field(
         None, ge=5, le=300, title="Seconds a round", description="Empty for the challenge's own."
     )
-    guards: Guards | None = Field(None, title="The guards of sneak")  # type: ignore[valid-type]
+    guards: Guards | None = Field(None, title="The guards of sneak")
     defenders: int | None = Field(
         None,
         ge=RULE_BOUNDS["defenders"][0],
@@ -66,7 +66,7 @@ class ScavengeSettings(Part):
     advantages: list[Literal[ADVANTAGES]] | None = Field(  # type: ignore[valid-type]
         None, title="The defenders' advantages"
     )
-    raiders: Raiders | None = Field(None, title="The raiders of defend")  # type: ignore[valid-type]
+    raiders: Raiders | None = Field(None, title="The raiders of defend")
 
     @field_validator("guards", "raiders")
     @classmethod
