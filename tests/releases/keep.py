@@ -63,7 +63,7 @@ def keep(site: Site, out: Path) -> None:
     (out / "recordings").mkdir(parents=True)
     answers = {"replay": {}}
     for challenge in CHALLENGES:
-        agent = "sneaker" if challenge == "sneak" else "nearest"
+        agent = {"sneak": "sneaker", "defend": "patroller"}.get(challenge, "nearest")
         site.manage("runagent", agent, "--challenge", challenge, "--runs=1", "--record", challenge)
         kept = out / "recordings" / f"{challenge}.json"
         shutil.copy(site.home / challenge / "run-000001.json", kept)

@@ -17,6 +17,7 @@ from scavenge.recording import verify
 from studies.design.parsing import StudyError
 from studies.ethics.own_data import own_data_response
 from studies.findings.cached_results import current
+from studies.findings.heatmaps import HEATMAPS
 from studies.findings.methods import playing
 from studies.findings.play import PLAY
 from studies.findings.review.materials import materials_of
@@ -84,6 +85,9 @@ def test_a_squad_is_played_without_a_wait_or_a_rating_and_gives_sets_and_scores(
 
     current(study, PLAY), work(leave=["render-clip"])
     assert [each["score"] for each in current(study, PLAY)["challenges"]] == ["points"]
+    current(study, HEATMAPS), work(leave=["render-clip"])
+    [difference] = current(study, HEATMAPS)["differences"]
+    assert "not independent" not in difference["untested"]
     methods = " ".join(playing.sentences(study))
     assert "3 defenders with trails" in methods and "patroller-v1+hands in 2 rounds" in methods
     assert "partner" not in methods + str(materials_of(study)["phases"][0]["steps"]).lower()
