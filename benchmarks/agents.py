@@ -8,6 +8,8 @@ from typing import NamedTuple
 from agents.batch import play_batch, summarise
 from agents.builtin.catalogue import AGENTS
 from scavenge.challenges import CHALLENGES
+from scavenge.guard_map import guard_map_of
+from scavenge.level import Level
 from scavenge.score import Score
 from scavenge.sight import sight_of
 
@@ -34,11 +36,12 @@ class Row(NamedTuple):
         )
 
 
-def measure(agent: str, challenge: str, runs: int) -> Row:
+def measure(agent: str, challenge: str, runs: int, level: Level | None = None) -> Row:
     # Otherwise the first agent on a level would work out sight for all the others.
     sight_of.cache_clear()
+    guard_map_of.cache_clear()
     started = process_time()
-    outcomes = list(play_batch(agent, challenge, runs, SEED, workers=1))
+    outcomes = list(play_batch(agent, challenge, runs, SEED, workers=1, level=level))
     spent = process_time() - started
     if failures := [each for each in outcomes if not isinstance(each, Score)]:
         raise SystemExit(f"{agent} failed on {challenge}: {failures[0]}")
@@ -67,10 +70,22 @@ def targets(rows: dict[tuple[str, str], Row]) -> dict[str, bool]:
     }
 
 
+def speed_by_level(name: str, runs: int) -> None:
+    challenge = CHALLENGES[name]
+    print(f"{'Times real time':<18}", *(f"{level.name:>10}" for level in challenge.levels))
+    for agent in (each for each in AGENTS if challenge.goal in each.goals):
+        speeds = (measure(agent.name, name, runs, level).speed for level in challenge.levels)
+        print(f"{agent.versioned_name():<18}", *(f"{round(each, -1):>10,.0f}" for each in speeds))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=20, help="for each agent and challenge")
-    runs = parser.parse_args().runs
+    parser.add_argument("--by-level", choices=CHALLENGES, help="only the speed in this challenge")
+    options = parser.parse_args()
+    runs = options.runs
+    if options.by_level:
+        return speed_by_level(options.by_level, runs)
     rows: dict[tuple[str, str], Row] = {}
     print(HEADER)
     for name, challenge in CHALLENGES.items():

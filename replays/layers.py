@@ -57,7 +57,8 @@ def places_in(layer: str, path: Grid, events: list[Any], size: Size, stretch: St
         stops = standstills(path[: samples.stop], SAMPLES_PER_SECOND // 2)
         return path[stops[stops >= samples.start]]
     at = _event_places(events, kinds_in(layer), stretch)
-    return np.compress(((at >= 0) & (at < size)).all(axis=1), at, axis=0)
+    inside: Grid = at[((at >= 0) & (at < size)).all(axis=1)]
+    return inside
 
 
 def _event_places(events: list[Any], kinds: tuple[str, ...], stretch: Stretch) -> Grid:

@@ -1,5 +1,6 @@
 """Directions in degrees, clockwise from east, worked with in integers."""
 
+from functools import lru_cache
 from math import cos, radians
 
 UNIT = 1024
@@ -20,6 +21,8 @@ def in_cone(facing: int, angle: int, dx: int, dy: int) -> bool:
     return ahead * sine >= abs(right) * cosine
 
 
+# A patrol makes the same few turns over and over.
+@lru_cache(maxsize=4096)
 def turned(facing: int, dx: int, dy: int, most: int) -> int:
     """The facing after a turn towards an offset, by no more than `most` degrees."""
     for _ in range(most):

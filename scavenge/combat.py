@@ -76,7 +76,10 @@ class Combat:
                 incidents.append("spotted")
             if guard.step(avatar if seen else None):
                 self.shots.append(fired_by(guard, self._rules))
-            call_allies(guard, self.guards, self._rules)
+            if guard.alarm:
+                call_allies(guard, self.guards, self._rules)
+        if not self.shots:
+            return incidents
         flying, self.shots = self.shots, []
         for shot in flown(flying, self._level):
             if self.health and meets(shot, avatar):

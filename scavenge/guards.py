@@ -11,7 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
-from scavenge.angles import UNIT, in_cone, turned, vector
+from scavenge.angles import in_cone, turned
 from scavenge.cells import centre
 from scavenge.guard_map import guard_map_of
 from scavenge.level import Level
@@ -22,6 +22,7 @@ PATROL, CHASE, RETURN = range(3)
 
 # This near, it notices the player behind its back or in a thicket.
 TOUCH = TILE * 3 // 4
+_TOUCH_SQUARED = TOUCH**2
 # It comes no nearer than this to shoot.
 _STAND_OFF = 2 * TILE
 # Degrees a tick. In a chase it turns, and walks, twice as fast.
@@ -52,11 +53,12 @@ class Foe(ABC):
 
     def __init__(self, cell: int, post: int, level: Level, rules: Rules) -> None:
         self._rules, self._width, self._map = rules, level.width, guard_map_of(level)
+        self._sight_squared = rules.guard_sight**2
         # Where its duty takes it, and so where it returns to.
         self._post = post
         self._next = cell
         self._wait = self._charge = 0
-        self.x, self.y = centre(cell, level.width)
+        self.x, self.y = self._next_x, self._next_y = centre(cell, level.width)
         self.facing = 0
         self.state = PATROL
         # The cell that it is making for.
@@ -72,8 +74,8 @@ class Foe(ABC):
     def sees(self, place: Placed) -> bool:
         dx, dy = place.x - self.x, place.y - self.y
         distance = dx * dx + dy * dy
-        return distance <= TOUCH**2 or (
-            distance <= self._rules.guard_sight**2
+        return distance <= _TOUCH_SQUARED or (
+            distance <= self._sight_squared
             and in_cone(self.facing, self._rules.guard_angle, dx, dy)
             and self._map.clear_share(self.x, self.y, dx, dy) == 1
         )
@@ -84,12 +86,7 @@ class Foe(ABC):
 
     def shines_on(self, cells: int) -> bool:
         """Whether the middle of its cone falls on any of these cells."""
-        east, south = vector(self.facing)
-        for reach in range(TILE, self._rules.guard_sight + 1, TILE):
-            dx, dy = east * reach // UNIT, south * reach // UNIT
-            if cells >> max(self._map.cell_at(self.x + dx, self.y + dy), 0) & 1:
-                return self._map.clear_share(self.x, self.y, dx, dy) == 1
-        return False
+        return self._map.shines_on(self.x, self.y, self.facing, self._rules.guard_sight, cells)
 
     def step(self, seen: Placed | None) -> bool:
         """One tick, with that player in sight or with none. Says whether it fires."""
@@ -135,7 +132,9 @@ class Foe(ABC):
 
     def _march(self, haste: int) -> bool:
         self.walking = self._walk(haste * self._rules.guard_speed)
-        self._face(self._next, haste * TURN)
+        self.facing = turned(
+            self.facing, self._next_x - self.x, self._next_y - self.y, haste * TURN
+        )
         return self.walking
 
     def _face(self, cell: int, most: int) -> None:
@@ -143,17 +142,19 @@ class Foe(ABC):
         self.facing = turned(self.facing, x - self.x, y - self.y, most)
 
     def _walk(self, speed: int) -> bool:
-        """From the middle of one tile to that of the next. Says whether it moved."""
+        """Along one axis, from the middle of a tile to the next. Says whether it moved."""
         left = speed
         while left:
-            x, y = centre(self._next, self._width)
-            if (x, y) == (self.x, self.y):
-                here, self._next = self._next, self._map.next_cell(self._next, self.target)
-                if here == self._next:
-                    break
-                continue
-            dx, dy = max(-left, min(left, x - self.x)), max(-left, min(left, y - self.y))
-            self.x, self.y, left = self.x + dx, self.y + dy, left - abs(dx + dy)
+            dx, dy = self._next_x - self.x, self._next_y - self.y
+            if (way := abs(dx + dy)) >= left:
+                self.x += dx * left // way
+                self.y += dy * left // way
+                return True
+            self.x, self.y, left = self._next_x, self._next_y, left - way
+            here, self._next = self._next, self._map.next_cell(self._next, self.target)
+            if here == self._next:
+                break
+            self._next_x, self._next_y = centre(self._next, self._width)
         return left < speed
 
 

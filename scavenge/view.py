@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from scavenge.cells import cells_of, mask_of
-from scavenge.combat import Shot
+from scavenge.combat import Combat, Shot
 from scavenge.defence.world import DefenceWorld
 from scavenge.guards import Foe
 from scavenge.items import LYING, Item
@@ -131,7 +131,7 @@ class Observer:
         elif seat.seen != self._seen:
             self._refresh()
         avatar = seat.avatar
-        view = View(
+        own_state = (
             world.tick,
             avatar.x,
             avatar.y,
@@ -147,24 +147,26 @@ class Observer:
             self._items,
             events,
         )
+        if combat := world.combat:
+            return View(*own_state, *self._among_guards(combat))
+        view = View(*own_state)
         if self._others:
             view = view._replace(partners=tuple(map(self._partner, self._others)))
-        if isinstance(world, DefenceWorld):
-            return self._under_siege(view, world)
-        if not (combat := world.combat):
-            return view
-        guards: list[Sighting] = []
-        beams: list[Sighting] = []
+        return self._under_siege(view, world) if isinstance(world, DefenceWorld) else view
+
+    def _among_guards(
+        self, combat: Combat
+    ) -> tuple[int, tuple[Sighting, ...], tuple[Shot, ...], tuple[Sighting, ...]]:
+        """A view's `health`, `guards`, `shots` and `beams`."""
+        in_sight, visible = self._seat.in_sight, self._seat.visible
+        guards, beams = [], []
         for guard in combat.guards:
-            in_sight = world.in_sight(guard.x, guard.y)
-            if in_sight or guard.shines_on(world.visible):
-                (guards if in_sight else beams).append(_sighting(guard))
-        return view._replace(
-            health=combat.health,
-            guards=tuple(guards),
-            beams=tuple(beams),
-            shots=tuple(shot for shot in combat.shots if world.in_sight(shot.x, shot.y)),
-        )
+            if in_sight(guard.x, guard.y):
+                guards.append(_sighting(guard))
+            elif guard.shines_on(visible):
+                beams.append(_sighting(guard))
+        shots = [shot for shot in combat.shots if in_sight(shot.x, shot.y)]
+        return combat.health, tuple(guards), tuple(shots), tuple(beams)
 
     def _under_siege(self, view: View, world: DefenceWorld) -> View:
         own = world.defenders[self._seat.number]

@@ -5,7 +5,11 @@ distance in a few operations on bit sets.
 """
 
 from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
+
+from scavenge.cells import cells_of
 
 STRAIGHT, DIAGONAL = 2, 3
 # The extra costs of a slow cell and of a tight one.
@@ -35,22 +39,23 @@ class DistanceField:
         self._costs = costs
         # The cells at no more than each distance.
         self._within = [goals]
-        self._due = [0] * (DIAGONAL + SLOW)
-        self._spread(goals)
+        self._wider = _widening(costs, goals)
 
     def distance(self, cell: int) -> int:
         """In half tiles. Slow cells count extra."""
-        within, bit = self._within, 1 << cell
-        while not within[-1] & bit:
-            if not self._grow():
-                return UNREACHABLE
-        return bisect_left(within, bit, key=bit.__and__)
+        return self._least_distance(1 << cell)
+
+    def nearest(self, cells: int) -> int:
+        """Of those that are as near as each other, the first."""
+        if (distance := self._least_distance(cells)) != UNREACHABLE:
+            cells &= self._within[distance]
+        return next(cells_of(cells))
 
     def within(self, distance: int) -> int:
         """The cells at no more than this distance."""
-        while len(self._within) <= distance and self._grow():
-            pass
-        return self._within[: distance + 1][-1]
+        within = self._within
+        within += islice(self._wider, max(distance + 1 - len(within), 0))
+        return within[: distance + 1][-1]
 
     def path(self, start: int, heading: int) -> list[int]:
         """The cells from `start` to a goal, turning as little as it can. Empty if there is none."""
@@ -74,36 +79,42 @@ class DistanceField:
             cells.append(cell)
         return cells
 
-    def _grow(self) -> bool:
-        due, settled = self._due, self._within[-1]
-        if not any(due):
-            return False
-        ring = due.pop(0) & ~settled
-        due.append(0)
-        self._within.append(settled | ring)
-        if ring:
-            self._spread(ring)
-        return True
+    def _least_distance(self, cells: int) -> int:
+        within = self._within
+        if within[-1] & cells:
+            return bisect_left(within, 1, key=cells.__and__)
+        for settled in self._wider:
+            within.append(settled)
+            if settled & cells:
+                return len(within) - 1
+        return UNREACHABLE
 
-    def _spread(self, ring: int) -> None:
-        width, clear, slow, tight, diagonals = self._costs
-        across, along = ring << 1 | ring >> 1, ring << width | ring >> width
-        straight = across | along
-        # A diagonal step needs both cells beside it clear, so that it never cuts a corner.
-        east, west = ring << 1 & clear, ring >> 1 & clear
-        south, north = ring << width & clear, ring >> width & clear
-        diagonal = diagonals and (
-            east << width & south << 1
-            | west << width & south >> 1
-            | east >> width & north << 1
-            | west >> width & north >> 1
-        )
-        due = self._due
+
+def _widening(costs: CostMap, goals: int) -> Iterator[int]:
+    """The cells within a distance of 1, of 2 and so on, for as long as more may follow."""
+    width, clear, slow, tight, diagonals = costs
+    roomy = clear ^ tight
+    # A diagonal step needs both cells beside it clear, so that it never cuts a corner.
+    east, west = (clear >> 1, clear << 1) if diagonals else (0, 0)
+    south, north = clear >> width, clear << width
+    south_east, south_west = south & east, south & west
+    north_east, north_west = north & east, north & west
+    # At each distance, from -SLOW: the cells that a step gets to, before their extra costs.
+    entered = [0] * (SLOW + STRAIGHT)
+    settled = ring = goals
+    diagonal = idle = 0
+    while idle < DIAGONAL + SLOW:
+        if ring:
+            # The diagonal steps are those of the ring before, as they cost one more.
+            entered.append(diagonal | ring << 1 | ring >> 1 | ring << width | ring >> width)
+            down = (ring & south_east) << 2 | ring & south_west
+            up = (ring & north_west) >> 2 | ring & north_east
+            diagonal, idle = down << width - 1 | up >> width - 1, 0
+        else:
+            entered.append(diagonal)
+            diagonal, idle = 0, idle + 1
+        wider = settled | entered[-STRAIGHT] & roomy | entered[-STRAIGHT - SLOW] & slow
         if tight:
-            clear ^= tight
-            due[STRAIGHT + TIGHT - 1] |= straight & tight
-            due[DIAGONAL + TIGHT - 1] |= diagonal & tight
-        due[STRAIGHT - 1] |= straight & clear
-        due[DIAGONAL - 1] |= diagonal & clear
-        due[STRAIGHT + SLOW - 1] |= straight & slow
-        due[DIAGONAL + SLOW - 1] |= diagonal & slow
+            wider |= entered[-STRAIGHT - TIGHT] & tight
+        settled, ring = wider, wider ^ settled
+        yield settled

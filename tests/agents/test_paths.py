@@ -2,6 +2,7 @@ import pytest
 
 from agents.navigation.paths import UNREACHABLE, CostMap, DistanceField
 from scavenge import tiles
+from scavenge.cells import mask_of
 from tests.scavenge.sandbox import world_of
 
 
@@ -43,3 +44,13 @@ def test_a_path_leaves_tight_cells_where_the_detour_is_small():
     costs = CostMap(level.width, level.cells(tiles.FLOOR), 0, tight=top_row)
     path = DistanceField(costs, 1 << level.places[0]).path(level.start, heading=0)
     assert [cell // level.width for cell in path] == [1, *[2] * 7, 1]
+
+
+def test_the_nearest_of_several_cells_is_the_first_of_those_with_the_shortest_way():
+    level = world_of(".c@..T.").level
+    costs = CostMap(level.width, level.cells(tiles.FLOOR), level.cells(tiles.CLUTTER))
+    field, start = DistanceField(costs, 1 << level.start), level.start
+    assert field.nearest(mask_of([start - 1, start + 2, start + 4])) == start + 2
+    assert field.nearest(mask_of([start + 3, start + 4])) == start + 3
+    field = DistanceField(costs, mask_of([start, start + 2]))
+    assert field.nearest(mask_of([start, start + 1, start + 2])) == start

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from agents.navigation.occupancy_map import OccupancyMap
-from scavenge.cells import beside, cells_of
+from scavenge.cells import beside
 from scavenge.view import View
 
 
@@ -20,7 +20,7 @@ def unseen_way(grid: OccupancyMap, view: View, dangers: Iterable[int]) -> list[i
         if reached[-1] & grid.shelter:
             break
 
-    cell = min(cells_of(reached.pop()), key=grid.towards(grid.shelter).distance)
+    cell = grid.towards(grid.shelter).nearest(reached.pop())
     way, stride = [cell], 0
     for before in reversed(reached):
         # Walking early and waiting late, with few turns.

@@ -1,5 +1,6 @@
 """The hand-written behaviour of `sneaker`, of which a policy can replace all or a part."""
 
+from collections.abc import Iterable, Iterator
 from random import Random
 
 from py_trees.behaviour import Behaviour
@@ -98,20 +99,22 @@ class HandWritten(Agent):
         # Turning and gathering speed cost about a tick a tile.
         pace = TILE // self.rules.top_speed + 1
         moments = range(pace, round(self.settings["foresight"] * TICKS_PER_SECOND) + pace, pace)
-        way = unseen_way(self.grid, self.view, map(self._danger, moments))
+        way = unseen_way(self.grid, self.view, self._dangers(moments))
         self.route = Route(way, self.grid.costs)
         return True
 
-    def _danger(self, ticks: int) -> int:
-        """The cells that will be watched in that many ticks."""
+    def _dangers(self, moments: Iterable[int]) -> Iterator[int]:
+        """The cells that will be watched after each of these numbers of ticks."""
         grid, settings = self.grid, self.settings
         sight = self.rules.guard_sight + round(settings["berth"] * TILE)
         angle = self.rules.guard_angle + round(settings["wariness"])
         cover = grid.cells(tiles.WALL, tiles.THICKET)
-        cells = 0
-        for guard in self.view.guards:
-            cells |= watched(*self._forecast.after(guard, ticks), sight, angle, cover, grid.width)
-        return cells
+        for ticks in moments:
+            cells = 0
+            for guard in self.view.guards:
+                cell, facing = self._forecast.after(guard, ticks)
+                cells |= watched(cell, facing, sight, angle, cover, grid.width)
+            yield cells
 
     def head_for_exit(self) -> bool:
         path = self.grid.towards(self.grid.shelter).path(self.view.cell, self.view.heading)

@@ -11,6 +11,7 @@ from scavenge.sight import between
 _SECTOR = 15
 
 
+@lru_cache(maxsize=4096)
 def watched(cell: int, facing: int, sight: int, angle: int, cover: int, width: int) -> int:
     """`cover` is the set of cells that a guard cannot see into or through."""
     sector = round(facing / _SECTOR) * _SECTOR % 360
