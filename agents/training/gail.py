@@ -100,7 +100,7 @@ def policy_step(rollouts: Sequence[Rollout], log_odds: Sequence[Vector]) -> Vect
     fisher = slopes.T @ slopes + _DAMPING * np.eye(slopes.shape[1])
     step = STEP_SIZE * np.linalg.solve(fisher, slopes.T @ returns)
     divergence = step @ fisher @ step / (2 * len(decisions))
-    return step / max(1, np.sqrt(divergence / TRUST_REGION))
+    return np.asarray(step / max(1, np.sqrt(divergence / TRUST_REGION)))
 
 
 def _return(decision: Decision, examples: Sequence[Example], rewards: Vector) -> float:

@@ -22,8 +22,8 @@ _SLOWEST_REACTION = 1.5
 
 class Statistic(NamedTuple):
     value: float
-    # How many moments it rests on.
-    count: int
+    # How many it rests on.
+    moments: int
 
 
 class Timing(NamedTuple):

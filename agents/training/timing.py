@@ -53,7 +53,7 @@ def fit_hands(
     shown = statistics_of(timings)
     # Every run shows its start and its end, however few runs there are.
     enough = min(LEAST_MOMENTS, len(target))
-    wanted = {name: each.value for name, each in shown.items() if each.count >= enough}
+    wanted = {name: each.value for name, each in shown.items() if each.moments >= enough}
     settings = {name: _bounded(name, wanted.get(name, p.default)) for name, p in PARAMETERS.items()}
     adjusted = set(wanted)
     # Unless a reaction can hide it, the start shows as it is, and playing would only add chance.
