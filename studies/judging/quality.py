@@ -27,6 +27,8 @@ def assess(participant: Participant) -> None:
 
 
 def _flags(judge: Participant) -> list[str]:
+    if not judge.phase_design.judging:
+        return []
     trials = judge.trials.filter(practice=False, answered_at__isnull=False)
     times = [
         time for time in trials.values_list("seconds_to_answer", flat=True) if time is not None

@@ -1,5 +1,8 @@
 """How a study ended for someone, as their recruiter must learn it."""
 
+from django.db.models import QuerySet
+
+from studies.database.prepared import Blank, Prepared
 from studies.models import CheckResult, Participant, Recruit
 from studies.recruiting.credit import ask_for_credit
 
@@ -26,7 +29,7 @@ def outcome_of(participant: Participant) -> str:
 def send_off(participant: Participant) -> str | None:
     """Records the outcome, in the transaction that ends the study, and gives the way back."""
     recruiter, outcome = participant.phase_design.recruiter, outcome_of(participant)
-    if not (recruit := Recruit.objects.filter(participant=participant).first()):
+    if not (recruit := _recruit.first(participant)):
         code = participant.completion_code
         return None if recruiter.id_parameter else recruiter.way_back(outcome, "", code)
     if not recruit.outcome:
@@ -37,3 +40,8 @@ def send_off(participant: Participant) -> str | None:
         if recruiter.grants_credit:
             ask_for_credit(participant.phase, recruit.name)
     return recruiter.way_back(recruit.outcome, recruit.name, participant.completion_code)
+
+
+@Prepared
+def _recruit(participant: Blank) -> QuerySet[Recruit]:
+    return Recruit.objects.filter(participant=participant)
