@@ -24,6 +24,7 @@ from studies.identity.refusals import Refused
 from studies.languages.choice import language_asked, page_language, record_language, remember_switch
 from studies.models import Participant, Phase
 from studies.models.participants import SHARED_BROWSER
+from studies.playing.consumer import turn_to_write
 from studies.pool.origins import recognise_player
 from studies.recruiting.arrival import Arrival, arrival_at, check_newcomer, register, returning
 from studies.recruiting.leaving import send_off
@@ -114,7 +115,7 @@ def _ask_for_consent(request: HttpRequest, phase: Phase, arrival: Arrival | None
     if browser and form.is_valid():
         if token is None:
             count_enrolment(request.META.get("REMOTE_ADDR", ""), now)
-        with transaction.atomic():
+        with turn_to_write(), transaction.atomic():
             study.lock()
             if arrival and (participant := returning(phase, arrival)):
                 return _rejoin(request, participant, arrival)

@@ -13,6 +13,7 @@ from studies.flow.queries import locked_participant
 from studies.flow.steps import PAGES
 from studies.languages.choice import language_of
 from studies.models import Participant
+from studies.playing.consumer import turn_to_write
 from studies.recruiting.leaving import send_off
 
 A_MOMENT = timedelta(seconds=5)
@@ -27,6 +28,7 @@ class Visit(NamedTuple):
     had_ended: bool
 
 
+@turn_to_write()
 @transaction.atomic
 def visit(
     slug: str, kind: str, browser: str, now: datetime, data: QueryDict | None

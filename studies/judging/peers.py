@@ -32,10 +32,10 @@ class Subject(NamedTuple):
 
     name: str
     select: Select
-    count: Callable[[Iterable[Any]], Counts]
+    tally: Callable[[Iterable[Any]], Counts]
 
     def counted_in(self, showings: Showings) -> Counts:
-        return self.count(self.select(showings))
+        return self.tally(self.select(showings))
 
 
 class Peers:
@@ -102,7 +102,7 @@ class _RunningCount:
             for row in _of_trials.rows(*map(UUID, part), select=subject.select)
         ]
         counts = counts.copy()
-        counts.update(subject.count(rows))
+        counts.update(subject.tally(rows))
         self._last = trials, counts
         return counts
 

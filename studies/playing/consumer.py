@@ -2,7 +2,10 @@
 
 import json
 import logging
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 from uuid import UUID
 
@@ -26,6 +29,7 @@ MESSAGES_AT_ONCE, MESSAGES_A_SECOND = 1000, 10
 
 logger = logging.getLogger(__name__)
 _commits = GroupCommit(take_batches)
+_turn = threading.Lock()
 
 
 def let_keys_go_first() -> None:
@@ -33,6 +37,20 @@ def let_keys_go_first() -> None:
     again and again while a commit of keys sleeps."""
     if connection.vendor == "sqlite":
         _commits.at_rest.wait(0.1)
+
+
+@contextmanager
+def turn_to_write() -> Iterator[None]:
+    """Around a transaction that a whole crowd makes. Pages queue here instead of polling SQLite's
+    lock, so a commit of keys waits for one of them at most."""
+    # If the database is stuck, they should not wait out its timeout one after another.
+    has_turn = connection.vendor == "sqlite" and _turn.acquire(timeout=1)
+    try:
+        let_keys_go_first()
+        yield
+    finally:
+        if has_turn:
+            _turn.release()
 
 
 async def run_socket(scope: dict[str, Any], receive: Any, send: Any) -> None:
