@@ -134,4 +134,7 @@ def _parameters(page: str) -> dict[str, dict[str, tuple[float, float]]]:
     }
     if page != Tune.page:
         return bounds
-    return bounds | {"the guards of sneak": TUNABLE, "the raiders of defend": TUNABLE_RAIDERS}
+    return bounds | {
+        "the guards of sneak": {**TUNABLE},
+        "the raiders of defend": {**TUNABLE_RAIDERS},
+    }
