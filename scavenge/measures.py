@@ -7,7 +7,6 @@ from statistics import fmean
 from typing import NamedTuple
 
 from scavenge.cells import cells_of
-from scavenge.defence.defender import Defender
 from scavenge.keys import direction
 from scavenge.recording import Recording
 from scavenge.rules import TICKS_PER_SECOND, TILE, Rules
@@ -62,7 +61,6 @@ def first_move_seconds(recording: Recording) -> float | None:
 def _ticks(world: World, recording: Recording) -> Iterator[_Tick]:
     seat = world.seats[recording.seat]
     avatar, rooms, combat = seat.avatar, world.level.rooms, world.combat
-    mortal = seat if isinstance(seat, Defender) else combat
     room_at = {cell: index for index, room in enumerate(rooms) for cell in cells_of(room.cells)}
     room, still_for, last_held = room_at[seat.cell], 0, None
     for keys in recording.ticks():
@@ -70,7 +68,7 @@ def _ticks(world: World, recording: Recording) -> Iterator[_Tick]:
             return
         part = _part(world.tick, world.rules)
         x, y, busy, logged = avatar.x, avatar.y, seat.held_for, len(world.events)
-        health = mortal.health if mortal else 0
+        health = combat.health if combat else 0
         world.step(*keys)
         distance = hypot(avatar.x - x, avatar.y - y) / TILE
         still_for = 0 if distance or busy else still_for + 1
@@ -79,8 +77,7 @@ def _ticks(world: World, recording: Recording) -> Iterator[_Tick]:
             turned, last_held = last_held not in (None, held), held
         room = room_at.get(seat.cell, room)
         events = [event for event in world.events[logged:] if event.seat == seat.number]
-        # A defender who gets up regains health, which is no harm.
-        harm = max(health - mortal.health, 0) if mortal else 0, bool(combat and combat.chasing)
+        harm = (health - combat.health, combat.chasing) if combat else (0, False)
         paused = still_for == PAUSE_TICKS
         yield _Tick(part, distance, paused, turned, room, seat.seen, events, *harm)
 
@@ -105,7 +102,7 @@ def _measure(ticks: list[_Tick], world: World) -> Measures:
         "seconds_chased": sum(tick.chased for tick in ticks) / TICKS_PER_SECOND,
     }
     among_raiders = {
-        "damage": among_guards["damage"],
+        "damage": sum(event.kind == "hit" for event in events) * world.rules.shot_damage,
         "strikes": sum(event.kind in ("strike", "down") for event in events),
         "raiders_downed": sum(event.kind == "down" for event in events),
         "falls": sum(event.kind == "fall" for event in events),

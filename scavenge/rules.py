@@ -101,7 +101,7 @@ class DefenceRules(Rules):
 
     defenders: int = 4
     strike_ticks: int = 12  # from one strike to the next
-    striking_speed: int = 75
+    striking_speed: int = 105  # enough to catch a raider on the march
     fallen_ticks: int = 5 * TICKS_PER_SECOND
     shelter_health: int = 17  # in hits
 

@@ -131,8 +131,10 @@ class DefenceWorld(World):
             arrival = self.arrivals[self.arrived]
             if arrival.wave > self.wave:
                 self.wave = arrival.wave
-                # Where each defender is, as the entrances are theirs to find out.
                 for defender in self.defenders:
+                    if defender.health:
+                        defender.health = self.rules.health
+                    # Where the defender is, as the entrances are for it to find out.
                     self._log(defender, "wave")
             self.raiders.append(Raider(self.arrived, arrival, self.level, self.rules))
             self.arrived += 1

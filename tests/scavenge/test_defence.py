@@ -120,6 +120,15 @@ def test_one_who_falls_lies_still_costs_ten_points_and_gets_up_whole():
     assert (measured["falls"], measured["damage"], measured["strikes"]) == (1, 2, 1)
 
 
+def test_a_new_wave_heals_those_who_stand():
+    world = new_world(setup_of(HIDDEN, waves=2, wave_seconds=1))
+    played(world, 0, 0, until=lambda: world.wave == 1)
+    hurt, fallen = world.defenders
+    hurt.health, fallen.health, fallen.held_for = 3, 0, 99
+    played(world, 0, 0, until=lambda: world.wave == 2)
+    assert (hurt.health, fallen.health) == (15, 0)
+
+
 def test_a_bump_costs_a_tenth_of_a_point():
     world = new_world(setup_of(HIDDEN))
     played(world, RIGHT, 0, until=lambda: world.tick == 30)
@@ -129,7 +138,7 @@ def test_a_bump_costs_a_tenth_of_a_point():
 def test_a_swing_slows_its_defender():
     world = new_world(setup_of(IN_THE_WAY))
     played(world, LEFT, LEFT | USE, until=lambda: world.tick == 30)
-    assert [each.avatar.speed for each in world.defenders] == [150, 75]
+    assert [each.avatar.speed for each in world.defenders] == [150, 105]
 
 
 @pytest.mark.parametrize(("rule", "apart", "tiles"), [(0, False, 6), (1, False, 9), (1, True, 6)])

@@ -28,7 +28,7 @@ OUTCOMES = {
     "search": (509, 1, 1),
     "sneak": (350, 0, 1),
     "together": (1200, 25, 1),
-    "defend": (1213, 0, 0),
+    "defend": (1341, 0, 0),
 }
 
 

@@ -135,7 +135,10 @@ export class DefenceWorld extends World {
       const arrival = this.arrivals[this.arrived];
       if (arrival.wave > this.wave) {
         this.wave = arrival.wave;
-        for (const defender of this.seats) this.log(defender, "wave");
+        for (const defender of this.seats) {
+          if (defender.health) defender.health = this.rules.health;
+          this.log(defender, "wave");
+        }
       }
       this.raiders.push(new Raider(this.arrived++, arrival, this.setup, this.map));
     }
