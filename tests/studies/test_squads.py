@@ -45,11 +45,11 @@ def defended(*fields, changes=()):
     )
 
 
-def play_out(match):
+def play_out(match, conduct=FINE):
     """As the referee would, whose last batch may go past the end."""
     played = agents.play("patroller", setup_of(match.seats.first().run), 1)
     keys = [encode(each + b"\0\0") for each in played.keys_by_seat]
-    store([Report(match.pk, Progress("over", keys, [FINE] * len(keys)))])
+    store([Report(match.pk, Progress("over", keys, [conduct] * len(keys)))])
 
 
 def text_of(html):
@@ -103,6 +103,15 @@ def test_a_squad_waits_while_the_server_is_full_but_not_past_the_limit(monkeypat
     assert wait(first)
     assert not wait(second, seconds=1)
     assert wait(second, seconds=3)
+
+
+def test_a_flagged_match_gives_no_set_and_the_methods_say_so():
+    study = defended(changes=[POOL])
+    [match] = wait(arrive(study).participant)
+    play_out(match, FINE._replace(flags=frozenset({"late"})))
+    work()
+    assert not study.sets.exists()
+    assert "In 1 round the player or an ally was flagged" in " ".join(playing.sentences(study))
 
 
 def test_two_defenders_are_a_live_test(monkeypatch):

@@ -66,6 +66,11 @@ def _of_the_allies(squad: Live, seats: QuerySet[Seat]) -> Iterator[str]:
         f"computer players. All allies in a round were the same agent: {allies}."
     )
     yield f"Each seat's keys reached the others after a fixed delay of {squad.delay_ms} ms."
+    if flagged := seats.exclude(match__flags=[]).count():
+        yield (
+            f"In {count(flagged, 'round')} the player or an ally was flagged, as for late keys, "
+            "and no clip is made of such a round."
+        )
 
 
 def _unverified(number: int, of: int) -> str:
