@@ -55,7 +55,8 @@ def places_in(layer: str, path: Grid, events: list[Any], size: Size, stretch: St
         return path[samples]
     if layer == PAUSES:
         stops = standstills(path[: samples.stop], SAMPLES_PER_SECOND // 2)
-        return path[stops[stops >= samples.start]]
+        paused: Grid = path[stops[stops >= samples.start]]
+        return paused
     at = _event_places(events, kinds_in(layer), stretch)
     inside: Grid = at[((at >= 0) & (at < size)).all(axis=1)]
     return inside

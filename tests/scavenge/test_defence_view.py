@@ -33,7 +33,7 @@ RULES = replace(
     seconds=20,
     wave_seconds=6,
     health=4,
-    shelter_health=60,
+    shelter_health=24,
     **dict.fromkeys(ADVANTAGES, 1),
 )
 SETUP = replace(USUAL, rules=RULES)
