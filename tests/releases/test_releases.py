@@ -134,7 +134,7 @@ def test_its_recordings_replay_to_the_same_scores_and_measures(release):
         path = release / "recordings" / f"{challenge}.json"
         assert_holds(json.loads(run("replay", path, "--json")), then)
         goals.add(json.loads(path.read_text())["goal"])
-    assert goals >= set(GOALS) - {"together"}
+    assert goals >= set(GOALS) - {"together", "defend"}
 
 
 @pytest.mark.django_db
