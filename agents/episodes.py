@@ -1,7 +1,7 @@
 """Runs that are fixed before anyone plays them, so that agents can be compared on equal terms."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from random import Random
 from typing import NamedTuple
 
@@ -44,6 +44,13 @@ def with_rules(setups: Sequence[Setup], rules: Mapping[str, int]) -> list[Setup]
     if problem := rules_problem(setups[0].goal, rules):
         raise AgentError(problem)
     return [replace(each, rules=replace(each.rules, **rules)) for each in setups]
+
+
+def changed_rules(setup: Setup, challenge: str | None = None) -> dict[str, int]:
+    """Those that differ from the challenge's own, or else from those of the goal's first."""
+    first = next(each for each in CHALLENGES.values() if each.goal == setup.goal)
+    usual = asdict((CHALLENGES[challenge] if challenge else first).rules)
+    return {name: value for name, value in asdict(setup.rules).items() if value != usual[name]}
 
 
 def draw_episodes(setups: Sequence[Setup], runs: int, seed: str) -> list[Episode]:

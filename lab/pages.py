@@ -17,13 +17,24 @@ def tuning_page(result: Result) -> dict[str, Any]:
     """For `report/tuning.html`."""
     failed = [trial for trial in result["trials"] if trial["failure"]]
     figures = _as_json(tuning.figures(result))
-    return {"result": result, "failed": failed, "foes": foes_of(result), "figures": figures}
+    return {
+        "result": result,
+        "failed": failed,
+        "foes": foes_of(result),
+        "fixed": fixed_rules_of(result),
+        "figures": figures,
+    }
 
 
 def foes_of(result: Result) -> str:
     """The tuned rules, as a study file has them."""
     rules = ", ".join(f"{name}: {value}" for name, value in result["rules"].items())
     return f"{result.get('foes', 'guards')}: {{{rules}}}"
+
+
+def fixed_rules_of(result: Result) -> str:
+    """The changed rules under which others were tuned. Earlier releases did not store them."""
+    return " ".join(f"{name}={value}" for name, value in result.get("fixed_rules", {}).items())
 
 
 def regression_page(result: Result) -> dict[str, Any]:

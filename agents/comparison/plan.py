@@ -2,15 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import combinations, product
 
 from agents.agent import AgentError
 from agents.comparison.conditions import Condition, check_size
-from agents.episodes import Episode, check_count, draw_episodes
+from agents.episodes import Episode, changed_rules, check_count, draw_episodes
 from agents.playing import check_fit
 from agents.registry import check_sound
-from scavenge.challenges import CHALLENGES
 from scavenge.setup import MAX_SEED, Setup
 
 # For each condition and level.
@@ -54,6 +53,17 @@ class Plan:
             check_fit(agent.name, agent.info.goals, condition.applied_to(setup))
         for condition in self.conditions:
             check_sound(condition.agent)
+            self._check_changes_something(condition)
+
+    def _check_changes_something(self, condition: Condition) -> None:
+        """Or a rule that is on for all would seem to be worth nothing."""
+        if condition.rules and condition._replace(rules={}) in self.conditions:
+            first = self.setups[0]
+            if condition.applied_to(first).rules == first.rules:
+                raise AgentError(
+                    f"{condition.name} changes nothing, as the challenge or the study has these "
+                    "rules already: give other values, such as 0 to take an advantage away"
+                )
 
     @property
     def runs_in_all(self) -> int:
@@ -62,8 +72,7 @@ class Plan:
     @property
     def shared_rules(self) -> dict[str, int]:
         """Those that differ from the challenge's own before any condition changes them."""
-        usual, rules = asdict(CHALLENGES[self.challenge].rules), asdict(self.setups[0].rules)
-        return {name: value for name, value in rules.items() if value != usual[name]}
+        return changed_rules(self.setups[0], self.challenge)
 
     @property
     def names(self) -> list[str]:

@@ -151,4 +151,5 @@ def _of_all_tests(result: Row) -> str:
         return ""
     shown = "all" if all(differ) else sum(differ) or "none"
     verb = "show" if sum(differ) > 1 else "shows"
-    return f" Of {len(differ)} comparisons, {shown} {verb} a difference beyond chance."
+    label = result["outcomes"][result["score"]]["label"]
+    return f" Of {len(differ)} comparisons of {label}, {shown} {verb} a difference beyond chance."

@@ -18,7 +18,7 @@ from scavenge.level import Level
 from scavenge.measures import totals
 from scavenge.recording import replay
 from scavenge.rules import TICKS_PER_SECOND
-from scavenge.score import score
+from scavenge.score import DefenceScore, score
 from scavenge.setup import Setup
 
 RUNS = 100
@@ -117,6 +117,8 @@ def _sample(
         recorder = run_spec(agent, episode.setup, episode.seed)
         recording, scored = recorder.recording(), score(recorder.world)
         outcome = {"collection": scored.collection, "completion": scored.completion}
+        if isinstance(scored, DefenceScore):
+            outcome |= {"points": scored.points, "shelter_health": scored.shelter_health}
         rows.append(outcome | totals(recording))
         ticks += np.bincount([world.cell for world in replay(recording)], minlength=len(ticks))
         progress(len(rows) / runs)

@@ -63,6 +63,9 @@ class Likeness(Objective):
     def loss(self, reading: Point) -> float:
         return float(np.linalg.norm(reading))
 
+    def residuals(self, reading: Point) -> Point:
+        return reading
+
     def confirm(self, comparison: Comparison, progress: Progress) -> dict[str, Any]:
         tuned, sample = comparison.space.agent_with(comparison.winner), (self._checks, self._name)
         before = judge_agent(*sample, comparison.agent, comparison.seed, part_of(progress, 0, 0.5))

@@ -18,6 +18,10 @@ from scavenge.setup import Setup
 
 SCORES = ("full", "collection", "completion", "coverage")
 HELD_OUT = "the evaluation houses are held out, and nothing is tuned on them"
+# About the standard error of a rate near a half, at the usual number of runs.
+_NOISE_OF_A_RATE = 0.08
+# A wider interval would include almost any target.
+_WIDEST_CONFIRMATION = 0.3
 
 Played = TypeVar("Played")
 
@@ -51,6 +55,10 @@ class Objective(ABC):
     @abstractmethod
     def loss(self, reading: Point) -> float:
         """Lower is better."""
+
+    def residuals(self, reading: Point) -> Point | None:
+        """For an aim that is to be met, and not exceeded: the signed gaps, in units of noise."""
+        return None
 
     @abstractmethod
     def confirm(self, comparison: Comparison, progress: Progress) -> dict[str, Any]:
@@ -144,19 +152,24 @@ class CompletionRate(_OfScores):
     def loss(self, reading: Point) -> float:
         return round(abs(float(reading[0]) - self._rate), 9)
 
+    def residuals(self, reading: Point) -> Point:
+        return (reading - self._rate) / _NOISE_OF_A_RATE
+
     def confirm(self, comparison: Comparison, progress: Progress) -> dict[str, Any]:
         before, after = map(_rate, play_fresh(self._scores, self.setups, comparison, progress))
-        confirmed = after["low"] <= self._rate <= after["high"]
+        includes = after["low"] <= self._rate <= after["high"]
+        is_vague = includes and after["high"] - after["low"] > _WIDEST_CONFIRMATION
         return {
             "measure": f"{self._rate_of.capitalize()} rate",
             "runs": comparison.runs,
             "before": before,
             "after": after,
-            "confirmed": confirmed,
+            "confirmed": includes and not is_vague,
             "statement": (
                 "On fresh seeds {value:.0%} of runs were {done}. The 95% interval, "
                 "{low:.0%} to {high:.0%}, ".format(**after, done=self._done)
-                + f"{'includes' if confirmed else 'misses'} the target."
+                + f"{'includes' if includes else 'misses'} the target"
+                + (", but is too wide to confirm it: play more fresh runs." if is_vague else ".")
             ),
         }
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from agents.agent import AgentError
-from agents.episodes import Progress, check_count, draw_episodes, part_of, quietly
+from agents.episodes import Progress, changed_rules, check_count, draw_episodes, part_of, quietly
 from agents.playing import check_fit
 from agents.saved import SavedAgent
 from agents.spec import AgentSpec
@@ -45,7 +45,8 @@ class Search:
         if rules and isinstance(objective, Likeness):
             raise AgentError(f"{rules[0]} is a rule: for likeness, the rules are the target's")
         runs = objective.usual_runs if runs is None else runs
-        check_count("the budget", budget, 2 * len(self.space) + 4, MOST_BUDGET)
+        searched = f"{len(self.space)} parameter{'s' * (len(self.space) > 1)}"
+        check_count(f"for {searched}, the budget", budget, 2 * len(self.space) + 4, MOST_BUDGET)
         check_count("runs", runs, 1, MOST_RUNS)
         check_count("fresh runs", fresh_runs, 10, MOST_RUNS)
         self._agent, self.objective = agent, objective
@@ -92,7 +93,8 @@ class Search:
         if all(trial.stage == "global" for trial in self._trials):
             limit = round(self._budget * _GLOBAL_SHARE)
             mlsl(partial(self._loss_at, "global", limit), self.space.start, max(limit // 2, 4))
-        winner = self._match() if isinstance(self.objective, Likeness) else self._descend()
+        has_a_target = self._residuals(self._ranked("global")[0]) is not None
+        winner = self._match() if has_a_target else self._descend()
         comparison = Comparison(self._agent, self.space, winner, self._fresh_runs, self._seed)
         confirmation = self.objective.confirm(comparison, part_of(progress, share, 1))
         return self._result(winner, confirmation)
@@ -114,11 +116,12 @@ class Search:
     def _match(self) -> Settings:
         def read(point: Point) -> Point | None:
             trial = self._trial("local", MOST_BUDGET * 2, point)
-            return None if trial.failure else np.array(trial.reading)
+            return None if trial.failure else self._residuals(trial)
 
         known = [
-            (self.space.point_of(trial.settings), np.array(trial.reading))
+            (self.space.point_of(trial.settings), residuals)
             for trial in self._ranked("global")
+            if (residuals := self._residuals(trial)) is not None
         ]
         steps = self._budget - sum(trial.stage == "global" for trial in self._trials)
         return self.space.settings_at(match(read, known, steps, self._seed))
@@ -143,6 +146,9 @@ class Search:
 
     def _loss(self, trial: Trial) -> float:
         return self.objective.loss(np.array(trial.reading))
+
+    def _residuals(self, trial: Trial) -> Point | None:
+        return self.objective.residuals(np.array(trial.reading))
 
     def _trial(self, stage: Stage, limit: int, point: Point) -> Trial:
         settings = self.space.settings_at(point)
@@ -178,6 +184,11 @@ class Search:
             "parameters": [d._asdict() | {"best": (winner | rules)[d.name]} for d in dimensions],
             "settings": {name: value for name, value in winner.items() if name not in rules},
             "rules": rules,
+            "fixed_rules": {
+                name: value
+                for name, value in changed_rules(self.objective.setups[0]).items()
+                if rules and name not in rules
+            },
             "foes": foes_in(self.objective.setups[0]),
             "confirmation": confirmation,
             "trials": [

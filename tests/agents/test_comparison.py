@@ -127,7 +127,7 @@ def test_the_answer_claims_a_lead_only_where_it_was_tested():
     lead = "On defend, b has the highest mean points: 5.00. Next is c, at 4.00, and "
     assert statement(True, True).startswith(f"{lead}these two were not tested")
     assert statement(True, True, False).startswith(f"{lead}the gap could be chance. Of 3 comp")
-    assert "gap is beyond chance. Of 3 comparisons, 1 shows" in statement(False, False, True)
+    assert "gap is beyond chance. Of 3 comparisons of points, 1 shows" in statement(False, False, True)
 
 
 def test_the_command_writes_text_json_and_a_page_whatever_the_workers(tmp_path):
@@ -169,3 +169,11 @@ def test_a_failed_run_is_never_left_out(monkeypatch):
     monkeypatch.setattr("agents.builtin.greedy.Greedy.act", lambda *_: 99)
     with pytest.raises(AgentError, match="a run of greedy-v1 with reach=900 failed: greedy-v1 ret"):
         compare(plan_of("greedy reach=900"))
+
+
+def test_a_variant_that_the_game_has_already_is_refused():
+    setups = setups_of("defend", rules={"double_damage": 1})
+    with pytest.raises(AgentError, match="double_damage=1 changes nothing"):
+        Plan("defend", setups, read_conditions(["patroller"], ["double_damage=1"], find))
+    without = Plan("defend", setups, read_conditions(["patroller"], ["double_damage=0"], find))
+    assert without.pairs() == [(1, 0)]

@@ -1,5 +1,6 @@
 """Tuning the raiders of `defend`, towards a rate of wins or an objective of one's own."""
 
+import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -7,10 +8,12 @@ from agents import AgentError
 from agents.episodes import setups_of
 from agents.registry import find
 from agents.tuning import CompletionRate, OwnObjective, Search
-from lab.pages import foes_of
+from lab.pages import fixed_rules_of, foes_of
 from scavenge.rules import TUNABLE_RAIDERS
 
 SHORT = setups_of("defend", rules={"seconds": 3, "defenders": 2})[:1]
+# The first raiders are only just in time to hit the shelter.
+CLOSE = setups_of("defend", rules={"seconds": 6, "defenders": 2, "shelter_health": 1})[:1]
 
 
 @pytest.fixture
@@ -32,12 +35,35 @@ def search(objective, runs=1):
 
 
 def test_the_raiders_are_tuned_to_a_rate_of_wins():
-    setups = setups_of("defend", rules={"seconds": 6, "defenders": 2, "shelter_health": 1})[:1]
-    result = search(CompletionRate(setups, 0), runs=2).run()
+    result = search(CompletionRate(CLOSE, 0), runs=2).run()
     before, after = (result["confirmation"][when]["value"] for when in ("before", "after"))
     assert before > after and result["aim"] == "a win rate of 0%"
     assert result["rules"]["guard_speed"] > 70
     assert foes_of(result) == f"raiders: {{guard_speed: {result['rules']['guard_speed']}}}"
+
+
+def test_the_rules_that_were_not_searched_are_named_and_a_vague_check_confirms_nothing():
+    result = search(CompletionRate(SHORT, 0.9)).run()
+    assert fixed_rules_of(result) == "seconds=3 defenders=2"
+    assert result["confirmation"]["confirmed"]
+    result = search(CompletionRate(CLOSE, 0.5), runs=2).run()
+    assert not result["confirmation"]["confirmed"]
+    assert "too wide to confirm" in result["confirmation"]["statement"]
+
+
+def test_a_lucky_candidate_does_not_win_a_search_for_a_rate():
+    class Noisy(CompletionRate):
+        """The true rate falls in a line, and is a half at a speed of 110."""
+
+        def read(self, agent, episodes):
+            speed = episodes[0].setup.rules.guard_speed
+            return np.array([0.5 if speed == 70 else 1.05 - speed / 200])
+
+        def confirm(self, comparison, progress):
+            return {}
+
+    found = Search(find("patroller"), Noisy(SHORT, 0.5), ["guard_speed"], budget=40).run()
+    assert found["rules"]["guard_speed"] == pytest.approx(110, abs=12)
 
 
 def test_raiders_stands_for_all_their_rules_and_other_challenges_have_none():

@@ -25,7 +25,7 @@ from lab import store
 from lab.likeness import likeness_to, only_checking
 from lab.management.base import LabCommand, check_writable, own_levels, progress_bar, write_whole
 from lab.management.searches import InFile, InStudy, usual_place
-from lab.pages import Result, foes_of, tuning_page
+from lab.pages import Result, fixed_rules_of, foes_of, tuning_page
 from studies.management.base import find_study, migrate
 from studies.models import Study
 
@@ -148,4 +148,6 @@ def _lines(result: Result) -> list[str]:
         lines.append(f"Saved as {result['saved']}, which a study's pool can name.")
     if result["rules"]:
         lines += ["For a study's step:", f"  {foes_of(result)}"]
+    if fixed := fixed_rules_of(result):
+        lines.append(f"They were tuned with {fixed}, and other rules make another game.")
     return lines
