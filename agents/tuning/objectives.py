@@ -167,7 +167,7 @@ class CompletionRate(_OfScores):
             "confirmed": includes and not is_vague,
             "statement": (
                 "On fresh seeds {value:.0%} of runs were {done}. The 95% interval, "
-                "{low:.0%} to {high:.0%}, ".format(**after, done=self._done)
+                "{low:.1%} to {high:.1%}, ".format(**after, done=self._done)
                 + f"{'includes' if includes else 'misses'} the target"
                 + (", but is too wide to confirm it: play more fresh runs." if is_vague else ".")
             ),

@@ -7,7 +7,8 @@ from django.core.management import CommandError, call_command
 from scipy import stats
 
 from agents import AgentError
-from agents.comparison import compare, read_conditions, wording
+from agents.comparison import Plan, compare, read_conditions, wording
+from agents.episodes import setups_of
 from agents.registry import find
 from analysis.scores import holm
 from lab.comparison_page import comparison_page
@@ -127,7 +128,9 @@ def test_the_answer_claims_a_lead_only_where_it_was_tested():
     lead = "On defend, b has the highest mean points: 5.00. Next is c, at 4.00, and "
     assert statement(True, True).startswith(f"{lead}these two were not tested")
     assert statement(True, True, False).startswith(f"{lead}the gap could be chance. Of 3 comp")
-    assert "gap is beyond chance. Of 3 comparisons of points, 1 shows" in statement(False, False, True)
+    assert "gap is beyond chance. Of 3 comparisons of points, 1 shows" in statement(
+        False, False, True
+    )
 
 
 def test_the_command_writes_text_json_and_a_page_whatever_the_workers(tmp_path):
