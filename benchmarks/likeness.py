@@ -1,4 +1,7 @@
-"""Whether `tune` finds hidden hands, by the automatic judge: `python -m benchmarks.likeness`."""
+"""Whether an agent comes to play like a simulated player: `python -m benchmarks.likeness`.
+
+By default, `tune` searches for hidden hands. With --train, `train` imitates stand-ins who also err.
+"""
 
 import argparse
 from dataclasses import replace
@@ -10,6 +13,7 @@ from agents.likeness.samples import Played, play_episodes
 from agents.registry import find
 from agents.spec import AgentSpec
 from agents.tuning import Likeness, Search
+from benchmarks.stand_ins import BASES, imitated
 
 AGENT = find("reference+hands")
 # A slower and less steady player than the default hands. The search is told only their bounds.
@@ -36,10 +40,7 @@ def auc(label: str, target: list[Played], agent: list[Played]) -> dict:
     return found
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1)
-    seed = parser.parse_args().seed
+def tuned_towards_hidden_hands(seed: int) -> dict[str, bool]:
     hidden = replace(AGENT, settings=HIDDEN)
     target = sample(hidden, f"target/{seed}")
     started = process_time()
@@ -52,11 +53,26 @@ def main() -> None:
     after = auc("after", fresh, sample(tuned, f"agent/{seed}"))
     before = auc("before", fresh, sample(AGENT, f"agent/{seed}"))
     same = auc("the same agent twice", fresh, target)
-    results = {
+    return {
         "the AUC starts over 0.9": before["auc"] > 0.9,
         "the AUC ends under 0.65": after["auc"] < 0.65,
         "for the same agent, the interval includes 0.5": same["low"] <= 0.5 <= same["high"],
     }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--train", action="store_true")
+    parser.add_argument("--base", choices=BASES, help="with --train: only this stand-in")
+    options = parser.parse_args()
+    if options.train:
+        results = {
+            f"against {base}, the AUC ends at 0.65 or less": imitated(base, options.seed) <= 0.65
+            for base in ([options.base] if options.base else BASES)
+        }
+    else:
+        results = tuned_towards_hidden_hands(options.seed)
     for goal, met in results.items():
         print("met:   " if met else "MISSED:", goal)
     raise SystemExit(not all(results.values()))

@@ -35,6 +35,10 @@ STATISTICS = (
 TOO_RARE = f"fewer than {LEAST_RUNS} runs give an occasion for it, so it is set to 0"
 TOO_WEAK = "it changes the play too little to be measured in so few runs"
 OUT_OF_BOUNDS = "the runs ask for its upper bound or more, and it was left at the bound"
+CONFOUNDED = (
+    "runs show only when a player reached the shelter, which the choice to evacuate varies too. "
+    "It was set to make that time vary as nearly as it could as it does in the runs"
+)
 
 _HIGH = np.array([each.high for each in PARAMETERS.values()])
 # The prior is wide: it only keeps a setting that the runs say nothing about from a bound.
@@ -97,7 +101,7 @@ def fit_errors(
         {"parameter": name, "value": value, "sign": STATISTICS[at]}
         | {"standard_error": float(estimate.standard_error[at] * _HIGH[at]) if free[at] else None}
         | {"target": _mean(wanted[:, at]), "reached": _mean(reached[:, at])}
-        | {"unidentified": _doubt(estimate, at) if shown[at] else TOO_RARE}
+        | {"unidentified": _doubt(name, estimate, at) if shown[at] else TOO_RARE}
         for at, (name, value) in enumerate(settings.items())
     ]
 
@@ -130,7 +134,9 @@ def _statistics(runs: Sequence[Slips]) -> Array:
     return table
 
 
-def _doubt(estimate: _Estimate, at: int) -> str:
+def _doubt(name: str, estimate: _Estimate, at: int) -> str:
+    if name == "time_error":
+        return CONFOUNDED
     if estimate.standard_error[at] > WIDEST:
         return TOO_WEAK
     return OUT_OF_BOUNDS if estimate.point[at] == 1 else ""

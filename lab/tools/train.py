@@ -50,7 +50,9 @@ class Train(Tool):
     )
     seed = seed_field()
     hands = forms.BooleanField(label="Fit hands to the same runs", initial=True, required=False)
-    errors_too = forms.BooleanField(label="Fit errors to them", initial=True, required=False)
+    errors_too = forms.BooleanField(
+        label="Fit errors to the same runs", initial=True, required=False
+    )
 
     def prepare(self) -> None:
         self.initial = {"save_as": suggested_name(self.study, "guided")}

@@ -5,7 +5,7 @@ import pytest
 from agents.episodes import draw_episodes, quietly, setups_of
 from agents.errors import PARAMETERS
 from agents.registry import find, run_spec
-from agents.training.erring import TOO_RARE, TOO_WEAK, fit_errors
+from agents.training.erring import CONFOUNDED, TOO_RARE, TOO_WEAK, fit_errors
 from agents.training.slips import slips_of
 from agents.training.wording import sentences
 from scavenge.recording import Recorder
@@ -30,6 +30,7 @@ def test_it_finds_hidden_errors_and_names_what_short_runs_cannot_show():
     assert found["walk_in"] == pytest.approx(0.3, abs=0.25)
     doubts = {row["parameter"]: row["unidentified"] for row in rows}
     assert doubts["forgetting"] == TOO_WEAK and not doubts["walk_in"]
+    assert doubts["time_error"] == CONFOUNDED
 
 
 def test_runs_in_which_nothing_is_done_show_no_errors():
