@@ -38,6 +38,16 @@ _MISTAKES: dict[str, type[Mistake]] = {
     "walk_in": WalkingIn,
     "time_error": MisjudgedTime,
 }
+# Outside the houses, where all of them have occasions.
+_OCCASIONS = {
+    "hunt": ("forgetting", "wavering", "drift"),
+    "search": ("forgetting", "drift"),
+    **dict.fromkeys(("explore", "sneak", "defend"), ("drift",)),
+}
+
+
+def applying_to(goal: str) -> tuple[str, ...]:
+    return _OCCASIONS.get(goal, tuple(PARAMETERS))
 
 
 @lru_cache(maxsize=64)

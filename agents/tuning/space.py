@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from agents import errors
 from agents.agent import AgentError, Parameter
 from agents.episodes import Episode
 from agents.spec import LAYERS, AgentSpec, layer_of
@@ -60,6 +61,7 @@ class Space:
         asked = [each.strip().lower() for each in requests]
         asked = asked or [name for name, each in agent.parameters.items() if each.low < each.high]
         groups: dict[str, Iterable[str]] = {**LAYERS, **RULES_OF}
+        groups["errors"] = errors.applying_to(setup.goal)
         # An agent's own parameter may be called `errors`.
         for group in [each for each in groups if each in asked and each not in known]:
             named = {each.partition("=")[0].strip() for each in asked}

@@ -152,6 +152,8 @@ def test_decisions_are_found_behind_both_layers():
 def test_a_search_varies_them_all_by_one_word():
     space = Space(registry.find("greedy+hands+errors"), SETUP, ["errors", "drift=0..0.5"])
     assert {each.name for each in space.dimensions} == PARAMETERS.keys()
+    squad = Space(registry.find("patroller+errors"), CHALLENGES["defend"].setup(0, 1), ["errors"])
+    assert [each.name for each in squad.dimensions] == ["drift"]
     with pytest.raises(AgentError, match=r"add \+errors to greedy"):
         Space(registry.find("greedy+hands"), SETUP, ["errors"])
 
