@@ -27,7 +27,7 @@ UNRENDERED = ["render-clip", "re-encode-video"]
 @contextmanager
 def before_the_upgrade():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(SCAVENGE, "encoder", Encoder.GENERAL)
+        patch.setattr(type(SCAVENGE), "encoder", Encoder.GENERAL)
         yield
 
 
