@@ -58,7 +58,7 @@ def _frames(recording: Recording, worlds: Iterator[World]) -> Iterator[ArrayLike
             *figures.lying(world, world.seats[0], measures, unseen_too=False),
             *figures.gates(world, marks),
             *figures.characters(world, world.seats[0], (0,), measures),
-            *figures.effects(world, world.seats[0], marks, measures),
+            *figures.effects(world, world.seats[0], marks, measures, Overlays()),
         ]
         stamps += [figure.figimage(night[:1, :1]) for _ in shown[len(stamps) :]]
         for number, stamp in enumerate(stamps):

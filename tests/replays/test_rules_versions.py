@@ -28,7 +28,7 @@ class NoWayDown(World):
 def change_the_rules(monkeypatch):
     def change():
         monkeypatch.setitem(versions.ENGINES, 2, NoWayDown)
-        monkeypatch.setattr(SCAVENGE, "version", 2)
+        monkeypatch.setattr(type(SCAVENGE), "version", 2)
 
     return change
 
