@@ -290,3 +290,16 @@ def test_a_saved_agent_with_a_corrupt_model_says_so(client, study):
     round = enrol(pooled).rounds.create(step="play", number=1, purpose="scored", run=human)
     with pytest.raises(GameError, match=said):
         build(pooled.sets.create(round=round))
+
+
+@pytest.mark.sqlite_only
+def test_the_page_offers_only_the_objectives_that_the_operator_added(client, study, monkeypatch):
+    game = {"agent": "patroller", "challenge": "defend", "rules": "seconds=2 defenders=2"}
+    asked = TUNE | game | {"aim": "the lowest close_call", "vary": "guard_speed", "save_as": ""}
+    by_file = {"aim": "the lowest examples/close_call.py:close_call"}
+    assert "Select a valid choice" in ask(client, "tune", **asked).text
+    monkeypatch.setenv("LOOKALIKE_OBJECTIVES", "examples/close_call.py:close_call")
+    assert "Select a valid choice" in ask(client, "tune", **asked | by_file).text
+    page = outcome(client, "tune", **asked)
+    assert "towards the lowest close_call" in page and "raiders: {guard_speed:" in page
+    assert "tuned with <code>seconds=2 defenders=2</code>" in page
