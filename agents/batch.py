@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import fmean, median
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from agents.agent import AgentError
 from agents.episodes import check_count, check_known, setups_of, with_rules
@@ -23,6 +23,9 @@ from scavenge.score import DefenceScore, Score, score
 from scavenge.setup import MAX_SEED, Setup
 
 MAX_RUNS, MAX_WORKERS = 100_000, 61  # Windows allows no more workers
+
+Asked = TypeVar("Asked")
+Played = TypeVar("Played")
 
 
 class Failure(NamedTuple):
@@ -70,7 +73,7 @@ def play_batch(
         if any(folder.glob("run-*.json")):
             raise AgentError(f"{folder} already holds recordings: choose another folder")
     play = partial(_play, team, lag_ticks, setups, seed, folder)
-    return _outcomes(play, runs, min(workers, runs))
+    return in_processes(play, range(runs), workers)
 
 
 def summarise(outcomes: Sequence[Score | Failure]) -> dict[str, float]:
@@ -92,14 +95,15 @@ def summarise(outcomes: Sequence[Score | Failure]) -> dict[str, float]:
     }
 
 
-def _outcomes(
-    play: Callable[[int], Score | Failure], runs: int, workers: int
-) -> Iterator[Score | Failure]:
-    if workers == 1:
-        yield from map(play, range(runs))
+def in_processes(
+    play: Callable[[Asked], Played], runs: Sequence[Asked], workers: int
+) -> Iterator[Played]:
+    """In the order of `runs`. One worker is this process itself."""
+    if (workers := min(workers, len(runs))) == 1:
+        yield from map(play, runs)
         return
     with ProcessPoolExecutor(workers) as pool:
-        yield from pool.map(play, range(runs), chunksize=min(4, runs // workers))
+        yield from pool.map(play, runs, chunksize=min(4, len(runs) // workers))
 
 
 def _play(

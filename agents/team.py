@@ -42,7 +42,7 @@ class PredictingAgent:
 
 
 def usual_lag(setup: Setup) -> int | None:
-    """For a team of agents alone. A squad has none, which makes its runs ten times as quick."""
+    """For a team of agents alone. A squad has none, which spares every seat its rollbacks."""
     return None if setup.goal == "defend" else LAG_TICKS
 
 

@@ -1,7 +1,5 @@
 """Playing a plan, and keeping of each run only what is compared."""
 
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from hashlib import sha256
 from math import nan
@@ -11,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agents.agent import AgentError
-from agents.batch import MAX_WORKERS
+from agents.batch import MAX_WORKERS, in_processes
 from agents.comparison.conditions import Condition
 from agents.comparison.outcomes import GATHERED, outcomes_of
 from agents.comparison.plan import Plan
@@ -45,7 +43,7 @@ def play(plan: Plan, workers: int, progress: Progress) -> list[list[Run]]:
     check_count("workers", workers, 1, MAX_WORKERS)
     asked = [(each, episode) for each in plan.conditions for episode in plan.episodes(each)]
     runs = []
-    for run in _runs(asked, plan.within, workers):
+    for run in in_processes(partial(_run, plan.within), asked, workers):
         runs.append(run)
         progress(len(runs) / len(asked))
     each = len(runs) // len(plan.conditions)
@@ -61,15 +59,6 @@ def _place(seat: Seat) -> tuple[float, float]:
     if isinstance(seat, Defender) and not seat.health:
         return nan, nan
     return seat.avatar.x / TILE, seat.avatar.y / TILE
-
-
-def _runs(asked: Sequence[tuple[Condition, Episode]], within: float, workers: int) -> Iterator[Run]:
-    run = partial(_run, within)
-    if workers == 1:
-        yield from map(run, asked)
-        return
-    with ProcessPoolExecutor(min(workers, len(asked))) as pool:
-        yield from pool.map(run, asked)
 
 
 def _run(within: float, asked: tuple[Condition, Episode]) -> Run:

@@ -5,6 +5,8 @@ from scavenge.cells import centre, mask_of
 from scavenge.keys import DOWN, LEFT, RIGHT, UP
 from scavenge.rules import BODY, TILE
 
+# Clockwise from east.
+DIRECTIONS = (RIGHT, RIGHT | DOWN, DOWN, DOWN | LEFT, LEFT, LEFT | UP, UP, UP | RIGHT)
 # This close to the middle of a lane the body touches neither side.
 _LEEWAY = TILE // 2 - BODY - 10
 

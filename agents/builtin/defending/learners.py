@@ -8,7 +8,7 @@ import numpy as np
 
 from agents.builtin.defending import observation
 from agents.builtin.defending.hand_written import HOME_RADIUS, HandWritten
-from agents.builtin.defending.tactics import DIRECTIONS
+from agents.navigation.steering import DIRECTIONS
 from scavenge.cells import around
 from scavenge.guards import squared_distance
 from scavenge.keys import USE

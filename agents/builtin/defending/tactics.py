@@ -4,20 +4,17 @@ from math import atan2, hypot, tau
 from random import Random
 
 from agents.navigation.occupancy_map import OccupancyMap
+from agents.navigation.path_follower import PATIENCE_TICKS
 from agents.navigation.paths import STRAIGHT
-from agents.navigation.steering import Route
+from agents.navigation.steering import DIRECTIONS, Route
 from scavenge.cells import cells_of
 from scavenge.guards import Placed, squared_distance
-from scavenge.keys import DOWN, LEFT, RIGHT, UP, USE
+from scavenge.keys import USE
 from scavenge.rules import HEADINGS, TICKS_PER_SECOND, TILE
 from scavenge.view import Briefing, Sighting, View
 
-# Clockwise from east.
-DIRECTIONS = (RIGHT, RIGHT | DOWN, DOWN, DOWN | LEFT, LEFT, LEFT | UP, UP, UP | RIGHT)
 # How long it goes after a raider that it no longer sees.
 _MEMORY_TICKS = 2 * TICKS_PER_SECOND
-# After this long on one spot it plans again: imprecise hands may have taken it off its route.
-_PATIENCE_TICKS = 10
 # The share of its reach at which it stops to strike, as the raider may step back.
 _CLOSE = 0.85
 
@@ -58,7 +55,7 @@ class Tactics:
     def go_to(self, cells: int) -> int:
         """No keys once it is on one of them."""
         view = self.view
-        if cells != self._goals or self._still_for % _PATIENCE_TICKS == 0:
+        if cells != self._goals or self._still_for % PATIENCE_TICKS == 0:
             path = self.grid.towards(cells).path(view.cell, view.heading)
             self._goals, self._route = cells, Route(path, self.grid.costs)
         return self._route.keys(view.x, view.y)

@@ -8,11 +8,11 @@ from py_trees.behaviour import Behaviour
 from agents.builtin.nodes import Leaf
 from agents.builtin.sneaking.hand_written import DECISION_TICKS, HandWritten
 from agents.builtin.sneaking.observation import SIZE, VERSION, observe
-from scavenge.keys import DOWN, LEFT, RIGHT, UP
+from agents.navigation.steering import DIRECTIONS
 from scavenge.observation import Array
 from scavenge.view import Briefing, View
 
-MOVES = (0, RIGHT, RIGHT | DOWN, DOWN, LEFT | DOWN, LEFT, LEFT | UP, UP, RIGHT | UP)
+MOVES = (0, *DIRECTIONS)
 # The action after the moves: leave the steering to the hand-written route.
 CARRY_ON = len(MOVES)
 
