@@ -8,7 +8,7 @@ from py_trees.behaviour import Behaviour
 from py_trees.display import ascii_tree
 
 from agents.agent import Parameter
-from agents.builtin.nodes import Leaf, all_of, first_of
+from agents.builtin.nodes import Leaf, all_of, first_of, tick
 from agents.builtin.walker import SHELTER_GOALS, Walker
 from agents.navigation.frontier_cells import any_nearby
 from agents.navigation.path_follower import DELIVER, SHELTER, WAIT, NavGoal
@@ -45,7 +45,7 @@ class Reference(Walker):
 
     def decide(self, view: View) -> NavGoal:
         self.view = view
-        self.tree.tick_once()
+        tick(self.tree)
         return self.nav_goal
 
     def choosing(self) -> Behaviour:

@@ -1,5 +1,8 @@
 """Where guards will be looking, judged from how they have been seen to walk."""
 
+from functools import lru_cache
+from typing import NamedTuple
+
 from agents.navigation.occupancy_map import OccupancyMap
 from scavenge.guards import PATROL, TURN
 from scavenge.rules import TILE, Rules
@@ -7,6 +10,27 @@ from scavenge.view import Sighting
 
 # Ticks that a guard is expected to stand at the end of its route.
 _REST = 40
+
+# A cell and a facing.
+Pose = tuple[int, int]
+
+
+class _Leg(NamedTuple):
+    """A straight walk to where the guard is expected to turn."""
+
+    start: int
+    direction: int
+    # From one cell's number to the next.
+    stride: int
+    tiles: int
+
+    def walked(self, ticks: int, speed: int) -> tuple[int, int]:
+        """Where the guard gets to, and for how many ticks it has then been at the end."""
+        tiles = (ticks * speed + TILE // 2) // TILE
+        if tiles < self.tiles:
+            return self.start + tiles * self.stride, 0
+        beyond = max(ticks * speed - self.tiles * TILE, 0)
+        return self.start + self.tiles * self.stride, beyond // speed
 
 
 class Forecast:
@@ -24,34 +48,45 @@ class Forecast:
         elif guard.state == PATROL:
             self._directions[self._cell(guard)] = guard.facing
 
-    def after(self, guard: Sighting, ticks: int) -> tuple[int, int]:
-        """Its cell and its facing."""
+    def poses(self, guard: Sighting, moments: range) -> tuple[Pose, ...]:
+        """After each of these numbers of ticks."""
         cell = self._cell(guard)
         last = guard.facing if guard.walking else self._directions.get(cell, guard.facing + 180)
         direction = round(last / 90) % 4 * 90
         if guard.walking:
-            cell, resting = self._walked(cell, direction, ticks)
-            if not resting:
-                return cell, direction
+            there, rested = self._leg(cell, direction), None
         else:
-            resting = ticks + (guard.facing - direction) % 360 // TURN
-        back = (direction + 180) % 360
-        if resting > _REST:
-            return self._walked(cell, back, resting - _REST)[0], back
-        return cell, direction + min(resting * TURN, 180)
+            there, rested = _Leg(cell, direction, 0, 0), (guard.facing - direction) % 360 // TURN
+        back = self._leg(there.start + there.tiles * there.stride, (direction + 180) % 360)
+        return _poses(there, rested, back, self._speed, moments)
 
-    def _walked(self, cell: int, direction: int, ticks: int) -> tuple[int, int]:
-        """Where it gets to, and for how many ticks it has then been at its route's end."""
+    def _leg(self, start: int, direction: int) -> _Leg:
         grid = self._grid
         stride = (1, grid.width, -1, -grid.width)[direction // 90]
-        left = ticks * self._speed
+        cell = start
         while grid.walkable >> cell + stride & 1:
-            if left < TILE // 2:
-                return cell, 0
-            cell, left = cell + stride, left - TILE
+            cell += stride
             if cell in self._ends:
                 break
-        return cell, max(left, 0) // self._speed
+        return _Leg(start, direction, stride, (cell - start) // stride)
 
     def _cell(self, guard: Sighting) -> int:
         return guard.y // TILE * self._grid.width + guard.x // TILE
+
+
+@lru_cache(maxsize=4096)
+def _poses(
+    there: _Leg, rested: int | None, back: _Leg, speed: int, moments: range
+) -> tuple[Pose, ...]:
+    """`rested` is how long the guard has been standing, or None if it is still walking `there`."""
+
+    def after(ticks: int) -> Pose:
+        if rested is None:
+            cell, resting = there.walked(ticks, speed)
+        else:
+            cell, resting = there.start, rested + ticks
+        if resting > _REST:
+            return back.walked(resting - _REST, speed)[0], back.direction
+        return cell, there.direction + min(resting * TURN, 180)
+
+    return tuple(map(after, moments))

@@ -15,7 +15,7 @@ def unseen_way(grid: OccupancyMap, view: View, dangers: Iterable[int]) -> list[i
     """
     reached = [1 << view.cell]
     for danger in dangers:
-        cells = (reached[-1] | beside(reached[-1], grid.width)) & grid.walkable
+        cells = beside(reached[-1], grid.width) & grid.walkable
         reached.append(cells & ~danger or cells)
         if reached[-1] & grid.shelter:
             break
@@ -25,7 +25,9 @@ def unseen_way(grid: OccupancyMap, view: View, dangers: Iterable[int]) -> list[i
     for before in reversed(reached):
         # Walking early and waiting late, with few turns.
         strides = (0, stride, 1, -1, grid.width, -grid.width)
-        stride = next(each for each in strides if before >> cell - each & 1)
+        for stride in strides:
+            if before >> cell - stride & 1:
+                break
         cell -= stride
         way = [cell, *way] if stride else [cell]
     return way

@@ -1,15 +1,15 @@
 """The hand-written behaviour of `sneaker`, of which a policy can replace all or a part."""
 
-from collections.abc import Iterable, Iterator
+from operator import or_
 from random import Random
 
 from py_trees.behaviour import Behaviour
 
 from agents.agent import Agent, Parameter
-from agents.builtin.nodes import Leaf, all_of, first_of
+from agents.builtin.nodes import Leaf, all_of, first_of, tick
 from agents.builtin.sneaking.forecast import Forecast
 from agents.builtin.sneaking.gaps import unseen_way
-from agents.builtin.sneaking.watched import watched
+from agents.builtin.sneaking.watched import watched_in_turn
 from agents.navigation.occupancy_map import OccupancyMap
 from agents.navigation.steering import Route
 from scavenge import tiles
@@ -74,7 +74,7 @@ class HandWritten(Agent):
                 self._trodden |= 1 << view.cell
                 seconds = self.settings["patience"] * self.random.uniform(0.75, 1.25)
                 self._restless_at = view.tick + round(seconds * TICKS_PER_SECOND)
-            self.tree.tick_once()
+            tick(self.tree)
         return self.keys(view)
 
     def keys(self, view: View) -> int:
@@ -103,18 +103,18 @@ class HandWritten(Agent):
         self.route = Route(way, self.grid.costs)
         return True
 
-    def _dangers(self, moments: Iterable[int]) -> Iterator[int]:
+    def _dangers(self, moments: range) -> list[int]:
         """The cells that will be watched after each of these numbers of ticks."""
         grid, settings = self.grid, self.settings
         sight = self.rules.guard_sight + round(settings["berth"] * TILE)
         angle = self.rules.guard_angle + round(settings["wariness"])
         cover = grid.cells(tiles.WALL, tiles.THICKET)
-        for ticks in moments:
-            cells = 0
-            for guard in self.view.guards:
-                cell, facing = self._forecast.after(guard, ticks)
-                cells |= watched(cell, facing, sight, angle, cover, grid.width)
-            yield cells
+        dangers = [0] * len(moments)
+        for guard in self.view.guards:
+            poses = self._forecast.poses(guard, moments)
+            cones = watched_in_turn(poses, sight, angle, cover, grid.width)
+            dangers = list(map(or_, dangers, cones))
+        return dangers
 
     def head_for_exit(self) -> bool:
         path = self.grid.towards(self.grid.shelter).path(self.view.cell, self.view.heading)

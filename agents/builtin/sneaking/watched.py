@@ -11,6 +11,14 @@ from scavenge.sight import between
 _SECTOR = 15
 
 
+@lru_cache(maxsize=2048)
+def watched_in_turn(
+    poses: tuple[tuple[int, int], ...], sight: int, angle: int, cover: int, width: int
+) -> tuple[int, ...]:
+    """From each of these cells, with its facing."""
+    return tuple(watched(cell, facing, sight, angle, cover, width) for cell, facing in poses)
+
+
 @lru_cache(maxsize=4096)
 def watched(cell: int, facing: int, sight: int, angle: int, cover: int, width: int) -> int:
     """`cover` is the set of cells that a guard cannot see into or through."""
