@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from scavenge import tiles
 from scavenge.angles import UNIT, vector
+from scavenge.guard_map import guard_map_of
 from scavenge.guards import CHASE, Foe, Guard, Placed, squared_distance
 from scavenge.level import Level
 from scavenge.movement import Avatar
@@ -56,6 +57,7 @@ def call_allies(caller: Foe, foes: Sequence[Foe], rules: Rules) -> None:
 class Combat:
     def __init__(self, level: Level, rules: Rules, rng: Rng) -> None:
         self._level, self._rules = level, rules
+        self._map = guard_map_of(level)
         self.guards = [Guard(route, level, rules, rng) for route in level.patrol_routes]
         self.shots: list[Shot] = []
         self.health = rules.health
@@ -63,6 +65,19 @@ class Combat:
     @property
     def chasing(self) -> bool:
         return any(guard.state == CHASE for guard in self.guards)
+
+    def showing_on(self, cells: int) -> tuple[list[Guard], list[Guard]]:
+        """The guards who stand on these cells, and the others whose cone falls on them."""
+        near, width = self._map.within_beam_of(cells, self._rules.guard_sight), self._level.width
+        standing, shining = [], []
+        for guard in self.guards:
+            cell = guard.y // TILE * width + guard.x // TILE
+            if near >> cell & 1:
+                if cells >> cell & 1:
+                    standing.append(guard)
+                elif guard.shines_on(cells):
+                    shining.append(guard)
+        return standing, shining
 
     def numbers(self) -> list[int]:
         parts = [*(guard.numbers() for guard in self.guards), *(shot[:2] for shot in self.shots)]

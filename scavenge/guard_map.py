@@ -1,11 +1,11 @@
 """A level as guards know it: where they can see, and how they get about."""
 
-from functools import cache, lru_cache
-from itertools import product
+from collections import defaultdict
+from functools import lru_cache
 
 from scavenge import tiles
 from scavenge.angles import UNIT, vector
-from scavenge.cells import cells_of, mask_of
+from scavenge.cells import around, cells_of
 from scavenge.level import Level
 from scavenge.rules import TILE
 
@@ -16,6 +16,8 @@ STRIDE = TILE // 5
 class GuardMap:
     def __init__(self, level: Level) -> None:
         self._width = width = level.width
+        # For each step from a cell's number to a neighbour's: east, south, and in degrees.
+        self.directions = {1: (1, 0, 0), width: (0, 1, 90), -1: (-1, 0, 180), -width: (0, -1, 270)}
         walkable = {
             cell for cell, kind in enumerate(level.kinds) if kind not in (tiles.HEAVY, tiles.WALL)
         }
@@ -27,10 +29,13 @@ class GuardMap:
             ]
             for cell in range(len(level.kinds))
         ]
-        self._cover = frozenset(cells_of(level.cells(tiles.WALL, tiles.THICKET)))
-        self._ways_to = cache(self._search)
+        cover = level.cells(tiles.WALL, tiles.THICKET)
+        self._cover, self._open = frozenset(cells_of(cover)), ~cover
+        # For each target, the next cell from each cell that has been searched so far.
+        self._ways_to = defaultdict[int, dict[int, int]](dict)
         # Guards on patrol look along the same lines again and again.
         self._clear_share = lru_cache(maxsize=8192)(self.clear_share)
+        self.within_beam_of = lru_cache(maxsize=1024)(self._within_beam_of)
 
     def cell_at(self, x: int, y: int) -> int:
         return y // TILE * self._width + x // TILE
@@ -48,22 +53,31 @@ class GuardMap:
 
     def shines_on(self, x: int, y: int, facing: int, length: int, cells: int) -> bool:
         """Whether a beam, tried a tile at a time, meets any of these cells before any cover."""
-        width = self._width
-        origin, footprint, points = _beam(facing, length, width)
-        if cells << origin >> y // TILE * width + x // TILE & footprint:
-            for dx, dy in points:
-                cell = (y + dy) // TILE * width + (x + dx) // TILE
-                if cell >= 0 and cells >> cell & 1:
-                    return self._clear_share(x, y, dx, dy) == 1
+        for dx, dy in _beam(facing, length):
+            cell = (y + dy) // TILE * self._width + (x + dx) // TILE
+            if cell >= 0 and cells >> cell & 1:
+                return self._clear_share(x, y, dx, dy) == 1
         return False
 
     def next_cell(self, cell: int, target: int) -> int:
         """One step along a shortest way. The cell itself at the target, or if there is no way."""
-        return self._ways_to(target).get(cell, cell)
+        ways = self._ways_to[target]
+        if cell not in ways:
+            ways |= self._search(target, cell)
+        return ways.setdefault(cell, cell)
 
-    def _search(self, target: int) -> dict[int, int]:
+    def _within_beam_of(self, cells: int, length: int) -> int:
+        """These cells, and all from which a beam might reach them. Some of those are too far."""
+        for _ in range(length // TILE + 1):
+            cells |= around(cells & self._open, self._width)
+        return cells
+
+    def _search(self, target: int, start: int) -> dict[int, int]:
+        """Outwards from the target, and no further than `start`: most chases are short."""
         ways, queue = {target: target}, [target]
         for cell in queue:
+            if cell == start:
+                break
             for other in self._neighbours[cell]:
                 if other not in ways:
                     ways[other] = cell
@@ -72,21 +86,12 @@ class GuardMap:
 
 
 @lru_cache(maxsize=1024)
-def _beam(facing: int, length: int, width: int) -> tuple[int, int, list[tuple[int, int]]]:
-    """The offsets of its points, and all cells that they can lie in from anywhere in one cell.
-
-    The cells are shifted by an origin, so that those up and to the left have bits too.
-    """
+def _beam(facing: int, length: int) -> list[tuple[int, int]]:
+    """The offsets of its points."""
     east, south = vector(facing)
-    reaches = range(TILE, length + 1, TILE)
-    points = [(east * reach // UNIT, south * reach // UNIT) for reach in reaches]
-    origin = len(points) * (width + 1)
-    footprint = mask_of(
-        origin + (dy + down) // TILE * width + (dx + across) // TILE
-        for dx, dy in points
-        for across, down in product((0, TILE - 1), repeat=2)
-    )
-    return origin, footprint, points
+    return [
+        (east * reach // UNIT, south * reach // UNIT) for reach in range(TILE, length + 1, TILE)
+    ]
 
 
 def _entry(start: int, length: int, line: int) -> float:

@@ -56,9 +56,11 @@ class Foe(ABC):
         self._sight_squared = rules.guard_sight**2
         # Where its duty takes it, and so where it returns to.
         self._post = post
-        self._next = cell
+        # The cell whose middle it is walking to, how far that is, and which way.
+        self._next, self._to_go = cell, 0
+        self._east = self._south = self._bearing = 0
         self._wait = self._charge = 0
-        self.x, self.y = self._next_x, self._next_y = centre(cell, level.width)
+        self.x, self.y = centre(cell, level.width)
         self.facing = 0
         self.state = PATROL
         # The cell that it is making for.
@@ -132,9 +134,8 @@ class Foe(ABC):
 
     def _march(self, haste: int) -> bool:
         self.walking = self._walk(haste * self._rules.guard_speed)
-        self.facing = turned(
-            self.facing, self._next_x - self.x, self._next_y - self.y, haste * TURN
-        )
+        if self.facing != self._bearing and self._to_go:
+            self.facing = turned(self.facing, self._east, self._south, haste * TURN)
         return self.walking
 
     def _face(self, cell: int, most: int) -> None:
@@ -143,19 +144,19 @@ class Foe(ABC):
 
     def _walk(self, speed: int) -> bool:
         """Along one axis, from the middle of a tile to the next. Says whether it moved."""
-        left = speed
-        while left:
-            dx, dy = self._next_x - self.x, self._next_y - self.y
-            if (way := abs(dx + dy)) >= left:
-                self.x += dx * left // way
-                self.y += dy * left // way
-                return True
-            self.x, self.y, left = self._next_x, self._next_y, left - way
-            here, self._next = self._next, self._map.next_cell(self._next, self.target)
-            if here == self._next:
-                break
-            self._next_x, self._next_y = centre(self._next, self._width)
-        return left < speed
+        if (to_go := self._to_go) >= speed:
+            self.x += self._east * speed
+            self.y += self._south * speed
+            self._to_go = to_go - speed
+            return speed > 0
+        if to_go:
+            self._walk(to_go)
+        here, self._next = self._next, self._map.next_cell(self._next, self.target)
+        if here == self._next:
+            return to_go > 0
+        self._east, self._south, self._bearing = self._map.directions[self._next - here]
+        self._to_go = TILE
+        return self._walk(speed - to_go)
 
 
 class Guard(Foe):

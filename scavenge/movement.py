@@ -31,9 +31,11 @@ def move(avatar: Avatar, keys: int, limit: int, solid: bytes, width: int, rules:
         avatar.speed = 0
         return False
 
-    if _turn(avatar, _HEADING_OF[held], rules.turn_rate) > _AHEAD:
+    wanted = _HEADING_OF[held]
+    if avatar.heading != wanted and _turn(avatar, wanted, rules.turn_rate) > _AHEAD:
         limit = min(limit, rules.turning_speed)
-    avatar.speed = min(max(avatar.speed + rules.acceleration, rules.start_speed), limit)
+    if avatar.speed != limit:
+        avatar.speed = min(max(avatar.speed + rules.acceleration, rules.start_speed), limit)
     straight = not (dx and dy)
     step = avatar.speed if straight else avatar.speed * 181 // 256
 
@@ -43,7 +45,7 @@ def move(avatar: Avatar, keys: int, limit: int, solid: bytes, width: int, rules:
         avatar.x, avatar.y, blocked_x = _slide(x, y, dx * step, straight, solid, 1, width)
     if dy:
         avatar.y, avatar.x, blocked_y = _slide(y, avatar.x, dy * step, straight, solid, width, 1)
-    if (avatar.x, avatar.y) == (x, y):
+    if avatar.x == x and avatar.y == y:
         avatar.speed = 0
     return blocked_x or blocked_y
 

@@ -158,15 +158,16 @@ class Observer:
         self, combat: Combat
     ) -> tuple[int, tuple[Sighting, ...], tuple[Shot, ...], tuple[Sighting, ...]]:
         """A view's `health`, `guards`, `shots` and `beams`."""
-        in_sight, visible = self._seat.in_sight, self._seat.visible
-        guards, beams = [], []
-        for guard in combat.guards:
-            if in_sight(guard.x, guard.y):
-                guards.append(_sighting(guard))
-            elif guard.shines_on(visible):
-                beams.append(_sighting(guard))
-        shots = [shot for shot in combat.shots if in_sight(shot.x, shot.y)]
-        return combat.health, tuple(guards), tuple(shots), tuple(beams)
+        guards, beams = combat.showing_on(self._seat.visible)
+        return (
+            combat.health,
+            tuple(map(_sighting, guards)) if guards else (),
+            self._shots_in_sight(combat.shots) if combat.shots else (),
+            tuple(map(_sighting, beams)) if beams else (),
+        )
+
+    def _shots_in_sight(self, shots: list[Shot]) -> tuple[Shot, ...]:
+        return tuple(shot for shot in shots if self._seat.in_sight(shot.x, shot.y))
 
     def _under_siege(self, view: View, world: DefenceWorld) -> View:
         own = world.defenders[self._seat.number]
@@ -185,7 +186,7 @@ class Observer:
         return view._replace(
             health=own.health,
             guards=tuple(map(_sighting, raiders)),
-            shots=tuple(shot for shot in world.shots if own.in_sight(shot.x, shot.y)),
+            shots=self._shots_in_sight(world.shots),
             siege=siege,
         )
 

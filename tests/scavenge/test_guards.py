@@ -1,8 +1,12 @@
 from dataclasses import replace
+from random import Random
 
 import pytest
 
+from scavenge.angles import UNIT, vector
+from scavenge.cells import cells_of, centre
 from scavenge.challenges import CHALLENGES
+from scavenge.guard_map import guard_map_of
 from scavenge.guards import CHASE, PATROL, RETURN
 from scavenge.keys import RIGHT
 from scavenge.level import Level
@@ -58,6 +62,22 @@ def test_a_thicket_hides_the_player_and_not_the_guard():
     assert not world.combat.guards[0].sees(world.avatar)
     assert len(Observer(posted("--.%@S")).look().guards) == 1
     assert not Observer(posted("--.#@S")).look().guards
+
+
+@pytest.mark.parametrize("tiles_of_sight", [1, 4, 7])
+def test_no_cone_that_falls_on_a_cell_is_overlooked(tiles_of_sight):
+    level, length = CHALLENGES["sneak"].levels[1], tiles_of_sight * TILE
+    guard_map, random, lit = guard_map_of(level), Random(1), 0
+    cells = [*cells_of(level.reachable)]
+    for _ in range(3000):
+        cell, facing = random.choice(cells), random.randrange(360)
+        x, y = (part + random.randrange(TILE) - TILE // 2 for part in centre(cell, level.width))
+        dx, dy = (part * length // UNIT for part in vector(facing))
+        end = 1 << max(guard_map.cell_at(x + dx, y + dy), 0)
+        if guard_map.shines_on(x, y, facing, length, end):
+            lit += 1
+            assert guard_map.within_beam_of(end, length) >> cell & 1
+    assert lit > 100
 
 
 def test_a_guard_round_a_corner_is_given_away_by_its_cone():
