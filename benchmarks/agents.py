@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 from agents.batch import play_batch, summarise
 from agents.builtin.catalogue import AGENTS
+from agents.navigation.frontier_cells import worth_of
+from agents.navigation.occupancy_map import cells_of_kinds
+from agents.navigation.paths import remembered_distances
 from scavenge.challenges import CHALLENGES
 from scavenge.guard_map import guard_map_of
 from scavenge.level import Level
@@ -37,9 +40,9 @@ class Row(NamedTuple):
 
 
 def measure(agent: str, challenge: str, runs: int, level: Level | None = None) -> Row:
-    # Otherwise the first agent on a level would work out sight for all the others.
-    sight_of.cache_clear()
-    guard_map_of.cache_clear()
+    # Otherwise the first agent on a level would work out sight and paths for all the others.
+    for remembered in (sight_of, guard_map_of, remembered_distances, worth_of, cells_of_kinds):
+        remembered.cache_clear()
     started = process_time()
     outcomes = list(play_batch(agent, challenge, runs, SEED, workers=1, level=level))
     spent = process_time() - started

@@ -34,6 +34,13 @@ def around(mask: int, width: int) -> int:
     return row | row << width | row >> width
 
 
+def spread(start: int, within: int, steps: int, width: int) -> int:
+    """The cells of `within` that are no more than this many steps from `start`."""
+    for _ in range(steps):
+        start = beside(start, width) & within
+    return start
+
+
 def flood(start: int, within: int, width: int) -> int:
     """The cells of `within` that can be walked to from `start`."""
     reached = start

@@ -1,10 +1,12 @@
 """Where to look next. An explorer picks a cell of the frontier, or None if it finds none."""
 
+from collections.abc import Mapping
+from functools import lru_cache
 from random import Random
 
 from agents.navigation.occupancy_map import OccupancyMap
-from agents.navigation.paths import UNREACHABLE
-from scavenge.cells import cells_of
+from agents.navigation.paths import UNREACHABLE, CostMap, DistanceField
+from scavenge.cells import cells_of, spread
 from scavenge.view import View
 
 _PATCH_RADIUS = 4
@@ -22,10 +24,17 @@ def most_revealing(grid: OccupancyMap, view: View) -> int | None:
     return max(worth, key=worth.__getitem__, default=None)
 
 
-def _worth(grid: OccupancyMap, view: View) -> dict[int, float]:
-    from_here = grid.towards(1 << view.cell)
+def _worth(grid: OccupancyMap, view: View) -> Mapping[int, float]:
+    return worth_of(grid.frontier_cells, grid.unseen, grid.costs, view.cell)
+
+
+# Runs on one level uncover it in much the same way.
+@lru_cache(maxsize=256)
+def worth_of(frontier: int, unseen: int, costs: CostMap, start: int) -> Mapping[int, float]:
+    """For each cell that can be reached, the unseen cells behind it over the distance to it."""
+    from_start = DistanceField(costs, 1 << start)
     return {
-        cell: grid.unseen_near(cell, _PATCH_RADIUS) / distance
-        for cell in cells_of(grid.frontier_cells)
-        if (distance := from_here.distance(cell)) != UNREACHABLE
+        cell: spread(1 << cell, unseen, _PATCH_RADIUS, costs.width).bit_count() / distance
+        for cell in cells_of(frontier)
+        if (distance := from_start.distance(cell)) != UNREACHABLE
     }

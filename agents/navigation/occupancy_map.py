@@ -1,11 +1,11 @@
 """An occupancy grid map: what an agent knows of the level so far."""
 
-from functools import cache
+from functools import cache, lru_cache
 from math import hypot
 
 from agents.navigation.paths import CostMap, DistanceField
 from scavenge import tiles
-from scavenge.cells import around, beside, flood
+from scavenge.cells import around, beside, flood, spread
 from scavenge.rules import HEADINGS
 from scavenge.view import Briefing, View
 
@@ -56,15 +56,9 @@ class OccupancyMap:
             self._fields[goals] = DistanceField(self.costs, goals)
         return self._fields[goals]
 
-    def unseen_near(self, cell: int, radius: int) -> int:
-        """How many unseen cells hang together with this one, within `radius` steps."""
-        return self.unseen_patch(cell, radius).bit_count()
-
     def unseen_patch(self, cell: int, radius: int) -> int:
-        patch = 1 << cell
-        for _ in range(radius):
-            patch = beside(patch, self.width) & self.unseen
-        return patch
+        """The unseen cells that hang together with this one, within `radius` steps."""
+        return spread(1 << cell, self.unseen, radius, self.width)
 
     def region_of(self, cell: int) -> int:
         """The known ground that is reached from a cell without passing a doorway."""
@@ -84,7 +78,12 @@ class OccupancyMap:
         return sum(row << y * self.width for y in range(top, bottom + 1))
 
     def cells(self, *kinds: int) -> int:
-        return int(self._tiles.translate(_binary_digits(kinds))[::-1], 2)
+        return cells_of_kinds(self._tiles, kinds)
+
+
+@lru_cache(maxsize=1024)
+def cells_of_kinds(known: bytes, kinds: tuple[int, ...]) -> int:
+    return int(known.translate(_binary_digits(kinds))[::-1], 2)
 
 
 @cache

@@ -6,7 +6,7 @@ distance in a few operations on bit sets.
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import islice
+from functools import lru_cache
 from typing import NamedTuple
 
 from scavenge.cells import cells_of
@@ -20,6 +20,8 @@ Step = tuple[int, int]
 # Clockwise from east, so that step `n` is heading `2 * n`.
 STEPS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
 _LEAST_TURN_FIRST = (0, 1, -1, 2, -2, 3, -3, 4)
+# Larger maps are not remembered: their fields take much memory, and seldom come up twice.
+_SMALL_MAP_CELLS = 1024
 
 
 class CostMap(NamedTuple):
@@ -37,9 +39,10 @@ class DistanceField:
 
     def __init__(self, costs: CostMap, goals: int) -> None:
         self._costs = costs
+        is_small = (costs.clear | costs.slow).bit_length() <= _SMALL_MAP_CELLS
         # The cells at no more than each distance.
-        self._within = [goals]
-        self._wider = _widening(costs, goals)
+        self._within = remembered_distances(costs, goals) if is_small else [goals]
+        self._wider = enumerate(_widening(costs, goals), 1)
 
     def distance(self, cell: int) -> int:
         """In half tiles. Slow cells count extra."""
@@ -53,9 +56,9 @@ class DistanceField:
 
     def within(self, distance: int) -> int:
         """The cells at no more than this distance."""
-        within = self._within
-        within += islice(self._wider, max(distance + 1 - len(within), 0))
-        return within[: distance + 1][-1]
+        if distance >= len(self._within):
+            self._widen(farthest=distance)
+        return self._within[: distance + 1][-1]
 
     def path(self, start: int, heading: int) -> list[int]:
         """The cells from `start` to a goal, turning as little as it can. Empty if there is none."""
@@ -83,11 +86,23 @@ class DistanceField:
         within = self._within
         if within[-1] & cells:
             return bisect_left(within, 1, key=cells.__and__)
-        for settled in self._wider:
-            within.append(settled)
-            if settled & cells:
-                return len(within) - 1
+        return self._widen(to=cells)
+
+    def _widen(self, to: int = 0, farthest: int | None = None) -> int:
+        """Until it meets one of those cells, or gets that far. Gives the distance there."""
+        within = self._within
+        for distance, settled in self._wider:
+            # Not `append`: a field that shares the list may have got further already.
+            within[distance : distance + 1] = (settled,)
+            if settled & to or distance == farthest:
+                return distance
         return UNREACHABLE
+
+
+@lru_cache(maxsize=512)
+def remembered_distances(costs: CostMap, goals: int) -> list[int]:
+    """One list for all equal fields to fill: runs on a level uncover it in much the same way."""
+    return [goals]
 
 
 def _widening(costs: CostMap, goals: int) -> Iterator[int]:
@@ -99,17 +114,22 @@ def _widening(costs: CostMap, goals: int) -> Iterator[int]:
     south, north = clear >> width, clear << width
     south_east, south_west = south & east, south & west
     north_east, north_west = north & east, north & west
+    in_the_open = (south | north) & (east | west)
     # At each distance, from -SLOW: the cells that a step gets to, before their extra costs.
     entered = [0] * (SLOW + STRAIGHT)
     settled = ring = goals
     diagonal = idle = 0
     while idle < DIAGONAL + SLOW:
         if ring:
+            # A cell and the one to its south-west: moved north and east, they are its neighbours.
+            pair = ring | ring << width - 1
             # The diagonal steps are those of the ring before, as they cost one more.
-            entered.append(diagonal | ring << 1 | ring >> 1 | ring << width | ring >> width)
-            down = (ring & south_east) << 2 | ring & south_west
-            up = (ring & north_west) >> 2 | ring & north_east
-            diagonal, idle = down << width - 1 | up >> width - 1, 0
+            entered.append(diagonal | pair >> width | pair << 1)
+            diagonal = idle = 0
+            if ring & in_the_open:
+                down = (ring & south_east) << 2 | ring & south_west
+                up = (ring & north_west) >> 2 | ring & north_east
+                diagonal = down << width - 1 | up >> width - 1
         else:
             entered.append(diagonal)
             diagonal, idle = 0, idle + 1

@@ -54,3 +54,13 @@ def test_the_nearest_of_several_cells_is_the_first_of_those_with_the_shortest_wa
     assert field.nearest(mask_of([start + 3, start + 4])) == start + 3
     field = DistanceField(costs, mask_of([start, start + 2]))
     assert field.nearest(mask_of([start, start + 1, start + 2])) == start
+
+
+def test_equal_fields_may_be_asked_in_any_order():
+    level = world_of("@........T.").level
+    costs, start = CostMap(level.width, level.cells(tiles.FLOOR), 0), level.start
+    one, other = DistanceField(costs, 1 << start), DistanceField(costs, 1 << start)
+    asked = [(one, 2), (other, 5), (one, 3), (one, 7), (other, 10), (other, 1), (one, 8)]
+    distances = [field.distance(start + steps) for field, steps in asked]
+    assert distances == [4, 10, 6, 14, UNREACHABLE, 2, 16]
+    assert DistanceField(costs, 1 << start).within(5) == 0b111 << start
