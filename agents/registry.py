@@ -16,7 +16,7 @@ from pathlib import Path
 from random import Random
 from typing import Protocol
 
-from agents.agent import AgentError
+from agents.agent import Agent, AgentError
 from agents.builtin import catalogue
 from agents.live.remote import RemoteMember
 from agents.own import isolation
@@ -34,6 +34,7 @@ from agents.team import (
 )
 from scavenge.recording import Recorder, Recording
 from scavenge.setup import MAX_SEED, Setup
+from scavenge.world import World
 
 
 class Store(Protocol):
@@ -85,7 +86,7 @@ def run_spec(spec: AgentSpec, setup: Setup, seed: int) -> Recorder:
     plain = spec.resolved()
     if plain.info.origin:
         return isolation.run(plain, setup, seed)
-    recorder, _ = run(plain.wrapped(catalogue.class_of(spec)), setup, seed, **plain.settings)
+    recorder, _ = run(_with_layers(spec), setup, seed, **plain.settings)
     return recorder
 
 
@@ -96,23 +97,28 @@ def run_specs(
     check_team(specs, setup, lag_ticks)
     if setup.seats == 1:
         return run_spec(specs[0], setup, seed)
-    seeds, members = Random(seed), list[Member]()
+    seeds = Random(seed)
+    seating = [(spec, seat, seeds.randint(0, MAX_SEED)) for seat, spec in enumerate(specs)]
     if lag_ticks is None and not any(spec.resolved().info.origin for spec in specs):
-        recorder, team = Recorder(setup), list[SeatedAgent]()
-        for seat, spec in enumerate(specs):
-            plain, own_seed = spec.resolved(), seeds.randint(0, MAX_SEED)
-            kind = plain.wrapped(catalogue.class_of(spec))
-            team.append(SeatedAgent(kind, recorder.world, seat, own_seed, **plain.settings))
-        return run_in_one_world(team, recorder)
+        recorder = Recorder(setup)
+        return run_in_one_world([_seated(recorder.world, *each) for each in seating], recorder)
     with ExitStack() as processes:
-        for seat, spec in enumerate(specs):
-            plain, place = spec.resolved(), (setup, seat, seeds.randint(0, MAX_SEED))
-            if plain.info.origin:
-                members.append(processes.enter_context(closing(RemoteMember(spec, *place))))
-            else:
-                kind = plain.wrapped(catalogue.class_of(spec))
-                members.append(PredictingAgent(kind, *place, **plain.settings))
+        members = [_member(processes, setup, *each) for each in seating]
         return run_team(members, setup, lag_ticks or 0)
+
+
+def _seated(world: World, spec: AgentSpec, seat: int, seed: int) -> SeatedAgent:
+    return SeatedAgent(_with_layers(spec), world, seat, seed, **spec.resolved().settings)
+
+
+def _member(processes: ExitStack, setup: Setup, spec: AgentSpec, seat: int, seed: int) -> Member:
+    if spec.resolved().info.origin:
+        return processes.enter_context(closing(RemoteMember(spec, setup, seat, seed)))
+    return PredictingAgent(_with_layers(spec), setup, seat, seed, **spec.resolved().settings)
+
+
+def _with_layers(spec: AgentSpec) -> type[Agent]:
+    return spec.resolved().wrapped(catalogue.class_of(spec))
 
 
 def check_team(specs: Sequence[AgentSpec], setup: Setup, lag_ticks: int | None) -> None:

@@ -22,6 +22,17 @@ WAIT, DELIVER, SHELTER = NavGoal("wait"), NavGoal("deliver"), NavGoal("shelter")
 PATIENCE_TICKS = 10
 
 
+class StuckDetector:
+    def __init__(self) -> None:
+        self._place, self._still_for = (0, 0), 0
+
+    def notice(self, view: View) -> bool:
+        """Counts a tick, and says whether it is time to plan again."""
+        place = view.x, view.y
+        self._place, self._still_for = place, self._still_for + 1 if place == self._place else 1
+        return self._still_for % PATIENCE_TICKS == 0
+
+
 class PathFollower:
     def __init__(self, grid: OccupancyMap, rules: Rules) -> None:
         self._grid = grid
@@ -31,7 +42,7 @@ class PathFollower:
         self._goals = 0
         # The cells from which the use key might do what the goal asks.
         self._use_from = 0
-        self._place, self._still_for = (0, 0), 0
+        self._stuck_detector = StuckDetector()
         self.nav_goal = WAIT
 
     def take(self, nav_goal: NavGoal) -> None:
@@ -68,9 +79,7 @@ class PathFollower:
                 return 0
             # One press does one thing, so a press that did something else is let go first.
             use = 0 if view.events else USE
-        place = view.x, view.y
-        self._place, self._still_for = place, self._still_for + 1 if place == self._place else 1
-        if self._route is None or self._still_for % PATIENCE_TICKS == 0:
+        if self._stuck_detector.notice(view) or self._route is None:
             path = self._grid.towards(self._goals).path(view.cell, view.heading)
             self._route = Route(path, self._grid.costs)
         return self._route.keys(view.x, view.y) | use

@@ -4,7 +4,7 @@ from math import atan2, hypot, tau
 from random import Random
 
 from agents.navigation.occupancy_map import OccupancyMap
-from agents.navigation.path_follower import PATIENCE_TICKS
+from agents.navigation.path_follower import StuckDetector
 from agents.navigation.paths import STRAIGHT
 from agents.navigation.steering import DIRECTIONS, Route
 from scavenge.cells import cells_of
@@ -26,7 +26,7 @@ class Tactics:
         self.grid = OccupancyMap(briefing)
         self._rules, self._random = briefing.rules, random
         self._goals, self._route = 0, Route([], self.grid.costs)
-        self._place, self._still_for = (0, 0), 0
+        self._stuck_detector, self._stuck = StuckDetector(), False
         self._point: int | None = None
         self._rest_until = self._seen_at = 0
         # The nearest raider in sight, or else the one that it has just lost.
@@ -37,8 +37,7 @@ class Tactics:
     def notice(self, view: View) -> None:
         self.view = view
         self.grid.update(view)
-        place = view.x, view.y
-        self._place, self._still_for = place, self._still_for + 1 if place == self._place else 1
+        self._stuck = self._stuck_detector.notice(view)
         if "breach" in view.events:
             self.breached_at = view.tick
         if view.guards:
@@ -55,7 +54,7 @@ class Tactics:
     def go_to(self, cells: int) -> int:
         """No keys once it is on one of them."""
         view = self.view
-        if cells != self._goals or self._still_for % PATIENCE_TICKS == 0:
+        if cells != self._goals or self._stuck:
             path = self.grid.towards(cells).path(view.cell, view.heading)
             self._goals, self._route = cells, Route(path, self.grid.costs)
         return self._route.keys(view.x, view.y)
