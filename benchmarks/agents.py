@@ -8,7 +8,6 @@ from typing import NamedTuple
 from agents.batch import play_batch, summarise
 from agents.builtin.catalogue import AGENTS
 from agents.navigation.frontier_cells import worth_of
-from agents.navigation.occupancy_map import cells_of_kinds
 from agents.navigation.paths import remembered_distances
 from scavenge.challenges import CHALLENGES
 from scavenge.guard_map import guard_map_of
@@ -41,7 +40,7 @@ class Row(NamedTuple):
 
 def measure(agent: str, challenge: str, runs: int, level: Level | None = None) -> Row:
     # Otherwise the first agent on a level would work out sight and paths for all the others.
-    for remembered in (sight_of, guard_map_of, remembered_distances, worth_of, cells_of_kinds):
+    for remembered in (sight_of, guard_map_of, remembered_distances, worth_of):
         remembered.cache_clear()
     started = process_time()
     outcomes = list(play_batch(agent, challenge, runs, SEED, workers=1, level=level))

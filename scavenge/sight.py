@@ -23,11 +23,14 @@ class Sight:
             [_in_view(dx, dy, heading, rules) for dx, dy, _ in self._rays]
             for heading in range(len(HEADINGS))
         ]
+        self._all_round = all(map(all, self._cones))
         self._bits = [1 << self._origin + dy * level.width + dx for dx, dy, _ in self._rays]
         self._unblocked = cache(self._trace)
         self.visible = cache(self._look)
 
     def _look(self, cell: int, heading: int) -> int:
+        if heading and self._all_round:
+            return self.visible(cell, 0)
         floor = sum(compress(self._unblocked(cell), self._cones[heading])) << cell >> self._origin
         # A wall shows wherever the floor beside it does, so that rooms have unbroken outlines.
         return floor | around(floor, self._level.width) & self._level.walls

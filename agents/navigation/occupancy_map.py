@@ -78,11 +78,11 @@ class OccupancyMap:
         return sum(row << y * self.width for y in range(top, bottom + 1))
 
     def cells(self, *kinds: int) -> int:
-        return cells_of_kinds(self._tiles, kinds)
+        return _cells_of_kinds(self._tiles, kinds)
 
 
-@lru_cache(maxsize=1024)
-def cells_of_kinds(known: bytes, kinds: tuple[int, ...]) -> int:
+@lru_cache(maxsize=16)
+def _cells_of_kinds(known: bytes, kinds: tuple[int, ...]) -> int:
     return int(known.translate(_binary_digits(kinds))[::-1], 2)
 
 

@@ -6,7 +6,9 @@ distance in a few operations on bit sets.
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from scavenge.cells import cells_of
@@ -34,15 +36,28 @@ class CostMap(NamedTuple):
     diagonals: bool = True
 
 
+@dataclass(slots=True)
+class _Remembered:
+    # The list of the field that last worked these distances out. Other fields only read it.
+    within: list[int]
+
+
+@lru_cache(maxsize=512)
+def remembered_distances(costs: CostMap, goals: int) -> _Remembered:
+    """Shared by all equal fields, as the runs on a level uncover it in much the same way."""
+    return _Remembered([goals])
+
+
 class DistanceField:
     """Distances to a set of goal cells, worked out only as far as they are asked for."""
 
     def __init__(self, costs: CostMap, goals: int) -> None:
-        self._costs = costs
+        self._costs, self._goals = costs, goals
         is_small = (costs.clear | costs.slow).bit_length() <= _SMALL_MAP_CELLS
+        self._remembered = remembered_distances(costs, goals) if is_small else _Remembered([goals])
         # The cells at no more than each distance.
-        self._within = remembered_distances(costs, goals) if is_small else [goals]
-        self._wider = enumerate(_widening(costs, goals), 1)
+        self._within = self._remembered.within
+        self._wider: Iterator[int] | None = None
 
     def distance(self, cell: int) -> int:
         """In half tiles. Slow cells count extra."""
@@ -57,7 +72,8 @@ class DistanceField:
     def within(self, distance: int) -> int:
         """The cells at no more than this distance."""
         if distance >= len(self._within):
-            self._widen(farthest=distance)
+            wider = self._wider or self._start_afresh()
+            self._within += islice(wider, distance + 1 - len(self._within))
         return self._within[: distance + 1][-1]
 
     def path(self, start: int, heading: int) -> list[int]:
@@ -83,26 +99,21 @@ class DistanceField:
         return cells
 
     def _least_distance(self, cells: int) -> int:
+        if self._within[-1] & cells:
+            return bisect_left(self._within, 1, key=cells.__and__)
+        wider = self._wider or self._start_afresh()
         within = self._within
-        if within[-1] & cells:
-            return bisect_left(within, 1, key=cells.__and__)
-        return self._widen(to=cells)
-
-    def _widen(self, to: int = 0, farthest: int | None = None) -> int:
-        """Until it meets one of those cells, or gets that far. Gives the distance there."""
-        within = self._within
-        for distance, settled in self._wider:
-            # Not `append`: a field that shares the list may have got further already.
-            within[distance : distance + 1] = (settled,)
-            if settled & to or distance == farthest:
-                return distance
+        for settled in wider:
+            within.append(settled)
+            if settled & cells:
+                return len(within) - 1
         return UNREACHABLE
 
-
-@lru_cache(maxsize=512)
-def remembered_distances(costs: CostMap, goals: int) -> list[int]:
-    """One list for all equal fields to fill: runs on a level uncover it in much the same way."""
-    return [goals]
+    def _start_afresh(self) -> Iterator[int]:
+        """For when what is remembered does not go far enough."""
+        self._wider = _widening(self._costs, self._goals)
+        self._remembered.within = self._within = [self._goals]
+        return self._wider
 
 
 def _widening(costs: CostMap, goals: int) -> Iterator[int]:
