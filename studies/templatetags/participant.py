@@ -2,10 +2,11 @@
 
 from hashlib import sha256
 from string import ascii_uppercase
+from typing import Any
 from uuid import UUID
 
 from django import template
-from django.forms.utils import flatatt
+from django.utils.html import conditional_escape
 from django.utils.safestring import SafeString
 
 from studies.design.schema import Design
@@ -16,8 +17,18 @@ from studies.models import Study
 
 register = template.Library()
 
-# Django's own templates include another for each input's attributes, which is slow.
-register.filter("attributes", flatatt)
+
+@register.filter
+def input_tag(widget: dict[str, Any]) -> SafeString:
+    """Of a widget or an option, as Django's own templates write it, which is far slower."""
+    value = {} if widget["value"] is None else {"value": str(widget["value"])}
+    attributes = {"type": widget["type"], "name": widget["name"], **value, **widget["attrs"]}
+    written = (
+        name if given is True else f'{name}="{conditional_escape(given)}"'
+        for name, given in attributes.items()
+        if given is not False
+    )
+    return SafeString(f"<input {' '.join(written)}>")
 
 
 @register.filter
