@@ -1,12 +1,12 @@
 """Serving stored files, and clips in ranges, without which browsers cannot seek."""
 
+import asyncio
 import re
 from collections.abc import AsyncIterator, Callable
 from functools import partial
 from io import SEEK_END, BytesIO
 from typing import IO
 
-from asgiref.sync import sync_to_async
 from django.db.models.fields.files import FieldFile
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils.http import content_disposition_header
@@ -26,10 +26,9 @@ class _OpenChunks:
         self._part, self._left, self._tail = part, length, tail
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        read = sync_to_async(self._part.read, thread_sensitive=False)
         with self._part:
             while self._left:
-                if not (chunk := await read(min(CHUNK, self._left))):
+                if not (chunk := await asyncio.to_thread(self._part.read, min(CHUNK, self._left))):
                     raise OSError("A stored file is shorter than its row says.")
                 self._left -= len(chunk)
                 yield chunk

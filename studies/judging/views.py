@@ -8,19 +8,16 @@ from jobs.queue import enqueue
 from replays.clips import CHECK_VIDEO
 from replays.streaming import video_response
 from studies.identity.browsers import is_theirs
-from studies.judging.videos import clip_in, largest_beside, may_watch
+from studies.judging.videos import may_watch, video_for
 from studies.models import Showing
 from studies.notes.views import take_notes
 
 
 @require_safe
 def video(request: HttpRequest, showing_id: UUID) -> HttpResponseBase:
-    if not may_watch(showing_id, request.COOKIES):
+    if not (found := video_for(showing_id, request.COOKIES)):
         raise Http404
-    clip, largest = clip_in(showing_id), largest_beside(showing_id)
-    if clip is None or largest is None:
-        raise Http404
-    return video_response(request, clip, as_large_as=largest)
+    return video_response(request, found.clip, found.as_large_as)
 
 
 @require_POST
