@@ -9,6 +9,8 @@ handler404 = in_their_language(defaults.page_not_found)
 handler500 = in_their_language(defaults.server_error)
 
 urlpatterns = [
+    # Tried first, as these are what a crowd asks for.
+    path("", include("studies.urls")),
     path("", views.home, name="home"),
     path("livez", probes.alive, name="alive"),
     path("healthz", probes.ready, name="health"),
@@ -20,5 +22,4 @@ urlpatterns = [
     path("console/", include("console.urls")),
     path("api/", include("console.api.urls")),
     path("play/", include("replays.games.scavenge.arcade.urls")),
-    path("", include("studies.urls")),
 ]

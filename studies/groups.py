@@ -18,9 +18,16 @@ def allocate(participant: Participant, factor: str, groups: Sequence[str], now: 
     if earlier := _allocation.first(participant, factor):
         return earlier.group
     participant.study.lock()
-    sizes = Counter(dict(_sizes.rows(participant.phase, factor, now, cohort=participant.cohort)))
-    group = min(groups, key=lambda name: (sizes[name], random.random()))
+    group = a_smallest_group(participant, factor, groups, now)
     return participant.allocations.create(factor=factor, group=group).group
+
+
+def a_smallest_group(
+    participant: Participant, factor: str, groups: Sequence[str], now: datetime
+) -> str:
+    """The study must stay locked until their allocation is stored."""
+    sizes = Counter(dict(_sizes.rows(participant.phase, factor, now, cohort=participant.cohort)))
+    return min(groups, key=lambda name: (sizes[name], random.random()))
 
 
 @Prepared

@@ -133,6 +133,7 @@ def demo_login_works() -> bool:
 
 
 def _scripted(phase: Phase, now: datetime) -> Participant:
+    phase.study.lock()
     participant = enrol(phase, secrets.token_hex(32), now, automated=True)
     participant.position, participant.finished_at = len(participant.steps) - 1, now
     participant.save()
@@ -155,7 +156,8 @@ def _play(player: Participant, rng: random.Random) -> None:
 
 def _judge(judge: Participant, now: datetime, rng: random.Random) -> None:
     [step] = judge.phase_design.judging
-    for trial in assign_from(candidates_for(judge, ready=False), judge, step, now, rng):
+    assign_from(candidates_for(judge, ready=False), judge, step, now, rng)
+    for trial in judge.trials.all():
         showing = trial.showings.get()
         weights = RATING_WEIGHTS.get(showing.member.source.partition("-v")[0], OF_OTHER_AGENTS)
         [rating] = rng.choices(range(1, 6), weights)

@@ -21,7 +21,10 @@ if _url := env.str("DATABASE_URL", ""):
         "connect_timeout": 5,
         # Whatever the server's default: an acknowledgement promises that the data is on disk.
         # The page cost is a solid-state disk's. With the default, whole tables are read instead.
-        "options": "-c synchronous_commit=on -c random_page_cost=1.1",
+        # A prepared query would otherwise be planned six times on each connection.
+        "options": (
+            "-c synchronous_commit=on -c random_page_cost=1.1 -c plan_cache_mode=force_generic_plan"
+        ),
     } | _database.get("OPTIONS", {})
 else:
     _database = {

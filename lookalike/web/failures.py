@@ -20,7 +20,8 @@ logger = logging.getLogger(__name__)
 class ExplainFailures(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> None:
         # Our pages send nothing else, and Django would decode with any codec that is named.
-        request.encoding = "utf-8"
+        if request.encoding:
+            request.encoding = "utf-8"
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, DataError):

@@ -7,15 +7,15 @@ from typing import Any
 from django.conf import settings
 from django.core import signing
 from django.core.cache import cache
-from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, QuerySet
 from django.utils.crypto import salted_hmac
 from redis.exceptions import RedisError
 
+from studies.database.inserting import insert
 from studies.database.prepared import Blank, Prepared
-from studies.groups import allocate
+from studies.groups import a_smallest_group
 from studies.identity.refusals import Refused
-from studies.models import Participant, Phase
+from studies.models import Allocation, Participant, Phase
 from studies.pool.supply import is_out_of_clips
 from studies.recruiting.conditions import open_conditions
 from studies.recruiting.places import is_full
@@ -70,7 +70,6 @@ def count_enrolment(address: str, now: datetime) -> None:
             raise Refused("crowded")
 
 
-@transaction.atomic
 def enrol(
     phase: Phase,
     browser: str,
@@ -79,12 +78,13 @@ def enrol(
     may_replace: bool = False,
     **ticks: bool,
 ) -> Participant:
-    phase.study.lock()
-    if already := _enrolled_in.first(phase, browser):
-        return already
-    [[phase.state]] = _state.rows(phase)
+    """In a transaction that has locked the study."""
+    [[phase.state, enrolled]] = _state.rows(phase, browser)
+    if enrolled:
+        return phase.participants.get(browser=browser)
     check_entry(phase, token, now, browser, may_replace)
-    participant = phase.participants.create(
+    participant = Participant(
+        phase=phase,
         version=phase.study.version,
         browser=browser,
         simulated=ticks.get("automated", False) or token is not None,
@@ -96,19 +96,18 @@ def enrol(
         seen_at=now,
     )
     if conditions := open_conditions(phase):
-        participant.condition = allocate(participant, "condition", conditions, now)
-        participant.save(update_fields=["condition"])
+        participant.condition = a_smallest_group(participant, "condition", conditions, now)
+    participant.save(force_insert=True)
+    if conditions:
+        insert(Allocation(participant=participant, factor="condition", group=participant.condition))
     return participant
 
 
 @Prepared
-def _enrolled_in(phase: Blank, browser: Blank) -> QuerySet[Participant]:
-    return Participant.objects.filter(phase=phase, browser=browser)
-
-
-@Prepared
-def _state(phase: Blank) -> QuerySet[Phase, Any]:
-    return Phase.objects.filter(pk=phase).values("state")
+def _state(phase: Blank, browser: Blank) -> QuerySet[Phase, Any]:
+    """With whether this browser has consented already."""
+    theirs = Participant.objects.filter(phase=phase, browser=browser)
+    return Phase.objects.filter(pk=phase).values_list("state", Exists(theirs))
 
 
 def _is_rehearsal_token(token: str, slug: str) -> bool:

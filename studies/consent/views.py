@@ -26,7 +26,14 @@ from studies.models import Participant, Phase
 from studies.models.participants import SHARED_BROWSER
 from studies.playing.consumer import turn_to_write
 from studies.pool.origins import recognise_player
-from studies.recruiting.arrival import Arrival, arrival_at, check_newcomer, register, returning
+from studies.recruiting.arrival import (
+    Arrival,
+    arrival_at,
+    check_newcomer,
+    recruit_of,
+    register,
+    returning,
+)
 from studies.recruiting.leaving import send_off
 from studies.recruiting.prolific.admission import follow_to_new_submission, vouched_for
 
@@ -45,7 +52,7 @@ def _answer(request: HttpRequest, phase: Phase) -> HttpResponse:
     arrival = None
     try:
         arrival = arrival_at(phase, request.GET.dict())
-        if arrival:
+        if arrival and recruit_of(phase, arrival):
             follow_to_new_submission(phase, arrival)
             if participant := returning(phase, arrival):
                 return _rejoin(request, participant, arrival)

@@ -70,10 +70,13 @@ class Prepared(Generic[M]):
         """As the database gives them, so only text and integers are alike in both databases."""
         return self._ask(arguments, variant)[1]
 
-    def first(self, *arguments: Any, **variant: Hashable) -> M | None:
+    def all(self, *arguments: Any, **variant: Hashable) -> Iterator[M]:
         """For a query of all of a model's fields."""
         statement, rows = self._ask(arguments, variant)
-        return statement.columns.take(iter(rows[0])) if rows else None
+        return map(statement.columns.take, map(iter, rows))
+
+    def first(self, *arguments: Any, **variant: Hashable) -> M | None:
+        return next(self.all(*arguments, **variant), None)
 
     def _ask(
         self, arguments: Sequence[Any], variant: dict[str, Hashable]

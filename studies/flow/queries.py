@@ -1,7 +1,8 @@
-"""What every page reads, in plain SQL: the ORM takes longer to write a join than to run it."""
+"""What every page asks, in plain SQL: the ORM takes longer to write a query than to run it."""
 
-from collections.abc import Iterator
-from typing import Any
+from datetime import datetime
+from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.db import connection
 
@@ -58,8 +59,9 @@ def phase_at(slug: str, kind: str) -> Phase | None:
 _SHOWING, _TRIAL = Columns(Showing, "showing"), Columns(Trial, "trial")
 _MEMBER, _CLIP = Columns(Member, "member"), Columns(Clip, "clip", without=("overlays", "original"))
 _AHEAD = f"""
-    SELECT {_SHOWING.sql}, {_TRIAL.sql}, {_MEMBER.sql}, {_CLIP.sql}, clip_set.dropped_because,
-        EXISTS (SELECT 1 FROM replays_lostfile WHERE name = clip.file)
+    SELECT trial.number, CAST(showing.id AS text),
+        {_SHOWING.sql}, {_MEMBER.sql}, {_CLIP.sql}, clip_set.dropped_because,
+        EXISTS (SELECT 1 FROM replays_lostfile WHERE name = clip.file), {_TRIAL.sql}
     FROM studies_trial trial
     JOIN studies_showing showing ON showing.trial_id = trial.id
     JOIN studies_member member ON member.id = showing.member_id
@@ -70,28 +72,43 @@ _AHEAD = f"""
 """
 
 
-def showings_ahead(judge: Participant, step: str, most_clips: int) -> Iterator[Any]:
-    """Those of the next two trials at least. Each says whether its clip is `dropped` or `lost`."""
-    for row in map(iter, rows_of(_AHEAD, judge.pk.hex, step, 2 * most_clips)):
+class Ahead(NamedTuple):
+    trial: Trial
+    # Each says whether its clip is `dropped` or `lost`.
+    showings: list[Any]
+    # The ids of the showings in the trial after it.
+    following: list[UUID]
+
+
+def trial_ahead(judge: Participant, step: str, most_clips: int) -> Ahead | None:
+    """The first that has clips and has not been left."""
+    if not (rows := rows_of(_AHEAD, judge.pk.hex, step, 2 * most_clips)):
+        return None
+    due, showings = rows[0][0], list[Any]()
+    for row in (iter(rest) for number, _, *rest in rows if number == due):
         showing: Any = _SHOWING.take(row)
-        showing.trial, showing.member = _TRIAL.take(row), _MEMBER.take(row)
+        showing.member = _MEMBER.take(row)
         showing.member.clip = _CLIP.take(row)
-        showing.dropped, showing.lost = row
-        yield showing
+        showing.dropped, showing.lost = next(row), next(row)
+        showing.trial = showings[0].trial if showings else _TRIAL.take(row)
+        showings.append(showing)
+    following = [UUID(pk) for number, pk, *_ in rows if number == due + 1]
+    return Ahead(showings[0].trial, showings, following)
+
+
+def note_shown(trial: Trial, now: datetime) -> None:
+    trial.shown_at = now
+    time = Trial._meta.get_field("shown_at").get_db_prep_save(now, connection)
+    with connection.cursor() as cursor:
+        cursor.execute("UPDATE studies_trial SET shown_at = %s WHERE id = %s", [time, trial.pk.hex])
 
 
 _SEQUENCE = """
-    SELECT number, left_at IS NOT NULL FROM studies_trial
-    WHERE judge_id = %s AND step = %s AND (answered_at IS NOT NULL OR left_at IS NULL)
-    ORDER BY number
+    SELECT number, left_at IS NOT NULL, answered_at IS NOT NULL FROM studies_trial
+    WHERE judge_id = %s AND step = %s ORDER BY number
 """
 
 
-def trial_sequence(judge: Participant, step: str) -> list[tuple[int, bool]]:
-    """Each trial's number, and whether it has been left. Those that were given up leave a gap."""
+def trial_sequence(judge: Participant, step: str) -> list[tuple[int, bool, bool]]:
+    """Each trial's number, whether it has been left, and whether it has been answered."""
     return rows_of(_SEQUENCE, judge.pk.hex, step)
-
-
-def has_trials(judge: Participant, step: str) -> bool:
-    sql = "SELECT 1 FROM studies_trial WHERE judge_id = %s AND step = %s LIMIT 1"
-    return bool(rows_of(sql, judge.pk.hex, step))

@@ -3,8 +3,10 @@
 import random
 from collections.abc import Sequence
 from datetime import datetime
+from uuid import UUID, uuid4
 
 from replays.models import HUMAN
+from studies.database.inserting import insert_like
 from studies.design.judging import Judging
 from studies.judging import balance
 from studies.judging.adaptive import most_telling, wins_so_far
@@ -17,8 +19,8 @@ from studies.judging.peers import Peers
 from studies.models import Participant, Showing, Trial
 
 
-def assign_trials(judge: Participant, step: Judging, now: datetime) -> list[Trial] | None:
-    """All of a step's trials at once. None while the clips for them are still being made."""
+def assign_trials(judge: Participant, step: Judging, now: datetime) -> list[UUID] | None:
+    """The ids of all of a step's trials. None while the clips for them are still being made."""
     judge.study.lock()
     candidates, pool = candidates_for(judge), judge.version.design.pool
     assert pool
@@ -46,7 +48,7 @@ def assign_from(
     now: datetime,
     rng: random.Random,
     replacing: int | None = None,
-) -> list[Trial]:
+) -> list[UUID]:
     """`replacing` is the number of a vacancy. Without it, the judge has no trial in this step."""
     if step.sources:
         candidates = [each for each in candidates if each.source in step.sources]
@@ -122,22 +124,18 @@ def _store(
     step: Judging,
     rng: random.Random,
     first: int,
-) -> list[Trial]:
+) -> list[UUID]:
     checked = rng.sample(range(len(shown)), min(step.attention_checks, len(shown)))
-    trials = Trial.objects.bulk_create(
-        Trial(
-            judge=judge,
-            step=step.name,
-            number=first + index,
-            kind=step.trial,
-            practice=step.practice,
-            instructed=rng.randint(1, 5) if index in checked else None,
-        )
-        for index in range(len(shown))
-    )
-    Showing.objects.bulk_create(
-        Showing(trial=trial, member_id=each.member, side=side)
-        for trial, clips in zip(trials, shown, strict=True)
+    ids = [uuid4() for _ in shown]
+    trials = [
+        {"id": pk, "number": first + at, "instructed": rng.randint(1, 5) if at in checked else None}
+        for at, pk in enumerate(ids)
+    ]
+    showings = [
+        {"id": uuid4(), "trial_id": pk, "member_id": each.member, "side": side}
+        for pk, clips in zip(ids, shown, strict=True)
         for side, each in enumerate(clips)
-    )
-    return trials
+    ]
+    insert_like(Trial(judge=judge, step=step.name, kind=step.trial, practice=step.practice), trials)
+    insert_like(Showing(), showings)
+    return ids

@@ -28,13 +28,11 @@ def choose(
 
     It is shorter than `count` if there are too few sets.
     """
-    # A clip that several sets share stands for one of them, so that it cannot come up twice.
-    unique = list({each.clip: each for each in rng.sample(candidates, len(candidates))}.values())
+    unique = one_for_each_clip(candidates, rng)
     columns = {clip_set: at for at, clip_set in enumerate({each.clip_set for each in unique})}
     slots = _sources_for(min(count, len(columns)), unique, judged, rng)
 
-    sources = {each.source for each in unique}
-    costs = {source: np.full(len(columns), IMPOSSIBLE) for source in sources}
+    costs = {source: [IMPOSSIBLE] * len(columns) for source in {each.source for each in unique}}
     found = {}
     for each in unique:
         column = columns[each.clip_set]
@@ -44,6 +42,12 @@ def choose(
     matrix = np.array([costs[source] for source in slots]).reshape(len(slots), len(columns))
     pairs = [(slots[row], column) for row, column in _cheapest(matrix, rng)]
     return [found[pair] for pair in pairs if pair in found]
+
+
+def one_for_each_clip(candidates: Sequence[Candidate], rng: random.Random) -> list[Candidate]:
+    """A clip that several share stands for one of them, at random, so it cannot come up twice."""
+    shuffled = sorted(candidates, key=lambda _: rng.random())
+    return list({each.clip: each for each in shuffled}.values())
 
 
 def in_order(

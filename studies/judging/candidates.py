@@ -16,7 +16,7 @@ from studies.pool.origins import sets_played_by
 
 def open_to(judge: Participant) -> ClipSets:
     """The sets that this judge neither played in nor has been given a clip of."""
-    return _open_sets(*_whose(judge), counted=judge.counted)
+    return _new_sets(*_whose(judge), counted=judge.counted).available()
 
 
 def candidates_for(judge: Participant, ready: bool = True) -> list[Candidate]:
@@ -34,8 +34,8 @@ def _whose(judge: Participant) -> tuple[Any, ...]:
     return judge.pk, judge.study.pk, judge.browser, judge.second_browser
 
 
-def _open_sets(judge: Blank, study: Blank, *browsers: Blank, counted: bool) -> ClipSets:
-    sets = ClipSet.objects.filter(study=study).available()
+def _new_sets(judge: Blank, study: Blank, *browsers: Blank, counted: bool) -> ClipSets:
+    sets = ClipSet.objects.filter(study=study)
     if counted:
         sets = sets.counted()
     own = sets_played_by(judge, study, browsers)
@@ -48,9 +48,9 @@ def _given_to(judge: Blank) -> QuerySet[Member]:
 
 @Prepared
 def _candidates(judge: Blank, *more: Blank, counted: bool, ready: bool) -> QuerySet[Member, Any]:
-    sets = _open_sets(judge, *more, counted=counted)
-    members = Member.objects.filter(clip_set__in=sets.ready() if ready else sets).order_by("pk")
-    members = members.exclude(clip__in=_given_to(judge).values("clip"))
+    sets = _new_sets(judge, *more, counted=counted)
+    members = Member.objects.filter(clip_set__in=sets.ready() if ready else sets.available())
+    members = members.exclude(clip__in=_given_to(judge).values("clip")).order_by("pk")
     return members.values_list("pk", as_text("clip_set"), as_text("clip"), "source")
 
 

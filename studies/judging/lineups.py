@@ -1,20 +1,19 @@
 """Choosing one judge's lineups, and where each source stands in them."""
 
+import heapq
 import random
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from operator import attrgetter
 from typing import NamedTuple
 
-from studies.judging.balance import Candidate, in_order
-
-# Those of one set, by their ids.
-Clips = dict[Hashable, Candidate]
+from studies.judging.balance import Candidate, in_order, one_for_each_clip
 
 
 class _Offer(NamedTuple):
+    """The best one sorts first."""
+
     cost: tuple[int, int, float]
-    clips: Clips
+    members: list[Candidate]
 
 
 def choose_lineups(
@@ -28,24 +27,24 @@ def choose_lineups(
 
     A clip that several sets share comes only once, as seeing it again would give it away.
     """
-    sets: dict[Hashable, Clips] = defaultdict(dict)
-    for each in rng.sample(candidates, len(candidates)):
-        sets[each.clip_set][each.clip] = each
+    sets: dict[Hashable, list[Candidate]] = defaultdict(list)
+    for each in candidates:
+        sets[each.clip_set].append(each)
     placed = Counter({(source, side + 1): times for (source, side), times in sided.items()})
 
-    def offer(clips: Clips) -> _Offer:
-        times = sum(judged.get(clip, 0) for clip in clips)
-        return _Offer((-len(clips), times, rng.random()), clips)
+    def offer(members: list[Candidate]) -> _Offer:
+        times = {each.clip: judged.get(each.clip, 0) for each in members}
+        return _Offer((-len(times), sum(times.values()), rng.random()), members)
 
-    def without(seen: Clips, each: _Offer) -> _Offer:
-        if each.clips.keys().isdisjoint(seen):
-            return each
-        return offer({clip: each.clips[clip] for clip in each.clips if clip not in seen})
-
-    left, lineups = [offer(clips) for clips in sets.values()], list[list[Candidate]]()
-    while len(lineups) < count and (left := [each for each in left if len(each.clips) > 1]):
-        best = min(left, key=attrgetter("cost")).clips
-        lineups.append(lineup := in_order(list(best.values()), placed, rng))
-        placed.update((each.source, at) for at, each in enumerate(lineup, 1))
-        left = [without(best, each) for each in left]
+    offers, seen = sorted(map(offer, sets.values())), set[Hashable]()
+    lineups: list[list[Candidate]] = []
+    while offers and len(lineups) < count:
+        members = heapq.heappop(offers).members
+        unseen = [each for each in members if each.clip not in seen]
+        if len(unseen) < len(members):
+            heapq.heappush(offers, offer(unseen))
+        elif len(distinct := one_for_each_clip(members, rng)) > 1:
+            lineups.append(lineup := in_order(distinct, placed, rng))
+            placed.update((each.source, at) for at, each in enumerate(lineup, 1))
+            seen.update(each.clip for each in lineup)
     return rng.sample(lineups, len(lineups))

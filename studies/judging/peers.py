@@ -12,10 +12,10 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import Count, OuterRef, QuerySet, Subquery
 
 from studies.cached_counts import Counts, settled_counts
+from studies.database.columns import Joined
 from studies.database.prepared import Blank, Prepared
 from studies.models import Participant, Showing, Trial
 from studies.models.participants import Cohort
@@ -49,7 +49,8 @@ class Peers:
         """Over all their showings. The subject must not look at answers."""
         since, counts = self._settled(subject)
         if since not in self._trials_since:
-            self._trials_since[since] = {pk for [pk] in self._ask(_trials, self.step, since)}
+            found = dict(self._ask(_trials, self.step, since)).get(self.judge.phase_id)
+            self._trials_since[since] = set(found.split(",")) if found else set()
         running = _running_count(self.judge.phase_id, self._name(subject), since)
         counts.update(running.over(self._trials_since[since], subject))
         return counts
@@ -124,10 +125,12 @@ def _finished(
 @Prepared
 def _trials(
     phase: Blank, now: Blank, step: Blank, since: Blank, cohort: Cohort
-) -> QuerySet[Trial, Any]:
+) -> QuerySet[Participant, Any]:
+    """Judge by judge, or PostgreSQL may go trial by trial while it believes that there are none."""
     judges = Participant.objects.peers(phase, now, cohort).not_finished_by(since)
-    trials = Trial.objects.filter(judge__in=judges, step=step)
-    return trials.order_by().values_list(Cast("pk", TextField()))
+    theirs = Trial.objects.filter(judge=OuterRef("pk"), step=step).order_by()
+    ids = theirs.values("judge").annotate(ids=Joined("pk")).values("ids")
+    return judges.values_list("phase").annotate(ids=Joined(Subquery(ids)))
 
 
 @Prepared

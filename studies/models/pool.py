@@ -24,7 +24,8 @@ class ClipSets(models.QuerySet["ClipSet"]):
         return self.filter(included, dropped_because="")
 
     def counted(self) -> Self:
-        return self.filter(Q(simulated=False) | Q(study__demo=True), pilot=False)
+        demos = Study.with_deleted.filter(demo=True)
+        return self.filter(Q(simulated=False) | Q(study__in=demos), pilot=False)
 
     def ready(self) -> Self:
         """Those whose every clip has been rendered, and has not been lost since."""

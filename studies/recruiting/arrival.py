@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
+from studies.database.inserting import insert
 from studies.database.prepared import Blank, Prepared
 from studies.identity.browsers import browser_in
 from studies.identity.refusals import Refused
@@ -49,13 +50,17 @@ def arrival_at(phase: Phase, query: Mapping[str, str]) -> Arrival | None:
 
 
 @Prepared
-def recruit_named(phase: Blank, name: Blank) -> QuerySet[Recruit]:
+def _recruit(phase: Blank, name: Blank) -> QuerySet[Recruit]:
     return Recruit.objects.filter(phase=phase, name=name)
+
+
+def recruit_of(phase: Phase, arrival: Arrival) -> Recruit | None:
+    return _recruit.first(phase, arrival.name)
 
 
 def returning(phase: Phase, arrival: Arrival) -> Participant | None:
     """Whoever came by this link before, even in another browser."""
-    if not (recruit := recruit_named.first(phase, arrival.name)):
+    if not (recruit := recruit_of(phase, arrival)):
         return None
     if recruit.pilot and phase.opened_at:
         _keep_out_of_main_study(phase, recruit, arrival)
@@ -99,12 +104,14 @@ def register(participant: Participant, arrival: Arrival) -> None:
     phase = participant.phase
     if phase.design.recruiter.by_ticket and not phase.tickets.filter(name=arrival.name).delete()[0]:
         raise Refused("unknown-ticket")
-    phase.recruits.create(
-        participant=participant,
+    recruit = Recruit(
+        phase=phase,
+        participant_id=participant.pk,
         pilot=participant.pilot,
         name=arrival.name,
         session=arrival.session,
         standing=arrival.standing,
     )
+    insert(recruit)
     if arrival.standing:
         Submission.objects.filter(listing__phase=phase).give_ids(arrival.session, arrival.name)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from replays.models import HUMAN
 from studies.design.judging import Rating
 from studies.flow.page import Page
-from studies.flow.queries import has_trials, showings_ahead, trial_sequence
+from studies.flow.queries import Ahead, note_shown, trial_ahead, trial_sequence
 from studies.judging.assignment import assign_trials
 from studies.judging.form import TrialForm
 from studies.judging.replacement import fill, give_up
@@ -25,14 +25,18 @@ class JudgePage(Page[TrialType]):
         judge, step = self.participant, self.step
         while True:
             vars(self).pop("_sequence", None)
-            ahead = list(showings_ahead(judge, step.name, len(step.clip_names)))
-            if (vacancy := self._vacancy_before(ahead[0].trial if ahead else None)) is not None:
+            # A page that is shown needs the sequence anyway, and a newcomer's is empty.
+            may_have_trials = self.answering or self._sequence
+            ahead = (
+                trial_ahead(judge, step.name, len(self._clip_names)) if may_have_trials else None
+            )
+            if (vacancy := self._vacancy_before(ahead.trial if ahead else None)) is not None:
                 fill(judge, step, vacancy, self.now)
             elif ahead and self._can_show(ahead):
                 return True
             elif ahead:
-                give_up(ahead[0].trial, self.now)
-            elif has_trials(judge, step.name):
+                give_up(ahead.trial, self.now)
+            elif self._sequence:
                 return False
             elif not (assigned := assign_trials(judge, step, self.now)):
                 return assigned is None
@@ -40,31 +44,35 @@ class JudgePage(Page[TrialType]):
     def _vacancy_before(self, trial: Trial | None) -> int | None:
         if trial and trial.shown_at:
             return None
-        due = next((number for number, is_left in self._sequence if not is_left), None)
+        due = next((number for number, is_left, _has_answer in self._sequence if not is_left), None)
         return None if trial and trial.number == due else due
 
-    def _can_show(self, ahead: list[Any]) -> bool:
-        trial = ahead[0].trial
+    def _can_show(self, ahead: Ahead) -> bool:
+        trial, showings, following = ahead
         trial.judge = self.participant
-        showings = [each for each in ahead if each.trial == trial]
         # An answer still counts if the file was lost after it had been watched.
         watched = self.answering and trial.shown_at
         if trial.awaits_an_answer and any(s.dropped or (s.lost and not watched) for s in showings):
             return False
-        self.trial, self.showings = trial, showings
-        self.following = [each for each in ahead if each.trial.number == trial.number + 1]
+        self.trial, self.showings, self.following = trial, showings, following
         if not trial.shown_at:
-            trial.shown_at = self.now
-            trial.save(update_fields=["shown_at"])
+            note_shown(trial, self.now)
         return True
 
     @cached_property
-    def _sequence(self) -> list[tuple[int, bool]]:
+    def _sequence(self) -> list[tuple[int, bool, bool]]:
         return trial_sequence(self.participant, self.step.name)
 
     @property
     def _numbers(self) -> list[int]:
-        return [number for number, _is_left in self._sequence]
+        """Trials that were given up leave a gap."""
+        return [
+            number for number, is_left, has_answer in self._sequence if has_answer or not is_left
+        ]
+
+    @cached_property
+    def _clip_names(self) -> list[str]:
+        return self.step.clip_names
 
     @property
     def template(self) -> str:
@@ -93,7 +101,7 @@ class JudgePage(Page[TrialType]):
                 {
                     "id": showing.pk,
                     "side": showing.side,
-                    "name": self.step.clip_names[showing.side],
+                    "name": self._clip_names[showing.side],
                     "seconds": showing.member.video.seconds,
                     "notes": typed_notes(showing) if trial.shown_at != self.now else [],
                     "notes_url": reverse("notes", args=[showing.pk]),
@@ -101,7 +109,7 @@ class JudgePage(Page[TrialType]):
                 for showing in showings
             ],
             "whom_to_judge": self.participant.version.design.whom_to_judge,
-            "next_clips": [showing.pk for showing in self.following],
+            "next_clips": self.following,
             "speaks": self.step.think_aloud == "spoken" and self.participant.allows_audio,
         }
         # Only a practice trial with feedback stays on show after its answer.
@@ -114,7 +122,7 @@ class JudgePage(Page[TrialType]):
 
     def _said(self, trial: Trial) -> list[str]:
         """The judge's answer as the form worded it: ratings, the clip chosen, or an order."""
-        names = self.step.clip_names
+        names = self._clip_names
         if self.step.gives() == "orders":
             ordered = sorted(self.showings, key=lambda showing: showing.answer["place"])
             return [names[showing.side] for showing in ordered]

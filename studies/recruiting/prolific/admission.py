@@ -15,7 +15,7 @@ from studies.design.recruiters.prolific import Prolific
 from studies.identity.refusals import Refused
 from studies.models import Listing, Phase, Recruit, Submission
 from studies.models.prolific.submissions import digest_of
-from studies.recruiting.arrival import Arrival, recruit_named
+from studies.recruiting.arrival import Arrival
 from studies.recruiting.places import is_full
 from studies.recruiting.prolific import mirror, timing
 from studies.recruiting.prolific.errors import ProlificError
@@ -32,8 +32,9 @@ _lines = BoundedSemaphore(2)
 
 def vouched_for(phase: Phase, arrival: Arrival) -> Arrival:
     """The newcomer with their standing, or `Refused`. A phase with no listing asks nothing."""
-    _keep_pilot_apart(phase, arrival)
-    if not (listing := _listing_of(phase)):
+    listings = _listings_of(phase)
+    _keep_pilot_apart(phase, arrival, listings)
+    if not (listing := _sending(phase, listings)):
         return arrival
     if not _submission_of(listing, arrival):
         return arrival._replace(standing=Recruit.Standing.UNCHECKED, may_replace=True)
@@ -43,7 +44,7 @@ def vouched_for(phase: Phase, arrival: Arrival) -> Arrival:
 
 def follow_to_new_submission(phase: Phase, arrival: Arrival) -> None:
     """Someone whom Prolific lets take the study again goes on where they stopped."""
-    if not (arrival.session and recruit_named.first(phase, arrival.name)):
+    if not arrival.session:
         return
     under_way = phase.recruits.filter(
         name=arrival.name,
@@ -51,37 +52,41 @@ def follow_to_new_submission(phase: Phase, arrival: Arrival) -> None:
         pilot=phase.state == Phase.State.PILOT,
         standing__in=(Recruit.Standing.CONFIRMED, Recruit.Standing.GONE),
     ).exclude(session__iexact=arrival.session)
-    if not (under_way.exists() and (listing := _listing_of(phase))):
+    if not (under_way.exists() and (listing := _sending(phase, _listings_of(phase)))):
         return
     if _submission_of(listing, arrival):
         under_way.update(session=arrival.session, standing=Recruit.Standing.CONFIRMED)
         listing.submissions.give_ids(arrival.session, arrival.name)
 
 
-def _keep_pilot_apart(phase: Phase, arrival: Arrival) -> None:
+def _keep_pilot_apart(phase: Phase, arrival: Arrival, listings: list[Listing]) -> None:
     """People are paid through the listing that sent them, so they take part only in its study."""
     is_piloting = phase.state == Phase.State.PILOT
-    if not (isinstance(phase.design.recruiter, Prolific) and (is_piloting or phase.opened_at)):
-        return
-    if not (other := _published.first(phase, pilot=not is_piloting)):
+    other = next((each for each in listings if each.pilot != is_piloting), None)
+    if not (other and (is_piloting or phase.opened_at)):
         return
     theirs = other.submissions.filter(digest=digest_of(arrival.session, arrival.name))
     if arrival.listing.lower() == other.prolific_id.lower() or theirs.exists():
         raise Refused("not-open" if is_piloting else "closed")
 
 
-def _listing_of(phase: Phase) -> Listing | None:
-    lets_in = phase.state in (Phase.State.OPEN, Phase.State.PILOT)
-    if not (lets_in and isinstance(phase.design.recruiter, Prolific)):
+def _sending(phase: Phase, listings: list[Listing]) -> Listing | None:
+    """The one whose people may enter at present."""
+    if phase.state not in (Phase.State.OPEN, Phase.State.PILOT):
         return None
-    if listing := _published.first(phase, pilot=phase.state == Phase.State.PILOT):
+    is_piloting = phase.state == Phase.State.PILOT
+    if listing := next((each for each in listings if each.pilot == is_piloting), None):
         listing.phase = phase
     return listing
 
 
+def _listings_of(phase: Phase) -> list[Listing]:
+    return list(_published.all(phase)) if isinstance(phase.design.recruiter, Prolific) else []
+
+
 @Prepared
-def _published(phase: Blank, pilot: bool) -> QuerySet[Listing]:
-    return Listing.objects.published().filter(phase=phase, pilot=pilot).order_by("pk")
+def _published(phase: Blank) -> QuerySet[Listing]:
+    return Listing.objects.published().filter(phase=phase).order_by("pk")
 
 
 @Prepared
