@@ -202,6 +202,8 @@ class Observer:
             for cell in cells_of(revealed):
                 self._known[cell] = world.level.kinds[cell]
             self._seen, self._tiles = self._seen | revealed, bytes(self._known)
+        if not world.items:
+            return
         states = zip(world.items, world.states, strict=True)
         lying = [item for item, state in states if state == LYING and self._known[item.cell]]
         # Sorted by place, because the order of the layout would tell about unseen items.

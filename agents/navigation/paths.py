@@ -5,6 +5,7 @@ distance in a few operations on bit sets.
 """
 
 from bisect import bisect_left
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -126,26 +127,26 @@ def _widening(costs: CostMap, goals: int) -> Iterator[int]:
     south_east, south_west = south & east, south & west
     north_east, north_west = north & east, north & west
     in_the_open = (south | north) & (east | west)
-    # At each distance, from -SLOW: the cells that a step gets to, before their extra costs.
-    entered = [0] * (SLOW + STRAIGHT)
-    settled = ring = goals
+    # The cells that steps got to, oldest first. Each waits here until its cost has been paid.
+    entered = deque([0] * (STRAIGHT + SLOW), STRAIGHT + SLOW)
+    slant, settled, ring = width - 1, goals, goals
     diagonal = idle = 0
     while idle < DIAGONAL + SLOW:
         if ring:
             # A cell and the one to its south-west: moved north and east, they are its neighbours.
-            pair = ring | ring << width - 1
+            pair = ring | ring << slant
             # The diagonal steps are those of the ring before, as they cost one more.
             entered.append(diagonal | pair >> width | pair << 1)
             diagonal = idle = 0
             if ring & in_the_open:
                 down = (ring & south_east) << 2 | ring & south_west
                 up = (ring & north_west) >> 2 | ring & north_east
-                diagonal = down << width - 1 | up >> width - 1
+                diagonal = down << slant | up >> slant
         else:
             entered.append(diagonal)
             diagonal, idle = 0, idle + 1
-        wider = settled | entered[-STRAIGHT] & roomy | entered[-STRAIGHT - SLOW] & slow
+        wider = entered[SLOW] & roomy | entered[0] & slow | settled
         if tight:
-            wider |= entered[-STRAIGHT - TIGHT] & tight
+            wider |= entered[SLOW - TIGHT] & tight
         settled, ring = wider, wider ^ settled
         yield settled
