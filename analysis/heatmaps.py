@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import islice
-from typing import TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from scipy.sparse import csr_array, vstack
 from scipy.special import entr
 
 Grid = NDArray[np.float64]
+Numbers = NDArray[np.intp]
 # Columns and rows of squares.
 Size = tuple[int, int]
 Table: TypeAlias = "csr_array[np.float64, tuple[int, int]]"
@@ -22,7 +23,7 @@ MOST_EVENTS = 3
 _RUNS_AT_ONCE = 500
 
 
-def squares_of(places: Grid, size: Size) -> NDArray[np.intp]:
+def squares_of(places: NDArray[Any], size: Size) -> Numbers:
     """Numbered in reading order. Each row of `places` starts with x and y, in squares."""
     return places[:, 1].astype(np.intp) * size[0] + places[:, 0].astype(np.intp)
 
@@ -42,11 +43,17 @@ def tally(runs: Iterable[Grid], size: Size) -> Table:
     return vstack(parts, format="csr")
 
 
-def standstills(path: Grid, steps: int) -> NDArray[np.intp]:
-    """The samples at which a path has just stood still for `steps` steps, one for each stop."""
+def standstills(path: NDArray[Any], steps: int, starts: Numbers | None = None) -> Numbers:
+    """The samples at which a path has just stood still for `steps` steps, one for each stop.
+
+    For several paths, laid end to end, `starts` has the first sample of each.
+    """
     x, y = path[:, 0], path[:, 1]
-    moved = (x[1:] != x[:-1]) | (y[1:] != y[:-1])
-    arrivals = np.concatenate(([True], moved, [True])).nonzero()[0]
+    arrives = np.ones(len(path) + 1, bool)
+    arrives[1:-1] = (x[1:] != x[:-1]) | (y[1:] != y[:-1])
+    if starts is not None:
+        arrives[starts] = True
+    arrivals = arrives.nonzero()[0]
     return arrivals[:-1][arrivals[1:] - arrivals[:-1] > steps] + steps
 
 
@@ -71,18 +78,31 @@ def mean_grid(table: Table, size: Size) -> Grid:
     return np.reshape(table.sum(axis=0) / table.shape[0], size[::-1])
 
 
-def run_entropy(counts: Table) -> float | None:
-    """Shannon's entropy of a run's places in bits, as a mean over the runs that have any."""
-    totals: Grid = counts.sum(axis=1)
-    if not (runs := np.count_nonzero(totals)):
-        return None
-    return float(entr(_divided(counts, totals).data).sum() / np.log(2) / runs)
+class Entropies:
+    """Shannon's, in bits, of the runs that have any places. They can be added a few at a time."""
 
+    def __init__(self) -> None:
+        self._runs, self._nats, self._pooled = 0, 0.0, np.zeros(1)
 
-def pooled_entropy(counts: Table) -> float | None:
-    """That of all the runs' places together, with every run weighing the same."""
-    pooled: Grid = _divided(counts, counts.sum(axis=1)).sum(axis=0)
-    return float(entr(pooled / pooled.sum()).sum() / np.log(2)) if pooled.any() else None
+    def add(self, counts: Table) -> Self:
+        totals: Grid = counts.sum(axis=1)
+        shares = _divided(counts, totals)
+        self._runs += int(np.count_nonzero(totals))
+        self._nats += entr(shares.data).sum()
+        self._pooled = self._pooled + shares.sum(axis=0)
+        return self
+
+    @property
+    def of_a_run(self) -> float | None:
+        """The mean over the runs."""
+        return float(self._nats / np.log(2) / self._runs) if self._runs else None
+
+    @property
+    def pooled(self) -> float | None:
+        """That of all the runs' places together, with every run weighing the same."""
+        if not self._runs:
+            return None
+        return float(entr(self._pooled / self._pooled.sum()).sum() / np.log(2))
 
 
 def _divided(table: Table, by_row: ArrayLike) -> Table:

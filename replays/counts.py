@@ -4,17 +4,17 @@ A whole run's heatmaps then need neither its path nor its events.
 """
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import msgpack
 import numpy as np
 from scipy.sparse import csr_array
 
-from analysis.heatmaps import Size, Table, squares_of
-from replays.layers import PAUSES, PRESENCE, Stretch, layers_of_kinds, placed_kinds, places_in
+from analysis.heatmaps import Size, Table
+from replays import layers
+from replays.layers import PAUSES, PRESENCE, Stretch
 from replays.models import Run
-from replays.paths import unpack
 
 # By layer, a tally for each square in which anything happened. Also the two entries below.
 RunCounts = dict[str, bytes]
@@ -30,11 +30,15 @@ _ANY_TEXT = "surrogatepass"
 
 def count(run: Run) -> bytes:
     """For `Run.counts`."""
-    path, size = unpack(run.path), run.level.size
-    counts = {DIGEST: hashlib.sha256(run.path).digest()[:16], GRID: grid_of(size)}
-    for layer in PRESENCE, PAUSES, *layers_of_kinds(run.level, placed_kinds(run.events)):
-        places = places_in(layer, path, run.events, size, Stretch())
-        squares, times = np.unique(squares_of(places, size), return_counts=True)
+    path, size = bytes(run.path), run.level.size
+    counts = {DIGEST: digest_of(path), GRID: grid_of(size)}
+    shown = layers.layers_of_kinds(run.level, layers.placed_kinds(run.events))
+    for layer in PRESENCE, PAUSES, *shown:
+        if layer in shown:
+            places = layers.places_of_events(layer, [run.events], size, Stretch())
+        else:
+            places = layers.places_on_paths(layer, [path], size, Stretch())
+        squares, times = np.unique(places.squares, return_counts=True)
         if (squares >= size[0] * size[1]).any() or (times > _MOST_IN_A_SQUARE).any():
             return UNCOUNTABLE
         packed = np.empty(len(squares), _tally(size))
@@ -43,9 +47,13 @@ def count(run: Run) -> bytes:
     return bytes(msgpack.packb(counts, unicode_errors=_ANY_TEXT))
 
 
-def read(stored: Iterable[bytes | memoryview | None]) -> list[RunCounts]:
+def read(stored: Iterable[bytes | memoryview | None]) -> Iterator[RunCounts]:
     """Empty for a run that has none."""
-    return [msgpack.unpackb(each, unicode_errors=_ANY_TEXT) if each else {} for each in stored]
+    return (msgpack.unpackb(each, unicode_errors=_ANY_TEXT) if each else {} for each in stored)
+
+
+def digest_of(path: bytes) -> bytes:
+    return hashlib.sha256(path).digest()[:16]
 
 
 def grid_of(size: Size) -> bytes:
@@ -53,7 +61,7 @@ def grid_of(size: Size) -> bytes:
 
 
 def layers_in(runs: Iterable[RunCounts]) -> set[str]:
-    return set[str]().union(*runs) - {DIGEST, GRID}
+    return {layer for counts in runs for layer in counts} - {DIGEST, GRID}
 
 
 def table_of(tallies: Sequence[bytes], size: Size) -> Table:

@@ -1,41 +1,37 @@
 """What stored runs did in each square of their level, and the picture to draw it over."""
 
-import hashlib
-from collections.abc import Callable, Iterator
+import json
+from collections.abc import Callable, Iterable
+from itertools import islice
 from typing import Any, NamedTuple
 
-import pandas as pd
+import numpy as np
 from django.db import connection
-from django.db.models import QuerySet, TextField, Value
+from django.db.models import QuerySet, TextField
 from django.db.models.expressions import RawSQL
-from django.db.models.functions import Cast, Length
+from django.db.models.functions import Cast
 from PIL import Image, ImageDraw
+from scipy.sparse import csr_array, vstack
 
-from analysis.heatmaps import Grid, Table, tally
+from analysis.heatmaps import Size, Table
 from analysis.pictures import UNDERLAY_SIDE, underlay_uri
 from replays.games import GameError
 from replays.games.registry import DEFAULT, game_named
 from replays.layers import (
     PAUSES,
     PRESENCE,
+    Places,
     Stretch,
     kinds_in,
     layers_of_kinds,
     placed_kinds,
-    places_in,
+    places_of_events,
+    places_on_paths,
 )
-from replays.models import HUMAN, Run, StoredLevel
-from replays.paths import SAMPLES_PER_SECOND, unpack
+from replays.models import Run, StoredLevel
 
 MOST_KINDS = 30
-# The id and the player are text.
-RUN_COLUMNS = ["id", "player", "source", "simulated", "seconds"]
-
-
-class Counts(NamedTuple):
-    # With `RUN_COLUMNS`, and a row for each of the table's.
-    runs: pd.DataFrame
-    table: Table
+_RUNS_AT_ONCE = 200
 
 
 class Backdrop(NamedTuple):
@@ -67,34 +63,32 @@ def in_stored_order(ids: QuerySet[Any, Any]) -> QuerySet[Run]:
     return ordered.filter(row__in=runs.values_list(RawSQL("rowid", [])))
 
 
-def count_places(
-    runs: QuerySet[Run], level: StoredLevel, layer: str, stretch: Stretch, player: str = "pk"
-) -> Counts:
-    """Leaves out runs with under a second in the stretch, and repeats of an agent's path.
+def record_for(layer: str) -> Cast | str:
+    """The column that it is counted from: a run's path, or its events as text."""
+    return Cast("events", TextField()) if kinds_in(layer) else "path"
 
-    `player` is the field that tells who played. Where it is empty, the run stands for its player.
-    """
-    # Making a UUID of each id is slow.
-    ids = Cast("pk", TextField()), Cast(player, TextField())
-    events = "events" if kinds_in(layer) else Value(0)
-    # An uploaded video may come without a trajectory.
-    with_paths = runs.alias(path_bytes=Length("path")).filter(level=level, path_bytes__gt=0)
-    rows = with_paths.values_list(*ids, "source", "simulated", "path", events)
-    kept, seen = [], set()
 
-    def places() -> Iterator[Grid]:
-        for pk, who, source, simulated, packed, events in rows.iterator():
-            path = unpack(packed)
-            seconds = len(path[stretch.samples]) / SAMPLES_PER_SECOND
-            identity = pk if source == HUMAN else (source, hashlib.sha256(packed).digest())
-            if seconds < 1 or identity in seen:
-                continue
-            seen.add(identity)
-            kept.append((pk, who or pk, source, simulated, seconds))
-            yield places_in(layer, path, events, level.size, stretch)
+def count_places(records: Iterable[Any], size: Size, layer: str, stretch: Stretch) -> Table:
+    """From each run's `record_for` the layer. It holds few of them in memory at a time."""
+    squares, unread = size[0] * size[1], iter(records)
+    parts = [csr_array((0, squares), dtype=float)]
+    while some := list(islice(unread, _RUNS_AT_ONCE)):
+        if kinds_in(layer):
+            places = places_of_events(layer, map(json.loads, some), size, stretch)
+        else:
+            places = places_on_paths(layer, some, size, stretch)
+        parts.append(_tallied(places, len(some), squares))
+    return vstack(parts, format="csr")
 
-    table = tally(places(), level.size)
-    return Counts(pd.DataFrame(kept, columns=RUN_COLUMNS), table)
+
+def _tallied(places: Places, runs: int, squares: int) -> Table:
+    # A path may lie beyond a map that has been exchanged for a smaller one.
+    cells = (places.runs * squares + places.squares)[places.squares < squares]
+    # Narrow numbers are sorted faster.
+    filled, times = np.unique(cells.astype(np.min_scalar_type(runs * squares)), return_counts=True)
+    starts = filled.searchsorted(np.arange(runs + 1) * squares).astype(np.int32)
+    content = times.astype(float), (filled % squares).astype(np.int32), starts
+    return csr_array(content, (runs, squares))
 
 
 def backdrop_of(level: StoredLevel) -> Backdrop:

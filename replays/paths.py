@@ -29,5 +29,10 @@ def pack_tiles(points: NDArray[np.float64], size: tuple[int, int]) -> bytes:
 
 def unpack(path: bytes | memoryview) -> NDArray[np.float64]:
     """Rows of x and y in tiles, and the heading in degrees clockwise from east."""
-    samples = np.frombuffer(path, _PACKED).reshape(-1, 3)
-    return np.divide(samples, (STEPS_PER_TILE, STEPS_PER_TILE, HEADINGS / 360), dtype=float)
+    units = STEPS_PER_TILE, STEPS_PER_TILE, HEADINGS / 360
+    return np.divide(samples_of(path), units, dtype=float)
+
+
+def samples_of(path: bytes | memoryview) -> NDArray[np.uint16]:
+    """The rows that `pack` was given."""
+    return np.frombuffer(path, _PACKED).reshape(-1, 3)

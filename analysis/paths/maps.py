@@ -32,11 +32,11 @@ def map_level(
         own = runs[runs["source"] == source]
         places = (ground.in_cells(each) for each in sampled(paths, own, FINEST))
         counts = heatmaps.tally(_counted(places, source == human, advance), ground.size)
-        shares = heatmaps.time_shares(counts) * 100
+        shares, entropies = heatmaps.time_shares(counts) * 100, heatmaps.Entropies().add(counts)
         maps[source] = {
             "runs": shares.shape[0],
-            "run_entropy": heatmaps.run_entropy(counts),
-            "pooled_entropy": heatmaps.pooled_entropy(counts),
+            "run_entropy": entropies.of_a_run,
+            "pooled_entropy": entropies.pooled,
             "grid": heatmaps.mean_grid(shares, ground.size),
         }
         if source == human:

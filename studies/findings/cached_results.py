@@ -155,29 +155,37 @@ def _is_fresh(row: Derived) -> bool | None:
 
 
 def _bring_up_to_date(row: Derived, progress: Progress) -> None:
-    if stamp.holds(row.stamp):
-        Derived.objects.filter(pk=row.pk).update(made_at=timezone.now())
-        return
     with TemporaryDirectory() as folder, ExitStack() as stack:
         out, name = Path(folder) / "out", ""
-
-        def request() -> Request:
-            # Loaded here, so that its design is among the things that were read.
-            study = Study.objects.get(pk=row.study_id)
-            study = study.as_pilot() if row.options.get("pilot") else study
-            return Request(study, row.options, progress, out)
-
-        def compute() -> Any:
-            return _KINDS[row.kind](request())
-
-        if prepare := _PREPARED_BY.get(row.kind):
-            prepare(request())
-        once = row.kind in _MADE_ONCE
-        row.content, row.stamp = (compute(), "") if once else stamp.stamped(compute)
+        if not (made := _made_again(row, progress, out)):
+            Derived.objects.filter(pk=row.pk).update(made_at=timezone.now())
+            return
+        row.content, row.stamp = made
         if out.exists():
             with out.open("rb") as file:
                 name = stack.enter_context(new_file("derived", file))
         _keep(row, name)
+
+
+def _made_again(row: Derived, progress: Progress, out: Path) -> tuple[Any, str] | None:
+    """Its content and stamp. None if it is up to date."""
+
+    def request() -> Request:
+        # Loaded here, so that its design is among the things that were read.
+        study = Study.objects.get(pk=row.study_id)
+        study = study.as_pilot() if row.options.get("pilot") else study
+        return Request(study, row.options, progress, out)
+
+    def compute() -> Any:
+        return _KINDS[row.kind](request())
+
+    if prepare := _PREPARED_BY.get(row.kind):
+        if stamp.holds(row.stamp):
+            return None
+        prepare(request())
+    if row.kind in _MADE_ONCE:
+        return compute(), ""
+    return stamp.renewed("" if prepare else row.stamp, compute)
 
 
 @transaction.atomic

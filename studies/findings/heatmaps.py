@@ -1,6 +1,6 @@
 """Where each source went on a level, and how the agents differ from the humans."""
 
-from typing import Any, NamedTuple, Self
+from typing import Any
 from uuid import UUID
 
 import numpy as np
@@ -10,14 +10,15 @@ from analysis import heatmaps as binning
 from analysis.errors import NotEstimable
 from analysis.figures import maps as figures
 from analysis.figures.style import PALETTE
-from analysis.permutation import compare_maps
+from analysis.permutation import PermutationResult, compare_drawn, draw_units
 from analysis.scores import holm
 from replays.games.registry import game_named
-from replays.heatmaps import Counts, backdrop_of, layers_of
+from replays.heatmaps import backdrop_of, layers_of
 from replays.layers import PRESENCE, Stretch
 from replays.models import HUMAN, StoredLevel
 from studies.counted import analysed_runs
 from studies.findings.cached_results import Request, computes
+from studies.findings.mapped_groups import Group
 from studies.findings.mapped_runs import LevelRuns, mapped_runs, played_levels
 from studies.findings.play import skill_of_runs
 from studies.models import Study
@@ -46,22 +47,21 @@ def heatmaps(request: Request) -> dict[str, Any]:
         "name": level.name,
         "layer": layer,
     }
-    runs = LevelRuns(study, level, everywhere)
+    runs = LevelRuns(study, level, layer, everywhere)
     found["layers"], game = layers_of(level, runs.kinds), game_named(level.game)
     if layer not in found["layers"]:
         return found | {"statement": f"The trajectories of {game.title} hold no {layer}."}
 
     stretch = Stretch(options.get("start", 0), options.get("end"))
-    counts = runs.count(layer, stretch)
-    if counts.runs.empty:
+    if not (groups := runs.by_source(stretch)):
         return found | {"statement": "No run lasts a second into this stretch of time."}
     request.progress(0.7)
-    drawing = _Drawing(study, level, layer, stretch, counts)
+    drawing = _Drawing(study, level, layer, stretch, groups)
     skills = skill_of_runs(study) if options.get("skill") else {}
     return found | {
         "stretch": drawing.when,
-        "runs": len(counts.runs),
-        "simulated": int(counts.runs["simulated"].sum()),
+        "runs": sum(len(each.runs) for each in groups.values()),
+        "simulated": sum(int(each.runs["simulated"].sum()) for each in groups.values()),
         "lacks_picture": drawing.lacks_picture,
         "aspect": figures.aspect_of(level.size),
         "difference_aspect": figures.aspect_of(level.size, of_a_difference=True),
@@ -80,47 +80,32 @@ def _why_no_paths(study: Study) -> str:
     return "No run with a trajectory counts yet"
 
 
-class _Group(NamedTuple):
-    """Some runs. Each has a row in both tables."""
-
-    runs: pd.DataFrame
-    counts: binning.Table
-    # In the unit of the map.
-    values: binning.Table
-
-    @classmethod
-    def of(cls, runs: pd.DataFrame, every_run: binning.Table, layer: str) -> Self:
-        counts = every_run[runs.index.to_numpy()]
-        if layer == PRESENCE:
-            return cls(runs, counts, binning.time_shares(counts) * 100)
-        return cls(runs, counts, binning.event_rates(counts, runs["seconds"]))
-
-    def by_skill(self, skills: dict[UUID, str]) -> dict[str, "_Group"]:
-        if not skills:
-            return {"": self}
-        labels = np.array([skills.get(UUID(run), "no skill group") for run in self.runs["id"]])
-        rows = {str(label): np.flatnonzero(labels == label) for label in np.unique(labels)}
-        return {
-            label: _Group(self.runs.iloc[its], self.counts[its], self.values[its])
-            for label, its in rows.items()
-        }
+def _tested(humans: Group, agent: Group) -> PermutationResult:
+    rng = np.random.default_rng(0)
+    people, runs = draw_units((humans.units, agent.units), rng)
+    result: PermutationResult = compare_drawn(
+        humans.unit_means(people), agent.unit_means(runs), rng
+    )
+    return result
 
 
 class _Drawing:
     def __init__(
-        self, study: Study, level: StoredLevel, layer: str, stretch: Stretch, counts: Counts
+        self,
+        study: Study,
+        level: StoredLevel,
+        layer: str,
+        stretch: Stretch,
+        groups: dict[str, Group],
     ) -> None:
         self.what = f"{layer.capitalize()} on {level.name}" if level.name else layer.capitalize()
         until = f"second {stretch.end}" if stretch.end else "the end"
         self.when = f"From second {stretch.start} to {until}" if any(stretch) else "Whole runs"
-        self.size, (self.picture, self.lacks_picture) = level.size, backdrop_of(level)
+        self.picture, self.lacks_picture = backdrop_of(level)
         self.unit = "% of the time" if layer == PRESENCE else f"{layer} a minute"
         known = colours_of(study)
-        by_source = dict(list(counts.runs.groupby("source")))
-        order = [source for source in dict.fromkeys([*known, *by_source]) if source in by_source]
-        self.sources = {
-            str(source): _Group.of(by_source[source], counts.table, layer) for source in order
-        }
+        order = [source for source in dict.fromkeys([*known, *groups]) if source in groups]
+        self.sources = {source: groups[source] for source in order}
         self.colours = dict.fromkeys(self.sources, PALETTE[-1]) | known
 
     def maps(self, skills: dict[UUID, str]) -> list[dict[str, Any]]:
@@ -128,15 +113,15 @@ class _Drawing:
         grids = []
         for source, whole in self.sources.items():
             groups = whole.by_skill(skills if source == HUMAN else {})
-            for group, (its, counts, values) in groups.items():
-                grids.append(binning.mean_grid(values, self.size))
+            for name, group in groups.items():
+                grids.append(group.means.of_runs)
                 maps.append(
-                    self._named(source, its)
+                    self._named(source, group.runs)
                     | {
-                        "group": group,
-                        "runs": len(its),
-                        "run_entropy": binning.run_entropy(counts),
-                        "pooled_entropy": binning.pooled_entropy(counts),
+                        "group": name,
+                        "runs": len(group.runs),
+                        "run_entropy": group.means.entropies.of_a_run,
+                        "pooled_entropy": group.means.entropies.pooled,
                     }
                 )
         ceiling = figures.ceiling_of(grids)
@@ -150,21 +135,19 @@ class _Drawing:
     def differences(self, of_teams: bool) -> list[dict[str, Any]]:
         if HUMAN not in self.sources or len(self.sources) == 1:
             return []
-        humans, _, values = self.sources[HUMAN]
-        people = binning.unit_means(values, humans["player"])
-        baseline, grids = self._named(HUMAN, humans), []
+        humans = self.sources[HUMAN]
+        baseline, grids = self._named(HUMAN, humans.runs), []
         rows: list[dict[str, Any]] = []
-        for source, (runs, _, agent) in self.sources.items():
+        for source, agent in self.sources.items():
             if source == HUMAN:
                 continue
-            grids.append(binning.mean_grid(people, self.size) - binning.mean_grid(agent, self.size))
-            row = self._named(source, runs) | {"baseline": baseline}
-            row |= {"players": people.shape[0], "runs": len(runs)}
+            grids.append(humans.means.of_units - agent.means.of_runs)
+            row = self._named(source, agent.runs) | {"baseline": baseline}
+            row |= {"players": humans.units, "runs": len(agent.runs)}
             try:
                 if of_teams:
                     raise NotEstimable(NOT_INDEPENDENT)
-                test = compare_maps(people, agent, np.random.default_rng(0))
-                row |= test._asdict()
+                row |= _tested(humans, agent)._asdict()
             except NotEstimable as error:
                 row["untested"] = str(error)
             rows.append(row)

@@ -4,10 +4,7 @@ Nothing lists a result's inputs. Every query that is made while it is computed i
 stamp holds those queries with a hash of their answers. It stands while they answer the same.
 """
 
-import hashlib
-import json
-import pickle
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
@@ -15,53 +12,56 @@ from typing import Any
 from django.core import signing
 from django.db import connection
 from django.db.models import QuerySet
-from psycopg import Binary
 
 from studies.database.snapshot import snapshot
 from studies.findings import software
+from studies.findings.answers import Answers, Rows, as_query
 
-ROWS_AT_ONCE = 500
-# PostgreSQL's client would hold all the rows at once, and they may come in any order.
-ASKED_AS = {
-    "sqlite": "{}",
-    "postgresql": "SELECT md5(answer::text) FROM ({}) answer ORDER BY 1",
-}
+# By query: the hash of its answer, and whether `rows_of` asked it.
+Read = dict[str, tuple[str, bool]]
+# Of values that the ORM leaves as the database gives them, so no dates, UUIDs or JSON.
+PlainQuery = QuerySet[Any, tuple[Any, ...]]
 
-# By query, the hashes of answers that were taken as they were read.
-_hashed: ContextVar[dict[str, str]] = ContextVar("hashed")
+_answers: ContextVar[Answers] = ContextVar("answers")
 
 
-def stamped(compute: Callable[[], Any]) -> tuple[Any, str]:
-    """Gives the result and its stamp. `compute` must load all that it reads, and write nothing."""
-    hashed: dict[str, str] = {}
+def renewed(stamp: str, compute: Callable[[], Any]) -> tuple[Any, str] | None:
+    """Gives the result and its stamp, unless the old stamp holds.
+
+    `compute` must load all that it reads, and write nothing.
+    """
+    answers, before = Answers(), _queries_in(stamp) or {}
     with snapshot():
-        token = _hashed.set(hashed)
+        alike = (answers.hash_of(query, keep) == was for query, (was, keep) in before.items())
+        if before and all(alike):
+            return None
+        token = _answers.set(answers)
         try:
             with _noted() as queries:
                 result = compute()
         finally:
-            _hashed.reset(token)
-        read = {query: hashed.get(query) or _hash_of_answer(query) for query in queries}
+            _answers.reset(token)
+        read = {query: (answers.hash_of(query), query in answers.kept) for query in queries}
     return result, signing.dumps(read, salt=_salt(), compress=True)
 
 
-def rows_of(query: QuerySet[Any, tuple[Any, ...]]) -> list[tuple[Any, ...]]:
-    """Spares SQLite answering a slow query again for the stamp.
+def rows_of(query: PlainQuery) -> Rows:
+    """SQLite answers a slow query once for all three: the old stamp, the result and the new one."""
+    if connection.vendor != "sqlite":
+        return list(query)
+    return _answers.get(Answers()).rows(_unasked(query))
 
-    Its values must be as the database gives them, so no dates, UUIDs or JSON. Otherwise the stamp
-    never holds.
-    """
-    with _noted() as queries:
-        rows = list(query)
-    if connection.vendor == "sqlite":
-        batches = (rows[at : at + ROWS_AT_ONCE] for at in range(0, len(rows), ROWS_AT_ONCE))
-        _hashed.get({}).update(dict.fromkeys(queries, _hash_of(batches)))
-    return rows
+
+def stream_of(query: PlainQuery) -> Iterator[tuple[Any, ...]]:
+    """For an answer too large to hold. SQLite gives it once for the result and its stamp."""
+    if connection.vendor != "sqlite":
+        return query.iterator()
+    return _answers.get(Answers()).stream(_unasked(query))
 
 
 def holds(stamp: str) -> bool:
-    read = _queries_in(stamp)
-    return read is not None and all(_hash_of_answer(query) == was for query, was in read.items())
+    read, answers = _queries_in(stamp), Answers()
+    return read is not None and all(answers.hash_of(each) == was for each, (was, _) in read.items())
 
 
 def is_of_this_software(stamp: str) -> bool:
@@ -69,18 +69,26 @@ def is_of_this_software(stamp: str) -> bool:
 
 
 @contextmanager
-def _noted() -> Iterator[dict[str, None]]:
+def _noted(ending: str = "") -> Iterator[dict[str, None]]:
     queries: dict[str, None] = {}
 
     def note(execute: Callable[..., Any], sql: str, parameters: Any, *rest: Any) -> Any:
-        queries[json.dumps([sql, parameters], default=_as_json)] = None
-        return execute(sql, parameters, *rest)
+        queries[as_query(sql, parameters)] = None
+        return execute(sql + ending, parameters, *rest)
 
     with connection.execute_wrapper(note):
         yield queries
 
 
-def _queries_in(stamp: str) -> dict[str, str] | None:
+def _unasked(query: PlainQuery) -> str:
+    """Has the ORM write it. It is noted, but the database is spared the work."""
+    with _noted(ending=" LIMIT 0") as queries:
+        list(query.all())
+    [written] = queries
+    return written
+
+
+def _queries_in(stamp: str) -> Read | None:
     """The signature also ensures that no query is run but those which this very code has made."""
     try:
         return dict(signing.loads(stamp, salt=_salt()))
@@ -90,24 +98,3 @@ def _queries_in(stamp: str) -> dict[str, str] | None:
 
 def _salt() -> str:
     return f"{software.fingerprint()} on {connection.vendor}"
-
-
-def _hash_of_answer(query: str) -> str:
-    sql, parameters = json.loads(query, object_hook=lambda blob: bytes.fromhex(blob["hex"]))
-    with connection.cursor() as cursor:
-        cursor.execute(ASKED_AS[connection.vendor].format(sql), parameters)
-        return _hash_of(iter(lambda: cursor.fetchmany(ROWS_AT_ONCE), []))
-
-
-def _hash_of(batches: Iterable[list[Any]]) -> str:
-    digest = hashlib.sha256()
-    for rows in batches:
-        digest.update(pickle.dumps(rows))
-    return digest.hexdigest()[:32]
-
-
-def _as_json(parameter: Any) -> Any:
-    """Both databases take ids and times as text."""
-    if isinstance(parameter, memoryview | Binary):
-        return {"hex": bytes(parameter.obj).hex()}
-    return str(parameter)

@@ -33,10 +33,11 @@ def test_a_standstill_counts_once_when_it_is_long_enough():
 def test_entropy_is_scipys():
     counts = np.array([[1.0, 2, 5, 0], [0, 0, 0, 0], [3, 3, 0, 0]])
     expected = stats.entropy(counts[[0, 2]], base=2, axis=1).mean()
-    assert heatmaps.run_entropy(csr_array(counts)) == pytest.approx(expected)
-    together, nothing = stats.entropy(counts[0] / 8 + counts[2] / 6, base=2), csr_array((2, 4))
-    assert heatmaps.pooled_entropy(csr_array(counts)) == pytest.approx(together)
-    assert heatmaps.pooled_entropy(nothing) is heatmaps.run_entropy(nothing) is None
+    together = stats.entropy(counts[0] / 8 + counts[2] / 6, base=2)
+    entropies = heatmaps.Entropies().add(csr_array(counts[:2])).add(csr_array(counts[2:]))
+    assert (entropies.of_a_run, entropies.pooled) == pytest.approx((expected, together))
+    nothing = heatmaps.Entropies().add(csr_array((2, 4)))
+    assert nothing.of_a_run is nothing.pooled is None
 
 
 def test_the_permutation_test_agrees_with_scipys_exact_one():

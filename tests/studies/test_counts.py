@@ -4,17 +4,23 @@ import uuid
 from copy import copy
 
 import numpy as np
+import pandas as pd
 import pytest
+from django.db import connection
+from django.db.models import F
 from django.utils import timezone
+from scipy.sparse import csr_array
 
+from analysis.heatmaps import standstills, tally
 from jobs.models import Job
 from replays import counts
-from replays.heatmaps import count_places
+from replays.heatmaps import count_places, record_for
 from replays.layers import Stretch
 from replays.models import UNCOUNTED, Run, StoredLevel
-from replays.paths import pack
+from replays.paths import pack, unpack
 from scavenge.rules import TILE
 from studies.findings.cached_results import ask, current
+from studies.findings.mapped_groups import Group
 from studies.models import Round
 from studies.playing import counting
 from tests.support.crowds import enrol
@@ -94,6 +100,30 @@ def test_a_map_stands_until_a_player_is_excluded(study):
     assert "No run" in current(study, "heatmaps")["statement"]
 
 
+@pytest.mark.sqlite_only
+def test_an_outdated_map_finds_its_runs_once_for_the_check_and_the_new_map(study):
+    current(study, "heatmaps")
+    Run.objects.filter(source="greedy-v1").update(flags=["slow"])
+    asked = []
+    connection.connection.set_trace_callback(asked.append)
+    try:
+        assert current(study, "heatmaps")["runs"] == 2
+    finally:
+        connection.connection.set_trace_callback(None)
+    selects = [sql for sql in asked if sql.startswith("SELECT") and not sql.endswith("LIMIT 0")]
+    assert sum('"replays_run"."counts"' in sql for sql in selects) == 1
+    assert ask(study, "heatmaps").job is None
+
+
+def test_a_map_of_a_stretch_stands_until_the_events_that_it_read_change(study):
+    options = {"layer": "bumps", "start": 1}
+    before = current(study, "heatmaps", **options)
+    assert ask(study, "heatmaps", **options).job is None
+    Run.objects.update(events=[[40, "bump", 0, 0, []]], counts=F("counts"))
+    assert ask(study, "heatmaps", **options).outdated
+    assert current(study, "heatmaps", **options)["maps"] != before["maps"]
+
+
 def test_counts_are_not_used_on_a_level_that_has_another_shape_by_now(study):
     StoredLevel.objects.update(columns=40)
     reshaped = current(study, "heatmaps")
@@ -118,4 +148,43 @@ def test_the_largest_level_and_any_name_of_an_event_are_counted():
     for layer, square in ("presence", 600**2 - 1), ("\ud800 events", 0):
         table = counts.table_of([stored[layer]], level.size)
         assert table.indices.tolist() == [square]
-        assert not (table != count_places(Run.objects.all(), level, layer, Stretch()).table).nnz
+        records = Run.objects.values_list(record_for(layer), flat=True)
+        assert not (table != count_places(records, level.size, layer, Stretch())).nnz
+
+
+@pytest.mark.parametrize("stretch", [Stretch(), Stretch(1), Stretch(2, 4), Stretch(0, 1)])
+def test_runs_that_are_counted_together_each_get_their_own_counts(stretch):
+    """Many a path ends where the next begins, or stands still as the stretch starts."""
+    rng, size = np.random.default_rng(2), (2, 2)
+    paths = [
+        pack((rng.integers(0, 2, (stops, 3)) * 150).repeat(rng.integers(1, 10, stops), axis=0))
+        for stops in rng.integers(0, 12, 450)
+    ]
+    whole = [unpack(path) for path in paths]
+    stops = [standstills(path[: stretch.samples.stop], 5) for path in whole]
+    for layer, places in {
+        "presence": [path[stretch.samples] for path in whole],
+        "pauses": [p[at[at >= stretch.samples.start]] for p, at in zip(whole, stops, strict=True)],
+    }.items():
+        table = count_places(paths, size, layer, stretch)
+        assert table.nnz and not (table != tally(places, size)).nnz
+    seconds = stretch.seconds_of(np.array([len(path) for path in whole]))
+    assert seconds.tolist() == [len(path[stretch.samples]) / 10 for path in whole]
+
+
+def test_a_group_that_is_added_up_in_parts_has_the_means_of_its_whole_table(monkeypatch):
+    monkeypatch.setattr("studies.findings.mapped_groups.RUNS_AT_ONCE", 3)
+    table = csr_array(np.random.default_rng(3).integers(0, 6, (8, 6)), dtype=float)
+    runs = pd.DataFrame({"player": list("abacbbdc"), "seconds": range(10, 90, 10)})
+    group = Group(runs, lambda some: table[some.index.to_numpy()], "bumps", (3, 2))
+    rates = pd.DataFrame(table.toarray().clip(max=3)).div(runs["seconds"] / 60, axis=0)
+    players = rates.groupby(runs["player"]).mean().to_numpy()
+    assert group.means.of_runs == pytest.approx(rates.mean().to_numpy().reshape(2, 3))
+    assert group.means.of_units == pytest.approx(players.mean(axis=0).reshape(2, 3))
+    assert group.unit_means(np.array([2, 0, 1])).toarray() == pytest.approx(players[[2, 0, 1]])
+
+
+def test_a_path_beyond_a_smaller_map_adds_nothing_to_the_next_run():
+    paths = [pack([(50, 50, 0), (50, 250, 0)]), pack([(150, 50, 0)])]
+    table = count_places(paths, (2, 2), "presence", Stretch())
+    assert table.toarray().tolist() == [[1, 0, 0, 0], [0, 1, 0, 0]]

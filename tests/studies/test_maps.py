@@ -6,7 +6,7 @@ from bs4 import BeautifulSoup
 
 from replays.games.scavenge.rendering import map_box
 from replays.games.scavenge.runs import level_of
-from replays.heatmaps import count_places
+from replays.heatmaps import count_places, record_for
 from replays.layers import Stretch
 from replays.models import Run
 from replays.paths import pack
@@ -47,7 +47,8 @@ def test_layers_and_stretches_count_what_happened_where(showing):
     runs = Run.objects.filter(source="human")
 
     def squares(layer, *stretch):
-        return count_places(runs, runs[0].level, layer, Stretch(*stretch)).table.indices.tolist()
+        records = runs.values_list(record_for(layer), flat=True)
+        return count_places(records, runs[0].level.size, layer, Stretch(*stretch)).indices.tolist()
 
     assert squares("presence", 1, 2) == list(range(74, 84))
     assert (squares("pauses"), squares("pauses", 0, 3), squares("pauses", 4)) == ([94], [], [])

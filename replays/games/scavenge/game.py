@@ -23,7 +23,7 @@ from replays.games.player import Umpire
 from replays.games.scavenge import rendering, runs, teams, words
 from replays.games.scavenge.agent_facts import facts_of
 from replays.games.scavenge.arcade import blurbs
-from replays.games.scavenge.rendering.raster import rasterise
+from replays.games.scavenge.rendering.raster import picture_of
 from replays.games.scavenge.settings import ScavengeSettings
 from replays.models import Clip, Run, StoredLevel
 from replays.overlays import Overlays
@@ -216,7 +216,7 @@ class Scavenge(Game[ScavengeSettings]):
         return (run.hashes, run.seat, others) if (others := run.log.get("others")) else run.hashes
 
     def picture(self, level: StoredLevel, width: int, height: int) -> Image.Image:
-        return rasterise(art.scenery(runs.level_of(level)), width, height)
+        return picture_of(runs.level_of(level), width, height).copy()
 
     def place_of_click(self, level: StoredLevel, x: float, y: float) -> tuple[float, float]:
         left, top, width, height = rendering.map_box(runs.level_of(level))

@@ -24,6 +24,12 @@ def rasterise(svg: str, width: int, height: int) -> Image.Image:
 
 
 @lru_cache(maxsize=8)
+def picture_of(level: Level, width: int, height: int) -> Image.Image:
+    """Kept, as every map of a level lies over it. Callers must not draw on it."""
+    return rasterise(scenery(level), width, height)
+
+
+@lru_cache(maxsize=8)
 def backdrop(level: Level, space: ColourSpace) -> NDArray[np.uint8]:
     """A whole frame. Kept, as the clips of a set share a level. Callers must not draw on it."""
     left, top, width, height = map_box(level)
