@@ -8,7 +8,7 @@ spread, and a player's mean of several runs always spreads less than a single ru
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg.blas import dtrmm
+from scipy.linalg.blas import dsyrk, dtrmm
 from scipy.sparse import vstack
 from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
@@ -55,28 +55,39 @@ def compare_drawn(
     """Each has the rows that `draw_units` chose."""
     sizes = first.shape[0], second.shape[0]
     both = vstack([first, second], format="csr")
+    if not both.nnz:
+        return PermutationResult(1.0, *sizes)
     # A square in which nothing happened adds nothing to any product.
     units = both[:, np.unique(both.indices)].toarray()
     units -= units.mean(axis=0)
-    products = units @ units.T
-    np.fill_diagonal(products, 0)
 
     # The first is the true one.
     labellings = np.tile(np.repeat([1.0, 0.0], sizes), (1 + permutations, 1))
     rng.permuted(labellings[1:], axis=1, out=labellings[1:])
     pairs = np.array([[sizes[0] * (sizes[0] - 1)], [sizes[1] * (sizes[1] - 1)], [np.prod(sizes)]])
-    distance = np.dot([1, 1, -2], _sums(products, labellings) / pairs)
-    products **= 2
-    variance = np.dot([2, 2, 4], _sums(products, labellings) / pairs**2)
+    distance = np.dot([1, 1, -2], _sums_of_products(units, labellings) / pairs)
+    variance = np.dot([2, 2, 4], _sums_of_their_squares(units, labellings) / pairs**2)
     statistic = np.divide(
         distance, np.sqrt(np.abs(variance)), out=np.zeros_like(distance), where=variance > 0
     )
     return PermutationResult(float(np.mean(statistic >= statistic[0] - 1e-9)), *sizes)
 
 
-def _sums(products: Grid, labellings: Grid) -> Grid:
+def _sums_of_products(units: Grid, labellings: Grid) -> Grid:
     """For each labelling: the sum within the first group, within the second, and between them."""
+    # The units are centred, so the second group's total is the opposite of the first's.
+    totals, with_itself = np.square(labellings @ units).sum(axis=1), np.square(units).sum(axis=1)
+    own = labellings @ with_itself
+    return np.array([totals - own, totals - (with_itself.sum() - own), -totals])
+
+
+def _sums_of_their_squares(units: Grid, labellings: Grid) -> Grid:
+    """The same three sums."""
     # The products are symmetric, so one triangle of them gives half of each sum in half the time.
-    first = 2 * np.einsum("ij,ij->j", dtrmm(1, products.T, labellings.T), labellings.T)
-    between = labellings @ products.sum(axis=1) - first
-    return np.array([first, products.sum() - first - 2 * between, between])
+    triangle = dsyrk(1, units.T, trans=1)
+    triangle **= 2
+    np.fill_diagonal(triangle, 0)
+    first = 2 * np.einsum("ij,ij->j", dtrmm(1, triangle, labellings.T), labellings.T)
+    with_all = triangle.sum(axis=0) + triangle.sum(axis=1)
+    between = labellings @ with_all - first
+    return np.array([first, with_all.sum() - first - 2 * between, between])
