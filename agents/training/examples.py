@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from agents.builtin.guided.options import BEHAVIOUR, BEHAVIOURS, ITEM, Features, Situation
 from agents.builtin.reference import Intent, Reference
+from agents.training.walks import is_direct, views_of, whole_map
 from scavenge.items import Item
 from scavenge.recording import Recording
-from scavenge.versions import new_world
 from scavenge.view import Briefing, Observer, View
 from scavenge.world import World
 
@@ -34,17 +34,6 @@ def examples_of(recording: Recording) -> list[Example]:
     ]
 
 
-def views_of(recording: Recording) -> tuple[list[View], World]:
-    """What the player saw before each tick and after the last, and the world at the end."""
-    world = new_world(recording.setup)
-    observer = Observer(world)
-    views = [observer.look()]
-    for keys in recording.keys:
-        world.step(keys)
-        views.append(observer.look())
-    return views, world
-
-
 def _choices(views: list[View], world: World) -> Iterator[tuple[View, Intent, Item | None, int]]:
     """`views` has one for each tick. The last of each choice is the tick at which it showed."""
     start = world.rules.scouting_ticks
@@ -61,8 +50,17 @@ def _choices(views: list[View], world: World) -> Iterator[tuple[View, Intent, It
             if seen := next((v for v in views[start : event.tick + 1] if item in v.items), None):
                 yield seen, "collect", item, event.tick
         start = min(event.tick + 1 + views[event.tick + 1].held_for, world.tick)
-    if world.sheltered and start < world.tick:
-        yield views[start], "evacuate", None, world.tick
+    if start < world.tick and (intent := _last_choice(views[start:], world)):
+        yield views[start], intent, None, world.tick
+
+
+def _last_choice(walk: list[View], world: World) -> Intent | None:
+    """Someone who set out again and was called back by the clock did not choose to evacuate."""
+    grid = whole_map(walk, world)
+    if is_direct(walk, grid.towards(grid.shelter)):
+        return "evacuate" if world.sheltered else None
+    room = world.rules.bag_weight - sum(item.weight for item in walk[0].bag)
+    return "collect" if any(item.weight <= room for item in walk[0].items) else "explore"
 
 
 def _examples(

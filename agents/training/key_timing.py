@@ -10,7 +10,7 @@ import numpy as np
 from agents.hands import STRETCH_TICKS
 from agents.likeness.features import Press, presses
 from agents.navigation.path_follower import PATIENCE_TICKS
-from agents.training.examples import views_of
+from agents.training.walks import views_of
 from scavenge.keys import ALL_KEYS, DOWN, LEFT, RIGHT, UP, USE
 from scavenge.recording import Recording
 from scavenge.rules import TICKS_PER_SECOND

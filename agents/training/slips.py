@@ -1,21 +1,19 @@
 """What a run shows of the errors: for each parameter, a statistic that it moves."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
 from agents.navigation.occupancy_map import OccupancyMap
 from agents.navigation.paths import STRAIGHT
-from agents.training.examples import views_of
+from agents.training.walks import is_direct, views_of, whole_map
 from scavenge.cells import beside
 from scavenge.recording import Recording
 from scavenge.rules import BODY, TICKS_PER_SECOND, TILE
-from scavenge.view import Observer, View
+from scavenge.view import View
 from scavenge.world import Event, World
 
-# Walking this much further from where it ends up is more than a slip of the hands, in half tiles.
-_TURN_BACK = 2 * STRAIGHT
 _LONG_AGO_TICKS = 5 * TICKS_PER_SECOND
 
 
@@ -45,13 +43,12 @@ class _Leg(NamedTuple):
 
 def slips_of(run: Recording) -> Slips:
     views, world = views_of(run)
-    grid = OccupancyMap(Observer(world).briefing())
-    grid.update(views[-1]._replace(tiles=world.level.kinds, seen=-1))
+    grid = whole_map(views, world)
     legs = list(_legs(views, world))
     fetches = [leg for leg in legs if leg.deed.kind == "pickup"]
     # A person may press again and again before giving an item up.
     refused = {(leg.views[-1].bag, leg.deed.items) for leg in legs if leg.deed.kind == "refuse"}
-    turned = [_turned_back(leg, grid) for leg in legs]
+    turned = [not is_direct(leg.views, grid.towards(1 << leg.views[-1].cell)) for leg in legs]
     not_recalled = [
         back or not _is_from_memory(leg, views, world)
         for leg, back in zip(legs, turned, strict=True)
@@ -73,13 +70,6 @@ def _legs(views: list[View], world: World) -> Iterator[_Leg]:
         if event.kind in ("pickup", "refuse", "deliver") and event.tick < world.rules.last_tick:
             yield _Leg(views[start : event.tick + 1], event)
             start = event.tick + 1
-
-
-def _turned_back(leg: _Leg, grid: OccupancyMap) -> bool:
-    distance = grid.towards(1 << leg.views[-1].cell).distance
-    left = [distance(view.cell) for view in leg.views]
-    nearest = accumulate(left, min)
-    return any(now - least >= _TURN_BACK for now, least in zip(left, nearest, strict=True))
 
 
 def _is_from_memory(leg: _Leg, views: list[View], world: World) -> bool:
