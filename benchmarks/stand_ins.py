@@ -8,7 +8,6 @@ from agents.episodes import draw_episodes, quietly, setups_of
 from agents.likeness.features import LABELS, features
 from agents.likeness.samples import play_episodes
 from agents.registry import find, spec_of
-from agents.saved import SavedAgent
 from agents.spec import AgentSpec
 from agents.training.examples import examples_of
 from agents.training.gail import imitate
@@ -52,7 +51,7 @@ def imitated(base: str, seed: int) -> float:
 
     target = _measured(stand_in, f"target/{seed}")
     _auc("itself", target, stand_in, seed)
-    cloned = SavedAgent(fitted.name, fitted.base, model=fitted.model)
+    cloned = train(shown, "a stand-in", Plan("pupil", hands=False, errors=False)).agent
     _auc("cloning alone", target, spec_of(cloned), seed)
     _auc("hands and errors", target, spec_of(fitted), seed)
     # The last stage of `train`, without repeating those before it.

@@ -28,7 +28,9 @@ class Demonstration(NamedTuple):
     examples: Sequence[Example]
 
 
-def fit(runs: Sequence[Demonstration], about: str) -> Weights:
+def fit(
+    runs: Sequence[Demonstration], about: str, prior_variance: float = PRIOR_VARIANCE
+) -> Weights:
     """The likeliest weights, given the choices and the prior."""
     names, examples = FEATURES[about], _of(runs, about)
     if not examples:
@@ -43,7 +45,7 @@ def fit(runs: Sequence[Demonstration], about: str) -> Weights:
         scores = rows @ weights
         totals = np.logaddexp.reduceat(scores, starts)
         expected = np.exp(scores - totals.repeat(sizes)) @ rows
-        pull = weights / PRIOR_VARIANCE
+        pull = weights / prior_variance
         return totals.sum() - chosen @ weights + pull @ weights / 2, expected - chosen + pull
 
     found = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B")

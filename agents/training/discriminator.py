@@ -1,6 +1,7 @@
 """GAIL's discriminator: logistic regression that tells demonstrated choices from an agent's."""
 
 from collections.abc import Sequence
+from math import log1p
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from agents.builtin.guided.options import FEATURES
+from agents.builtin.guided.options import BEHAVIOURS, FEATURES, ITEM
 from agents.training.cloning import FOLDS
 from agents.training.examples import Example
 from agents.training.gradients import Vector
@@ -60,7 +61,10 @@ def _table(runs: Sequence[Sequence[Example]]) -> tuple[NDArray[np.float64], list
 
 
 def _row(example: Example) -> list[float]:
-    """The action is the option chosen, and the state is the mean of those on offer."""
+    """The state is the mean of the options on offer, and the action is the one chosen.
+
+    Its outcome shows what inference misses, such as a look around on the way to an item.
+    """
     row: list[float] = []
     for about, names in FEATURES.items():
         if about != example.about:
@@ -68,4 +72,6 @@ def _row(example: Example) -> list[float]:
             continue
         options = np.array([[each.get(name, 0) for name in names] for each in example.options])
         row += [1, *options[example.chosen], *options.mean(axis=0)]
-    return row
+    action = ITEM if example.about == ITEM else BEHAVIOURS[example.chosen]
+    outcome = log1p(example.seconds), log1p(example.tiles_seen)
+    return row + [value * (action == each) for each in (*BEHAVIOURS, ITEM) for value in outcome]

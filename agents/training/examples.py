@@ -9,6 +9,7 @@ from agents.builtin.reference import Intent, Reference
 from agents.training.walks import is_direct, views_of, whole_map
 from scavenge.items import Item
 from scavenge.recording import Recording
+from scavenge.rules import TICKS_PER_SECOND
 from scavenge.view import Briefing, Observer, View
 from scavenge.world import World
 
@@ -21,6 +22,9 @@ class Example(NamedTuple):
     by_rule: float
     # The tick of the pick-up, the delivery or the end of the run that showed the choice.
     shown_at: int = 0
+    # What it led to by then: the time taken, and how many more tiles were seen.
+    seconds: float = 0
+    tiles_seen: int = 0
 
 
 def examples_of(recording: Recording) -> list[Example]:
@@ -28,7 +32,11 @@ def examples_of(recording: Recording) -> list[Example]:
     views, world = views_of(recording)
     briefing = Observer(world).briefing()
     return [
-        example._replace(shown_at=tick)
+        example._replace(
+            shown_at=tick,
+            seconds=(tick - view.tick) / TICKS_PER_SECOND,
+            tiles_seen=(views[tick].seen & ~view.seen).bit_count(),
+        )
         for view, intent, item, tick in _choices(views, world)
         for example in _examples(briefing, view, intent, item)
     ]

@@ -1,5 +1,6 @@
 """Generative adversarial imitation learning (Ho and Ermon, 2016). See docs/gail.md."""
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
@@ -25,6 +26,10 @@ DISCOUNT = 0.5
 STEP_SIZE = 0.7
 # The most that a step may change the policy, as the mean KL divergence of a decision.
 TRUST_REGION = 0.1
+# The share of the way back to the first weights that each step takes, so that chance cannot add up.
+PULL_BACK = 0.1
+# The discriminator learns from the runs of this many steps.
+MEMORY_STEPS = 3
 # Keeps a weight still if the runs say little about it.
 _DAMPING = 2.0
 
@@ -55,15 +60,20 @@ def imitate(
         spec, rollouts = spec_of(player), []
         for episode in episodes:
             recorder, guided = inspect_run(spec, episode.setup, episode.seed)
-            rollouts.append(Rollout(guided.decisions, examples_of(recorder.recording())))
+            # Paid for what the rule then did, the model would learn to give invalid answers.
+            taken = [each for each in guided.decisions if not each.attempt.fallback]
+            rollouts.append(Rollout(taken, examples_of(recorder.recording())))
             progress(next(played) / (steps * RUNS_A_STEP + 2 * CHECK_RUNS))
         return rollouts
 
     path, curve = [weights_of(start)], []
+    recent = deque[Sequence[Example]](maxlen=MEMORY_STEPS * RUNS_A_STEP)
     for step in range(steps):
         rollouts = roll_out(weighted(path[-1]), _draw(setups, RUNS_A_STEP, f"gail/{seed}/{step}"))
-        log_odds, auc = discriminator.judge([each.examples for each in rollouts])
-        path.append(path[-1] + policy_step(rollouts, log_odds))
+        recent.extend(each.examples for each in rollouts)
+        log_odds, auc = discriminator.judge(recent)
+        back = PULL_BACK * (path[0] - path[-1])
+        path.append(path[-1] + back + policy_step(rollouts, log_odds[-RUNS_A_STEP:]))
         curve.append(round(auc, 4))
 
     # Adversaries circle around their balance, so the later weights are averaged.
@@ -86,14 +96,16 @@ def imitate(
 def policy_step(rollouts: Sequence[Rollout], log_odds: Sequence[Vector]) -> Vector | float:
     """A natural policy gradient, shortened to the trust region."""
     decisions = [decision for each in rollouts for decision in each.decisions]
-    every_odds = np.concatenate(log_odds)
-    if not decisions or not every_odds.size:
+    seconds = [np.array([example.seconds for example in each.examples]) for each in rollouts]
+    all_seconds = np.concatenate(seconds)
+    if not decisions or not all_seconds.any():
         return 0.0
-    # Rewards above 0 would pay for making more choices (survival bias), and those below 0 for
-    # leaving early. Around their mean, they pay only for likelier choices.
+    # Paid by the second, and around the mean. Paid by the choice, it would gain by making many
+    # (survival bias), or escape its bad rewards by leaving early.
+    usual = np.average(np.concatenate(log_odds), weights=all_seconds)
     returns = [
-        _return(decision, rollout.examples, odds - every_odds.mean())
-        for rollout, odds in zip(rollouts, log_odds, strict=True)
+        _return(decision, rollout.examples, (odds - usual) * lasted / all_seconds.mean())
+        for rollout, odds, lasted in zip(rollouts, log_odds, seconds, strict=True)
         for decision in rollout.decisions
     ]
     slopes = np.array([slope_of([decision]) for decision in decisions])

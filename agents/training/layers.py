@@ -1,29 +1,31 @@
-"""Fitting hands and errors in turn, since each of them shifts the other's statistics."""
+"""Fitting hands, errors and choices in turn, since each of them shifts the others' statistics."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from agents.builtin.guided.model import Model
 from agents.episodes import Episode, Progress, part_of
 from agents.registry import run_spec, spec_of
 from agents.saved import SavedAgent
-from agents.training.erring import fit_errors, runs_to_play
-from agents.training.timing import ROUNDS, RUNS_A_ROUND, fit_hands
+from agents.training import debiasing, erring, timing
 from scavenge.recording import Recording
 
 
 class Stage(NamedTuple):
-    layer: str
+    layer: Literal["hands", "errors", "choices"]
     # How many runs it plays.
     runs: int
 
 
-def stages(hands: bool, errors: bool, demonstrations: int) -> list[Stage]:
-    of_hands = [Stage("hands", ROUNDS * RUNS_A_ROUND)] * hands
+def stages(hands: bool, errors: bool, is_clone: bool, demonstrations: int) -> list[Stage]:
+    of_hands = [Stage("hands", timing.ROUNDS * timing.RUNS_A_ROUND)] * hands
     if not errors:
         return of_hands
-    return [*of_hands, Stage("errors", runs_to_play(demonstrations)), *of_hands]
+    # The correction would take back what was learned from reward.
+    corrected = [Stage("choices", debiasing.runs_to_play(demonstrations))] * is_clone
+    return [*of_hands, Stage("errors", erring.runs_to_play(demonstrations)), *corrected, *of_hands]
 
 
 def fit_layers(
@@ -32,15 +34,21 @@ def fit_layers(
     target: Sequence[Recording],
     seed: int,
     progress: Progress,
-) -> tuple[SavedAgent, dict[str, list[dict[str, Any]]]]:
-    """The agent with its layers and, by layer, the rows that report the last fit."""
-    report, done, total = {}, 0, sum(stage.runs for stage in plan)
+) -> tuple[SavedAgent, dict[str, Any]]:
+    """The agent with its layers and, by layer, the report of the last fit."""
+    report: dict[str, Any] = {}
+    done, total = 0, sum(stage.runs for stage in plan)
     for layer, runs in plan:
-        if layer == "hands":
-            agent, fit = replace(agent, hands=True), fit_hands
-        else:
-            agent, fit = replace(agent, errors=True), fit_errors
         part = part_of(progress, done / total, (done := done + runs) / total)
+        if layer == "choices":
+            cloned = Model.from_data(agent.model or {})
+            model = debiasing.debias(cloned, target, partial(_play, agent, {}), seed, part)
+            agent, report["debiased"] = replace(agent, model=model.as_data()), {"runs": runs}
+            continue
+        if layer == "hands":
+            agent, fit = replace(agent, hands=True), timing.fit_hands
+        else:
+            agent, fit = replace(agent, errors=True), erring.fit_errors
         settings, report[layer] = fit(target, partial(_play, agent), seed, part)
         agent = replace(agent, settings={**agent.settings, **settings})
     return agent, report

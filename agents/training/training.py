@@ -65,7 +65,7 @@ def train(runs: Sequence[Played], source: str, plan: Plan, progress: Progress = 
     if len(usable) > MOST_RUNS:
         usable = Random(plan.seed).sample(usable, MOST_RUNS)
     setups = [run.recording.setup for run in usable]
-    layers = stages(plan.hands, plan.errors, len(usable))
+    layers = stages(plan.hands, plan.errors, not plan.reward_runs, len(usable))
     # In runs played or replayed.
     costs = len(usable), plan.reward_runs, sum(stage.runs for stage in layers)
     total = sum(costs) + (plan.gail_runs and plan.gail_runs + 2 * gail.CHECK_RUNS)

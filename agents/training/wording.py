@@ -47,6 +47,11 @@ def sentences(report: Mapping[str, Any]) -> Iterator[str]:
         for row in report.get(layer, ()):
             if reason := row.get("unidentified"):
                 yield f"The {layer}' {row['parameter']} cannot be told from these runs: {reason}."
+    if debiased := report.get("debiased"):
+        yield (
+            "Cloning takes mistakes for choices, so the weights were corrected for that bias, "
+            f"by cloning {debiased['runs']} runs of the agent with its errors."
+        )
     if gail := report.get("gail"):
         yield (
             f"After {gail['runs']} runs of adversarial imitation (GAIL), a discriminator's AUC "

@@ -6,14 +6,16 @@ import pytest
 
 from agents import registry
 from agents.builtin.guided import ContextGuided
-from agents.builtin.guided.options import FEATURES, ITEM
+from agents.builtin.guided.agent import Decision
+from agents.builtin.guided.guarded import Answer, Attempt
+from agents.builtin.guided.options import BEHAVIOUR, FEATURES, ITEM
 from agents.episodes import draw_episodes, quietly
 from agents.inspection import inspect_run
 from agents.likeness.samples import play_episodes
 from agents.saved import SavedAgent
 from agents.training import gail, timing
 from agents.training.discriminator import Discriminator
-from agents.training.examples import examples_of
+from agents.training.examples import Example, examples_of
 from agents.training.training import Plan, train
 from agents.training.wording import sentences
 from tests.agents.test_training import brief, runs
@@ -74,6 +76,30 @@ def test_no_choice_is_paid_for_merely_being_made():
     assert gail.policy_step(rollouts, [each + 3 for each in log_odds]) == pytest.approx(step)
 
 
+def test_a_choice_counts_for_as_long_as_it_lasts():
+    answer = Answer([{"evacuate": 1}, {"collect": 1}], [0.5, 0.5], 0)
+    leave = Decision(0, BEHAVIOUR, "evacuate", Attempt(answer))
+
+    def step_after(seconds):
+        rollouts = [
+            gail.Rollout(decisions, [Example(BEHAVIOUR, answer.options, 0, 0, 1, lasted)])
+            for decisions, lasted in (([leave], seconds), ([], 300))
+        ]
+        step = gail.policy_step(rollouts, [np.array([-1.0]), np.array([0.0])])
+        return step[FEATURES[BEHAVIOUR].index("evacuate")]
+
+    assert step_after(30) < 5 * step_after(3) < 0
+
+
+def test_an_invalid_answer_is_not_paid_for_what_the_rule_then_does(short_steps, monkeypatch):
+    model = NEAREST.model | {BEHAVIOUR: NEAREST.model[BEHAVIOUR] | {"evacuate": 99}}
+    paid = []
+    monkeypatch.setattr(gail, "policy_step", lambda rollouts, _: paid.extend(rollouts) or 0)
+    gail.imitate(replace(NEAREST, model=model), demonstrated(), SETUPS, 3, 0, quietly)
+    attempts = [decision.attempt for each in paid for decision in each.decisions]
+    assert attempts and not any(each.fallback for each in attempts)
+
+
 def test_weights_that_are_no_harder_to_tell_apart_are_not_kept(short_steps, monkeypatch):
     monkeypatch.setattr(gail, "CHECK_RUNS", 9)
     monkeypatch.setattr(gail, "policy_step", lambda *_: 5)
@@ -89,7 +115,7 @@ def test_a_seed_repeats_it(short_steps):
 
 
 def test_training_plays_the_agent_as_saved_and_never_on_evaluation(short_steps, monkeypatch):
-    monkeypatch.setattr(timing, "ROUNDS", 0)
+    monkeypatch.setattr(timing, "ROUNDS", 1)
     monkeypatch.setattr(timing, "RUNS_A_ROUND", 1)
     played, shares = [], []
 

@@ -20,6 +20,7 @@ from agents.training.examples import Example, examples_of
 from agents.training.training import Plan, train
 from scavenge.recording import verify
 from scavenge.recording_file import dumps
+from tests.scavenge.sandbox import world_of
 
 
 def brief(challenge="houses", seconds=12, scouting=2):
@@ -51,6 +52,17 @@ def test_a_recording_gives_a_choice_for_each_pick_up_and_delivery():
     expected = [kind.replace("pickup", "collect") for kind in done]
     assert [each for each in chosen if each != "explore"] == [*expected, "evacuate"]
     assert "deliver" in expected
+
+
+@pytest.mark.parametrize(
+    ("seconds", "away", "choice"), [(1, 6, "evacuate"), (3, 6, "collect"), (4, 14, "explore")]
+)
+def test_a_trip_that_the_clock_cuts_short_is_no_choice_to_evacuate(seconds, away, choice):
+    setup = world_of(*"S+@", *"." * away, "*", items=["radio"], seconds=seconds).setup
+    agent = registry.find("reference:curiosity=0,spare_seconds=1")
+    recording = registry.run_spec(agent, setup, 1).recording()
+    assert verify(recording).sheltered
+    assert [BEHAVIOURS[each.chosen] for each in examples_of(recording)] == [choice]
 
 
 def test_cloning_recovers_known_weights():
