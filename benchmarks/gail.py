@@ -10,8 +10,7 @@ from agents.registry import find, spec_of
 from agents.spec import AgentSpec
 from agents.training.discriminator import Discriminator
 from agents.training.examples import Example, examples_of
-from agents.training.gail import imitate
-from agents.training.training import Plan, train
+from agents.training.training import Plan, train, with_gail
 from scavenge.recording import verify
 from scavenge.score import score
 
@@ -26,8 +25,10 @@ def compare(stand_in: AgentSpec, seed: int) -> None:
     houses = setups_of("houses")
     shown = play_episodes(stand_in, draw_episodes(houses, RUNS, f"shown/{seed}"))
     cloned = train(shown, "a stand-in", Plan("pupil", seed=seed, errors=False)).agent
-    imitating, report = imitate(cloned, choices_in(shown), houses, GAIL_RUNS, seed, quietly)
-    print(stand_in.name, "in training: {before:.3f} to {after:.3f}, kept: {kept}".format(**report))
+    recordings, plan = [r.recording for r in shown], Plan("pupil", seed=seed, gail_runs=GAIL_RUNS)
+    imitating, report = with_gail(cloned, recordings, choices_in(shown), plan, quietly)
+    checked = "in training: {before:.3f} to {after:.3f}, kept: {kept}".format(**report["gail"])
+    print(stand_in.name, checked)
 
     target = play_episodes(stand_in, draw_episodes(setups_of("evaluation"), RUNS, f"test/{seed}"))
     discriminator = Discriminator(choices_in(target))

@@ -10,9 +10,8 @@ from agents.likeness.samples import play_episodes
 from agents.registry import find, spec_of
 from agents.spec import AgentSpec
 from agents.training.examples import examples_of
-from agents.training.gail import imitate
 from agents.training.slips import Slips, slips_of
-from agents.training.training import Plan, train
+from agents.training.training import Plan, train, with_gail
 from analysis.automatic_judge import judge
 
 # Training is told none of this. Only the first stand-in decides as the learner can.
@@ -55,9 +54,12 @@ def imitated(base: str, seed: int) -> float:
     _auc("cloning alone", target, spec_of(cloned), seed)
     _auc("hands and errors", target, spec_of(fitted), seed)
     # The last stage of `train`, without repeating those before it.
-    choices, setups = [examples_of(r.recording) for r in shown], [r.recording.setup for r in shown]
-    imitating, report = imitate(fitted, choices, setups, GAIL_RUNS, seed, quietly)
-    return _auc("and GAIL" if report["kept"] else "GAIL not kept", target, spec_of(imitating), seed)
+    recordings, plan = [r.recording for r in shown], Plan("pupil", seed=seed, gail_runs=GAIL_RUNS)
+    imitating, report = with_gail(
+        fitted, recordings, [*map(examples_of, recordings)], plan, quietly
+    )
+    label = "and GAIL" if report["gail"]["kept"] else "GAIL not kept"
+    return _auc(label, target, spec_of(imitating), seed)
 
 
 def _measured(agent: AgentSpec, seed: str) -> pd.DataFrame:

@@ -19,13 +19,18 @@ class Stage(NamedTuple):
     runs: int
 
 
+def hands_stages(hands: bool) -> list[Stage]:
+    return [Stage("hands", timing.ROUNDS * timing.RUNS_A_ROUND)] * hands
+
+
 def stages(hands: bool, errors: bool, is_clone: bool, demonstrations: int) -> list[Stage]:
-    of_hands = [Stage("hands", timing.ROUNDS * timing.RUNS_A_ROUND)] * hands
+    of_hands = hands_stages(hands)
     if not errors:
         return of_hands
+    of_errors = Stage("errors", erring.runs_to_play(demonstrations))
     # The correction would take back what was learned from reward.
-    corrected = [Stage("choices", debiasing.runs_to_play(demonstrations))] * is_clone
-    return [*of_hands, Stage("errors", erring.runs_to_play(demonstrations)), *corrected, *of_hands]
+    corrected = [Stage("choices", debiasing.runs_to_play(demonstrations)), of_errors] * is_clone
+    return [*of_hands, of_errors, *corrected, *of_hands]
 
 
 def fit_layers(

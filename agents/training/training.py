@@ -15,9 +15,10 @@ from agents.registry import check_free
 from agents.saved import SavedAgent
 from agents.training import gail, reward
 from agents.training.cloning import FOLDS, Demonstration, fit, held_out_accuracy
-from agents.training.examples import examples_of
-from agents.training.layers import fit_layers, stages
+from agents.training.examples import Example, examples_of
+from agents.training.layers import fit_layers, hands_stages, stages
 from scavenge.challenges import CHALLENGES
+from scavenge.recording import Recording
 from scavenge.setup import Setup
 
 FORMAT = 1
@@ -68,7 +69,7 @@ def train(runs: Sequence[Played], source: str, plan: Plan, progress: Progress = 
     layers = stages(plan.hands, plan.errors, not plan.reward_runs, len(usable))
     # In runs played or replayed.
     costs = len(usable), plan.reward_runs, sum(stage.runs for stage in layers)
-    total = sum(costs) + (plan.gail_runs and plan.gail_runs + 2 * gail.CHECK_RUNS)
+    total = sum(costs) + (plan.gail_runs and sum(_gail_costs(plan)))
     cloned, rewarded, fitted = costs[0] / total, sum(costs[:2]) / total, sum(costs) / total
 
     demonstrations = _demonstrations(usable, part_of(progress, 0, cloned))
@@ -100,13 +101,36 @@ def train(runs: Sequence[Played], source: str, plan: Plan, progress: Progress = 
         agent, layers, recordings, plan.seed, part_of(progress, rewarded, fitted)
     )
     report |= of_layers
-    # Last, so that it plays as it will be saved.
+    # Last, so that it plays with its layers.
     if plan.gail_runs:
         choices = [each.examples for each in demonstrations]
-        agent, report["gail"] = gail.imitate(
-            agent, choices, setups, plan.gail_runs, plan.seed, part_of(progress, fitted, 1)
-        )
+        agent, of_gail = with_gail(agent, recordings, choices, plan, part_of(progress, fitted, 1))
+        report |= of_gail
     return Trained(replace(agent, provenance=report), players)
+
+
+def with_gail(
+    agent: SavedAgent,
+    recordings: Sequence[Recording],
+    choices: Sequence[Sequence[Example]],
+    plan: Plan,
+    progress: Progress,
+) -> tuple[SavedAgent, dict[str, Any]]:
+    """The hands are then fitted again, as new choices move the arrival at the shelter."""
+    setups, costs = [each.setup for each in recordings], _gail_costs(plan)
+    share = costs[0] / sum(costs)
+    agent, report = gail.imitate(
+        agent, choices, setups, plan.gail_runs, plan.seed, part_of(progress, 0, share)
+    )
+    agent, of_hands = fit_layers(
+        agent, hands_stages(plan.hands), recordings, plan.seed, part_of(progress, share, 1)
+    )
+    return agent, of_hands | {"gail": report}
+
+
+def _gail_costs(plan: Plan) -> tuple[int, int]:
+    """In runs: of GAIL itself, and of fitting the hands again."""
+    return plan.gail_runs + 2 * gail.CHECK_RUNS, sum(each.runs for each in hands_stages(plan.hands))
 
 
 def require_enough(players: Sequence[str], source: str, left_out: int = 0) -> None:

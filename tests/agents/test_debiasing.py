@@ -26,6 +26,6 @@ def test_only_a_clone_with_errors_is_corrected():
     def layers(errors, is_clone):
         return [stage.layer for stage in stages(True, errors, is_clone, 100)]
 
-    assert layers(errors=True, is_clone=True) == ["hands", "errors", "choices", "hands"]
+    assert layers(errors=True, is_clone=True) == ["hands", "errors", "choices", "errors", "hands"]
     assert layers(errors=True, is_clone=False) == ["hands", "errors", "hands"]
     assert layers(errors=False, is_clone=True) == ["hands"]

@@ -114,7 +114,7 @@ def test_a_seed_repeats_it(short_steps):
     assert one == same != other
 
 
-def test_training_plays_the_agent_as_saved_and_never_on_evaluation(short_steps, monkeypatch):
+def test_training_plays_the_agent_with_its_hands_and_never_on_evaluation(short_steps, monkeypatch):
     monkeypatch.setattr(timing, "ROUNDS", 1)
     monkeypatch.setattr(timing, "RUNS_A_ROUND", 1)
     played, shares = [], []
@@ -128,8 +128,8 @@ def test_training_plays_the_agent_as_saved_and_never_on_evaluation(short_steps, 
     agent = train(
         runs() + held_out, "these", Plan("pupil", gail_runs=3, errors=False), shares.append
     ).agent
-    saved = registry.spec_of(replace(agent, model=None)).resolved()
-    assert saved.hands and all(spec == saved for spec, _ in played)
+    assert agent.hands and all(spec.hands and spec.settings for spec, _ in played)
+    assert agent.settings == {row["parameter"]: row["value"] for row in agent.provenance["hands"]}
     assert {level for _, level in played} == {each.level for each in SETUPS}
     assert shares == sorted(shares) and shares[-1] == pytest.approx(1)
     assert "After 3 runs of adversarial imitation" in list(sentences(agent.provenance))[-1]
