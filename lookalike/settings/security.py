@@ -3,6 +3,7 @@
 from datetime import timedelta
 from urllib.parse import urlsplit
 
+from csp.constants import NONE, SELF
 from environ import Env
 
 from lookalike.settings.home import generated_secret_key
@@ -22,6 +23,20 @@ SECURE_REDIRECT_EXEMPT = [r"^(live|health|status)z$"]
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = SECURE_SSL_REDIRECT
 CSRF_FAILURE_VIEW = "lookalike.web.views.cookies_needed"
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [NONE],
+        "script-src": [SELF],
+        "style-src": [SELF],
+        "img-src": [SELF, "data:", "blob:"],
+        "media-src": [SELF, "blob:"],
+        "connect-src": [SELF],
+        "form-action": [SELF],
+        "base-uri": [NONE],
+        "frame-ancestors": [NONE],
+    }
+}
 
 # The hosts that a study may make the server call. A leading dot allows subdomains.
 OUTBOUND_HOSTS = env.list("LOOKALIKE_OUTBOUND_HOSTS", default=[".sona-systems.com"])

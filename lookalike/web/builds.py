@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 
+from csp.decorators import csp_exempt
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
@@ -23,6 +24,7 @@ class _Headed(Chunks):
             yield chunk
 
 
+@csp_exempt()  # type: ignore[arg-type]
 @xframe_options_exempt
 @require_safe
 def build_file(request: HttpRequest, build_key: str, build_path: str) -> HttpResponseBase:

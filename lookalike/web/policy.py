@@ -1,37 +1,21 @@
-"""The content security policy: a page loads nothing from another site, and runs no inline code."""
+"""The two exceptions to the content security policy."""
 
-from django.conf import settings
+from csp.constants import SELF, UNSAFE_INLINE
+from csp.middleware import CSPMiddleware, PolicyParts
 from django.http import HttpRequest, HttpResponseBase
-from django.utils.deprecation import MiddlewareMixin
-
-POLICY = {
-    "default-src": "'none'",
-    "script-src": "'self'",
-    "style-src": "'self'",
-    "img-src": "'self' data: blob:",
-    "media-src": "'self' blob:",
-    "connect-src": "'self'",
-    "form-action": "'self'",
-    "base-uri": "'none'",
-    "frame-ancestors": "'none'",
-}
 
 
-class ContentPolicy(MiddlewareMixin):
-    """A response that has a policy of its own keeps it, as a build's files do."""
-
-    def process_response(
-        self, request: HttpRequest, response: HttpResponseBase
-    ) -> HttpResponseBase:
-        # Django's pages for debugging have inline styles and scripts.
-        if settings.DEBUG and response.status_code in (404, 500):
-            return response
-        policy = POLICY.copy()
+class ContentPolicy(CSPMiddleware):
+    def get_policy_parts(
+        self, request: HttpRequest, response: HttpResponseBase, report_only: bool = False
+    ) -> PolicyParts:
+        parts = super().get_policy_parts(request, response, report_only)
+        if report_only:
+            return parts
         # Plotly writes styles into its figures, which only a study's console has.
         if request.path.startswith("/console/studies/"):
-            policy["style-src"] += " 'unsafe-inline'"
+            parts.replace = {"style-src": [SELF, UNSAFE_INLINE]}
         # This also keeps a build from sending its own frame to another page or host.
         if request.path.startswith(("/s/", "/console/studies/")) and response.status_code == 200:
-            policy["frame-src"] = request.build_absolute_uri("/builds/")
-        response.setdefault("Content-Security-Policy", "; ".join(map(" ".join, policy.items())))
-        return response
+            parts.update = {"frame-src": [request.build_absolute_uri("/builds/")]}
+        return parts

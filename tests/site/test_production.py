@@ -73,9 +73,10 @@ def test_pages_allow_no_inline_script_and_no_other_site(client):
     assert {"default-src 'none'", "script-src 'self'"} < set(policy.split("; "))
     assert not any(word in policy for word in ("unsafe", "*", "http"))
     console = client.get("/console/studies/any/")["Content-Security-Policy"]
-    assert set(console.split("; ")) - set(policy.split("; ")) == {
-        "style-src 'self' 'unsafe-inline'"
-    }
+    assert set(console.split("; ")) - set(policy.split("; ")) in (
+        {"style-src 'self' 'unsafe-inline'"},
+        {"style-src 'unsafe-inline' 'self'"},
+    )
 
 
 def test_a_log_line_has_the_route_and_the_code_but_no_key_or_value(client, caplog, monkeypatch):
