@@ -1,6 +1,7 @@
 """What GAIL adds to cloning, on held-out houses: `python -m benchmarks.gail [STAND-IN…]`."""
 
 import argparse
+from dataclasses import replace
 from statistics import fmean
 
 from agents.episodes import draw_episodes, quietly, setups_of
@@ -24,8 +25,9 @@ def choices_in(runs: list[Played]) -> list[list[Example]]:
 def compare(stand_in: AgentSpec, seed: int) -> None:
     houses = setups_of("houses")
     shown = play_episodes(stand_in, draw_episodes(houses, RUNS, f"shown/{seed}"))
-    cloned = train(shown, "a stand-in", Plan("pupil", seed=seed, errors=False)).agent
-    recordings, plan = [r.recording for r in shown], Plan("pupil", seed=seed, gail_runs=GAIL_RUNS)
+    plan = Plan("pupil", seed=seed, errors=False)
+    cloned = train(shown, "a stand-in", plan).agent
+    recordings, plan = [run.recording for run in shown], replace(plan, gail_runs=GAIL_RUNS)
     imitating, report = with_gail(cloned, recordings, choices_in(shown), plan, quietly)
     checked = "in training: {before:.3f} to {after:.3f}, kept: {kept}".format(**report["gail"])
     print(stand_in.name, checked)

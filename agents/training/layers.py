@@ -19,18 +19,18 @@ class Stage(NamedTuple):
     runs: int
 
 
-def hands_stages(hands: bool) -> list[Stage]:
-    return [Stage("hands", timing.ROUNDS * timing.RUNS_A_ROUND)] * hands
-
-
 def stages(hands: bool, errors: bool, is_clone: bool, demonstrations: int) -> list[Stage]:
-    of_hands = hands_stages(hands)
+    of_hands, of_errors = _of_hands() * hands, _of_errors(demonstrations)
     if not errors:
         return of_hands
-    of_errors = Stage("errors", erring.runs_to_play(demonstrations))
     # The correction would take back what was learned from reward.
-    corrected = [Stage("choices", debiasing.runs_to_play(demonstrations)), of_errors] * is_clone
-    return [*of_hands, of_errors, *corrected, *of_hands]
+    corrected = [Stage("choices", debiasing.runs_to_play(demonstrations)), *of_errors] * is_clone
+    return of_hands + of_errors + corrected + of_hands
+
+
+def stages_after_gail(hands: bool, errors: bool, demonstrations: int) -> list[Stage]:
+    """New choices move the statistics of both layers, above all the arrival at the shelter."""
+    return _of_errors(demonstrations) * errors + _of_hands() * hands
 
 
 def fit_layers(
@@ -57,6 +57,14 @@ def fit_layers(
         settings, report[layer] = fit(target, partial(_play, agent), seed, part)
         agent = replace(agent, settings={**agent.settings, **settings})
     return agent, report
+
+
+def _of_hands() -> list[Stage]:
+    return [Stage("hands", timing.ROUNDS * timing.RUNS_A_ROUND)]
+
+
+def _of_errors(demonstrations: int) -> list[Stage]:
+    return [Stage("errors", erring.runs_to_play(demonstrations))]
 
 
 def _play(agent: SavedAgent, settings: dict[str, float], episode: Episode) -> Recording:

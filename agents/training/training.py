@@ -16,7 +16,7 @@ from agents.saved import SavedAgent
 from agents.training import gail, reward
 from agents.training.cloning import FOLDS, Demonstration, fit, held_out_accuracy
 from agents.training.examples import Example, examples_of
-from agents.training.layers import fit_layers, hands_stages, stages
+from agents.training.layers import fit_layers, stages, stages_after_gail
 from scavenge.challenges import CHALLENGES
 from scavenge.recording import Recording
 from scavenge.setup import Setup
@@ -69,7 +69,7 @@ def train(runs: Sequence[Played], source: str, plan: Plan, progress: Progress = 
     layers = stages(plan.hands, plan.errors, not plan.reward_runs, len(usable))
     # In runs played or replayed.
     costs = len(usable), plan.reward_runs, sum(stage.runs for stage in layers)
-    total = sum(costs) + (plan.gail_runs and sum(_gail_costs(plan)))
+    total = sum(costs) + (plan.gail_runs and sum(_gail_costs(plan, len(usable))))
     cloned, rewarded, fitted = costs[0] / total, sum(costs[:2]) / total, sum(costs) / total
 
     demonstrations = _demonstrations(usable, part_of(progress, 0, cloned))
@@ -116,21 +116,23 @@ def with_gail(
     plan: Plan,
     progress: Progress,
 ) -> tuple[SavedAgent, dict[str, Any]]:
-    """The hands are then fitted again, as new choices move the arrival at the shelter."""
-    setups, costs = [each.setup for each in recordings], _gail_costs(plan)
+    setups, costs = [each.setup for each in recordings], _gail_costs(plan, len(recordings))
     share = costs[0] / sum(costs)
     agent, report = gail.imitate(
         agent, choices, setups, plan.gail_runs, plan.seed, part_of(progress, 0, share)
     )
-    agent, of_hands = fit_layers(
-        agent, hands_stages(plan.hands), recordings, plan.seed, part_of(progress, share, 1)
-    )
-    return agent, of_hands | {"gail": report}
+    if not report["kept"]:
+        progress(1)
+        return agent, {"gail": report}
+    layers = stages_after_gail(plan.hands, plan.errors, len(recordings))
+    agent, of_layers = fit_layers(agent, layers, recordings, plan.seed, part_of(progress, share, 1))
+    return agent, of_layers | {"gail": report}
 
 
-def _gail_costs(plan: Plan) -> tuple[int, int]:
-    """In runs: of GAIL itself, and of fitting the hands again."""
-    return plan.gail_runs + 2 * gail.CHECK_RUNS, sum(each.runs for each in hands_stages(plan.hands))
+def _gail_costs(plan: Plan, demonstrations: int) -> tuple[int, int]:
+    """In runs: of GAIL itself, and of fitting the layers again."""
+    layers = stages_after_gail(plan.hands, plan.errors, demonstrations)
+    return plan.gail_runs + 2 * gail.CHECK_RUNS, sum(stage.runs for stage in layers)
 
 
 def require_enough(players: Sequence[str], source: str, left_out: int = 0) -> None:

@@ -13,7 +13,7 @@ from agents.episodes import draw_episodes, quietly
 from agents.inspection import inspect_run
 from agents.likeness.samples import play_episodes
 from agents.saved import SavedAgent
-from agents.training import gail, timing
+from agents.training import gail, timing, training
 from agents.training.discriminator import Discriminator
 from agents.training.examples import Example, examples_of
 from agents.training.training import Plan, train
@@ -105,6 +105,20 @@ def test_weights_that_are_no_harder_to_tell_apart_are_not_kept(short_steps, monk
     monkeypatch.setattr(gail, "policy_step", lambda *_: 5)
     agent, report = gail.imitate(NEAREST, demonstrated(), SETUPS, 3, 0, quietly)
     assert agent == NEAREST and not report["kept"]
+
+
+@pytest.mark.parametrize(("kept", "refitted"), [(True, ["errors", "hands"]), (False, [])])
+def test_the_layers_are_fitted_again_to_new_weights(monkeypatch, kept, refitted):
+    fitted = []
+
+    def fit_layers(agent, stages, *_):
+        fitted.extend(stage.layer for stage in stages)
+        return agent, {}
+
+    monkeypatch.setattr(gail, "imitate", lambda agent, *_: (agent, {"kept": kept}))
+    monkeypatch.setattr(training, "fit_layers", fit_layers)
+    training.with_gail(NEAREST, [], [], Plan("pupil", gail_runs=20), quietly)
+    assert fitted == refitted
 
 
 def test_a_seed_repeats_it(short_steps):
