@@ -5,6 +5,8 @@ of different units only, over its standard error. A plain distance would also an
 spread, and a player's mean of several runs always spreads less than a single run of an agent.
 """
 
+from itertools import combinations
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
@@ -61,9 +63,7 @@ def compare_drawn(
     units = both[:, np.unique(both.indices)].toarray()
     units -= units.mean(axis=0)
 
-    # The first is the true one.
-    labellings = np.tile(np.repeat([1.0, 0.0], sizes), (1 + permutations, 1))
-    rng.permuted(labellings[1:], axis=1, out=labellings[1:])
+    labellings = _labellings(sizes, rng, permutations)
     pairs = np.array([[sizes[0] * (sizes[0] - 1)], [sizes[1] * (sizes[1] - 1)], [np.prod(sizes)]])
     distance = np.dot([1, 1, -2], _sums_of_products(units, labellings) / pairs)
     variance = np.dot([2, 2, 4], _sums_of_their_squares(units, labellings) / pairs**2)
@@ -71,6 +71,17 @@ def compare_drawn(
         distance, np.sqrt(np.abs(variance)), out=np.zeros_like(distance), where=variance > 0
     )
     return PermutationResult(float(np.mean(statistic >= statistic[0] - 1e-9)), *sizes)
+
+
+def _labellings(sizes: tuple[int, int], rng: np.random.Generator, permutations: int) -> Grid:
+    """1 for the units of the first group. The first row is the true one."""
+    units = range(sum(sizes))
+    # Drawn by chance from so few, they could give a p below the least that is possible.
+    if comb(len(units), sizes[0]) <= 1 + permutations:
+        return np.array([np.isin(units, each) for each in combinations(units, sizes[0])], float)
+    labellings = np.tile(np.repeat([1.0, 0.0], sizes), (1 + permutations, 1))
+    rng.permuted(labellings[1:], axis=1, out=labellings[1:])
+    return labellings
 
 
 def _sums_of_products(units: Grid, labellings: Grid) -> Grid:

@@ -52,8 +52,11 @@ def test_the_permutation_test_agrees_with_scipys_exact_one():
         return (np.mean(a) + np.mean(b) - 2 * ab.mean()) / np.sqrt(variance)
 
     exact = stats.permutation_test((range(4), range(4, 10)), statistic, alternative="greater")
-    ours = compare_maps(csr_array(units[:4]), csr_array(units[4:]), rng, 20_000)
-    assert ours.p == pytest.approx(exact.pvalue, abs=0.01)
+    groups = csr_array(units[:4]), csr_array(units[4:])
+    assert compare_maps(*groups, rng).p == pytest.approx(exact.pvalue)
+    # With fewer permutations than the 210 splits, it draws them.
+    drawn = [compare_maps(*groups, rng, 199).p for _ in range(100)]
+    assert np.ptp(drawn) and np.mean(drawn) == pytest.approx(exact.pvalue, abs=0.015)
 
 
 def rejections(players, each, agents, habit, shift=0, by_run=False, studies=400):
