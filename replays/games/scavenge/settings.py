@@ -60,8 +60,9 @@ class ScavengeSettings(Part):
         ge=RULE_BOUNDS["defenders"][0],
         le=RULE_BOUNDS["defenders"][1],
         title="Defenders",
-        description=f"Empty for {DefenceRules().defenders}. With 2, the other is a hidden partner. "
-        "With more, all the others are agents, and nobody is rated.",
+        description=f"Empty for {DefenceRules().defenders}. With 2, the other is a hidden partner, "
+        "and the default raiders are too strong. With more, all the others are agents, and "
+        "nobody is rated.",
     )
     advantages: list[Literal[ADVANTAGES]] | None = Field(  # type: ignore[valid-type]
         None, title="The defenders' advantages"
