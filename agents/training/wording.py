@@ -6,6 +6,8 @@ from typing import Any
 from agents.builtin.guided.options import BEHAVIOUR, ITEM
 
 SIMPLE_RULES = {BEHAVIOUR: "the commonest behaviour", ITEM: "the nearest item"}
+# As a difference between two shares of choices predicted.
+_CLEARLY = 0.05
 
 
 def sentences(report: Mapping[str, Any]) -> Iterator[str]:
@@ -28,6 +30,8 @@ def sentences(report: Mapping[str, Any]) -> Iterator[str]:
                 f"choices of {about}; reference's rule {found['reference']:.0%}, and {simple} "
                 f"{found['simple']:.0%}."
             )
+            if found["model"] < max(found["reference"], found["simple"]) - _CLEARLY:
+                yield f"So a fixed rule predicts the choice of {about} better. More runs may help."
         else:
             yield f"No choice of {about} could be held out: too few players share their levels."
     if any(report["held_out"].values()):
@@ -46,11 +50,14 @@ def sentences(report: Mapping[str, Any]) -> Iterator[str]:
     for layer in ("hands", "errors"):
         for row in report.get(layer, ()):
             if reason := row.get("unidentified"):
-                yield f"The {layer}' {row['parameter']} cannot be told from these runs: {reason}."
+                yield (
+                    f"The setting {row['parameter']} cannot be told from these runs: {reason}. "
+                    f"The agent plays with {row['value']:.4g}."
+                )
     if debiased := report.get("debiased"):
         yield (
-            "Cloning takes mistakes for choices, so the weights were corrected for that bias, "
-            f"by cloning {debiased['runs']} runs of the agent with its errors."
+            "Cloning can misread choices, as when it takes a mistake for one. The weights were "
+            f"corrected for how it misread {debiased['runs']} of the agent's own runs."
         )
     if gail := report.get("gail"):
         yield (

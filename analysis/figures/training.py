@@ -23,7 +23,8 @@ def figures(report: Mapping[str, Any]) -> dict[str, go.Figure]:
     if reward := report.get("reward"):
         drawn["Learning from reward"] = _curve(reward["curve"], reward["runs"], "Mean full score")
     if gail := report.get("gail"):
-        drawn["Adversarial imitation"] = _curve(gail["curve"], gail["runs"], "Discriminator's AUC")
+        curve = _curve(gail["curve"], gail["runs"], "Discriminator's AUC")
+        drawn["Adversarial imitation"] = curve.update_yaxes(range=[0, 1])
     return drawn
 
 

@@ -3,12 +3,14 @@ from typing import Any
 
 from django import forms
 
-from agents.training.training import MOST_GAIL_RUNS, MOST_REWARD_RUNS, Plan, train
+from agents.training.training import LEAST_RUNS, MOST_GAIL_RUNS, MOST_REWARD_RUNS, Plan, train
 from agents.training.wording import sentences
 from analysis.figures.training import figures
+from analysis.skill import FEWEST_GROUPS
 from lab import store
 from lab.context import ExperimentContext, ExperimentResult
 from lab.demonstrations import demonstrations
+from lab.runs import human_rounds
 from lab.tools.fields import AgentName, lack_of_runs, seed_field, suggested_name
 from lab.tools.tool import Tool
 
@@ -56,6 +58,9 @@ class Train(Tool):
 
     def prepare(self) -> None:
         self.initial = {"save_as": suggested_name(self.study, "guided")}
+        # The top group of so few would be refused as too small.
+        if human_rounds(self.study).count() < FEWEST_GROUPS * LEAST_RUNS:
+            self.initial["groups"] = 0
 
     def obstacle(self) -> str:
         return lack_of_runs(self.study)

@@ -43,4 +43,5 @@ def test_runs_in_which_nothing_is_done_show_no_errors():
     assert found == NONE and rows[0]["unidentified"] == TOO_RARE
     report = {"levels": [], "source": "", "players": 3, "runs": 6, "runs_left_out": 0}
     report |= {"held_out": {"behaviour": None, "item": None}, "errors": rows}
-    assert f"The errors' bag_error cannot be told from these runs: {TOO_RARE}." in sentences(report)
+    told = f"The setting bag_error cannot be told from these runs: {TOO_RARE}."
+    assert f"{told} The agent plays with 0." in sentences(report)

@@ -18,6 +18,7 @@ from agents.training import reward
 from agents.training.cloning import Demonstration, fit, held_out_accuracy, splits
 from agents.training.examples import Example, examples_of
 from agents.training.training import Plan, train
+from agents.training.wording import sentences
 from scavenge.recording import verify
 from scavenge.recording_file import dumps
 from tests.scavenge.sandbox import world_of
@@ -160,3 +161,11 @@ def test_bad_requests_are_refused(arguments, message, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(CommandError, match=message):
         call_command("train", *arguments.split())
+
+
+@pytest.mark.parametrize(("simple", "is_told"), [(0.91, True), (0.75, False)])
+def test_the_report_says_when_a_fixed_rule_predicts_better(simple, is_told):
+    found = {"decisions": 82, "model": 0.74, "reference": 0.2, "simple": simple}
+    report = {"levels": [], "source": "", "players": 3, "runs": 6, "runs_left_out": 0}
+    told = " ".join(sentences(report | {"held_out": {BEHAVIOUR: None, ITEM: found}}))
+    assert ("a fixed rule predicts the choice of item better" in told) == is_told

@@ -112,6 +112,13 @@ def test_by_default_only_the_top_groups_completed_runs_teach(study):
     assert len(demonstrations(study, 2).runs) == 11
 
 
+def test_with_too_few_runs_for_a_top_group_the_page_suggests_all_players(client, study):
+    players, chosen = add_players(study), '<option value="0" selected>all players'
+    assert chosen not in client.get(f"{LAB}train/").text
+    players[0].rounds.all().delete()
+    assert chosen in client.get(f"{LAB}train/").text
+
+
 def test_too_few_runs_for_gail_are_refused_on_the_page(client, study):
     add_players(study)
     assert "GAIL must be 0, or from 20" in ask(client, "train", **TRAIN, gail=5).text
