@@ -49,8 +49,7 @@ class Cohort(NamedTuple):
 class Participants(models.QuerySet["Participant"]):
     def counted(self) -> Self:
         """Pilots never count, and scripts only in a demo."""
-        demos = Phase.objects.filter(study__demo=True)
-        return self.filter(Q(simulated=False) | Q(phase__in=demos), pilot=False)
+        return self.filter(Q(simulated=False) | Q(phase__study__demo=True), pilot=False)
 
     def lock(self) -> list[uuid.UUID]:
         """Their pages wait until the transaction ends. Gives the ids of those who still exist."""
