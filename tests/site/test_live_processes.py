@@ -63,8 +63,9 @@ async def meet(guest, host):
     """The process of the one who comes second draws them."""
     await asyncio.gather(guest.enrol(), host.enrol())
     async with guest.dialler(guest.room)() as first, host.dialler(host.room)() as second:
-        for socket in first, second:
-            await socket.send(HERE)
+        # A process's first answer waits for its agents to load, and the guest would count as gone.
+        for socket, word in (first, "away"), (second, "away"), (first, HERE), (second, HERE):
+            await socket.send(word)
             news = json.loads(await socket.recv())
     assert "match" in news
 
